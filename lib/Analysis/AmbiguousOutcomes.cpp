@@ -1,0 +1,236 @@
+// ambiguous-outcome: five ways in which the names leave open what a yes, or a success, means.
+#include "Analysis/Pass.h"
+#include "IR/ContextKeys.h"
+#include "IR/Words.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace dialc {
+namespace {
+
+/// The subject of a name, to build better ones on: "order" of `order:kept`.
+std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
+
+class AmbiguityCheck {
+public:
+  explicit AmbiguityCheck(const PassContext &context) : context(context), graph(context.graph) {}
+
+  void check(NodeId id) {
+    node = id;
+    names = graph.yieldsOf(id).take_while([](const Yield &yield) { return !yield.when.option; });
+    if (names.empty())
+      return;
+    Tag kind = graph[id].kind;
+    AskType type = graph[id].askType;
+    if (kind == Tag::Step || kind == Tag::Execute)
+      checkSuccessNames();
+    else if (kind == Tag::Suggest || kind == Tag::Delegate)
+      checkPositiveNames();
+    else if (type == AskType::Confirm && !checkPositiveNames())
+      checkLeadingRefusal();
+    else if (type == AskType::Choice && !checkPositiveNames())
+      checkApprovalOnChoice();
+    else if (type == AskType::Text)
+      checkApprovalOnText();
+  }
+
+private:
+  StringRef nameOf(const Yield &yield) const { return graph[yield.event].name; }
+
+  template <typename Test> const Yield *find(Test test) const {
+    const Yield *found = llvm::find_if(names, test);
+    return found == names.end() ? nullptr : found;
+  }
+
+  const Yield *findClass(WordClass word) const {
+    return find([&](const Yield &yield) { return yield.wordClass == word; });
+  }
+
+  Diagnostic &report(const Yield &yield, const Twine &message) const {
+    return context.report(Code::AmbiguousOutcome, node, yield.range, message);
+  }
+
+  bool checkPositiveNames() const {
+    const Yield *unlisted = findClass(WordClass::Unlisted);
+    const Yield *other =
+        find([&](const Yield &yield) { return &yield != unlisted && isPositive(yield.wordClass); });
+    if (!unlisted || !other)
+      return false;
+    const Yield &first = *std::min(unlisted, other);
+    const Yield &second = *std::max(unlisted, other);
+    std::string subject = subjectOf(nameOf(first));
+    std::string help = "end each name in a word that gives its outcome: yield=\"" + subject;
+    if (graph[node].askType == AskType::Choice)
+      help = "end each name in its option's value, as in " +
+             quote(subject + ":" + exampleOption().str()) + ", or observe choice:VALUE";
+    else if (graph[node].kind == Tag::Ask)
+      help += ":confirmed " + subject + ":cancelled\"";
+    else if (graph[node].kind == Tag::Suggest)
+      help += ":selected " + subject + ":dismissed\"";
+    else
+      help += ":accepted " + subject + ":rejected\"";
+    report(*unlisted, quote(nameOf(first)) + " and " + quote(nameOf(second)) +
+                          " would both fire on the same answer")
+        .withHelp(help);
+    return true;
+  }
+
+  StringRef exampleOption() const {
+    IdRange<Option> options = graph[node].options;
+    return options.empty() ? "VALUE" : graph[*options.begin()].value;
+  }
+
+  void checkLeadingRefusal() const {
+    const Yield &first = names.front();
+    if (first.wordClass != WordClass::Refusal || findClass(WordClass::Approval) ||
+        findClass(WordClass::Done))
+      return;
+    std::string subject = nameOf(first).contains(':') ? subjectOf(nameOf(first)) + ":" : "";
+    report(first, quote(nameOf(first)) + " stands first, like a yes, but would fire on a no")
+        .withHelp("name the answers, not their effects: yield=\"" + subject + "confirmed " +
+                  subject + "declined\"");
+  }
+
+  void checkApprovalOnChoice() {
+    auto isApproval = [&](StringRef word) {
+      return classOfWord(word, context.options) == WordClass::Approval;
+    };
+    const Yield *approval = find([&](const Yield &yield) {
+      return yield.when.side == Side::Positive && llvm::any_of(wordsOf(nameOf(yield)), isApproval) &&
+             !answerIsData(yield);
+    });
+    if (!approval)
+      return;
+    size_t firing = 0;
+    const Option *doubtful = nullptr;
+    for (OptionId id : graph[node].options) {
+      if (!graph[id].enabled || graph[id].side != Side::Positive)
+        continue;
+      ++firing;
+      if (!isApproval(graph[id].value))
+        doubtful = &graph[id];
+    }
+    if (firing < 2 || !doubtful)
+      return;
+    report(*approval, quote(nameOf(*approval)) + " would fire for " + countOf(firing, "option") +
+                          ", whichever is chosen")
+        .withNote(doubtful->item->find("value")->valueRange,
+                  "choosing " + quote(doubtful->value) + " would fire it")
+        .withHelp("observe the option's own event, such as " + quote("choice:" + exampleOption().str()) +
+                  ", and remove this name; or ask with response-type=\"confirm\"");
+  }
+
+  void checkApprovalOnText() {
+    if (graph[node].item->find("response-type") && !findClass(WordClass::Refusal))
+      return;
+    if (const Yield *approval = find([&](const Yield &yield) {
+          return yield.wordClass == WordClass::Approval && !answerIsData(yield);
+        }))
+      report(*approval, "any text would fire " + quote(nameOf(*approval)) + ", even \"no\"")
+          .withHelp(R"(for a yes or no, use response-type="confirm"; for text, yield a name such )"
+                    "as 'answered'");
+  }
+
+  /// Whether an observer of the name uses the ask's `context-key`.
+  bool answerIsData(const Yield &yield) {
+    StringRef key = graph[node].item->value("context-key");
+    if (key.empty())
+      return false;
+    auto [used, isNew] = variablesUsed.try_emplace(yield.event);
+    if (isNew)
+      for (NodeId observer : graph.observersOf(yield.event))
+        addVariables(*graph[observer].item, used->second);
+    return used->second.contains(variableFor(key));
+  }
+
+  static void addVariables(const Item &act, llvm::StringSet<> &variables) {
+    auto addKey = [&](StringRef key) { variables.insert(variableFor(key)); };
+    forEachPlaceholder(textValue(act), [&](StringRef, StringRef key) { addKey(key); });
+    for (const Item &step : act.children()) {
+      if (step.tag != Tag::Step)
+        continue;
+      std::string command = textValue(step);
+      forEachVariable(command, [&](StringRef name) { variables.insert(name); });
+      forEachPlaceholder(command, [&](StringRef, StringRef key) { addKey(key); });
+      if (step.value("env") == "sql")
+        for (StringRef after : llvm::drop_begin(llvm::split(command, ':')))
+          addKey(after.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }));
+    }
+  }
+
+  void checkSuccessNames() {
+    // Comparing every pair of a longer list would be quadratic.
+    constexpr size_t mostCompared = 256;
+    for (const Yield &name : names) {
+      if (name.when.side != Side::Positive || isAffirmative(name.wordClass) ||
+          graph[name.event].observers.empty())
+        continue;
+      for (const Yield &other : names.take_front(mostCompared)) {
+        if (&other == &name || other.when.side != Side::Positive || !areAlternatives(name, other))
+          continue;
+        if (NodeId observer = observerWithout(name.event, other.event))
+          return reportAlternatives(name, other, observer);
+      }
+    }
+  }
+
+  bool areAlternatives(const Yield &a, const Yield &b) const {
+    auto denies = [&](const Yield &yield) {
+      return yield.wordClass == WordClass::Refusal ||
+             llvm::any_of(wordsOf(nameOf(yield)),
+                          [](StringRef word) { return word.equals_insensitive("not"); });
+    };
+    auto subject = [&](const Yield &yield) {
+      return nameOf(yield).take_front(nameOf(yield).rfind(':') + 1);
+    };
+    return (!subject(a).empty() && subject(a) == subject(b)) || denies(a) || denies(b);
+  }
+
+  /// A node that observes `seen` and not `unseen`.
+  NodeId observerWithout(EventId seen, EventId unseen) {
+    auto search = [&] {
+      for (NodeId observer : graph.observersOf(seen))
+        if (!std::ranges::binary_search(graph.observersOf(unseen), observer))
+          return observer;
+      return NodeId();
+    };
+    if (graph[seen].producers.size() == 1)
+      return search();
+    auto [entry, isNew] = observersWithout.try_emplace({seen, unseen});
+    if (isNew)
+      entry->second = search();
+    return entry->second;
+  }
+
+  void reportAlternatives(const Yield &name, const Yield &other, NodeId observer) const {
+    const Yield &first = *std::min(&name, &other);
+    const Yield &second = *std::max(&name, &other);
+    std::string subject = subjectOf(nameOf(first));
+    report(name, quote(nameOf(first)) + " and " + quote(nameOf(second)) +
+                     " read as alternatives, but success fires both")
+        .withNote(graph.place(observer),
+                  graph.describe(observer) + " observes only " + quote(nameOf(name)))
+        .withHelp("let the exit status decide: yield=\"" + subject + ":ok " + subject +
+                  ":failed\"; if both should fire, keep one name");
+  }
+
+  const PassContext &context;
+  const Graph &graph;
+  NodeId node;
+  /// The node's yields that belong to no option.
+  ArrayRef<Yield> names;
+  std::map<EventId, llvm::StringSet<>> variablesUsed;
+  std::map<std::pair<EventId, EventId>, NodeId> observersWithout;
+};
+
+} // namespace
+
+void checkAmbiguousOutcomes(const PassContext &context) {
+  AmbiguityCheck ambiguity(context);
+  for (NodeId node : context.graph.allNodes())
+    ambiguity.check(node);
+}
+
+} // namespace dialc

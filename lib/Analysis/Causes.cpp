@@ -1,0 +1,110 @@
+#include "Analysis/Causes.h"
+
+#include "Basic/Text.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace dialc {
+namespace {
+
+using YieldsByName = llvm::DenseMap<StringRef, const Yield *>;
+
+/// The first yield of each name that some scope observes without yielding it.
+YieldsByName findForeignYields(const Graph &graph) {
+  YieldsByName found;
+  for (const Event &event : graph.events)
+    if (event.producers.empty() && !event.firedAtStart())
+      found[event.name] = nullptr;
+  if (!found.empty())
+    for (const Yield &yield : graph.yields)
+      if (auto entry = found.find(graph[yield.event].name); entry != found.end() && !entry->second)
+        entry->second = &yield;
+  return found;
+}
+
+std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, NodeId node,
+                              const YieldsByName &foreign, const Table<Event, uint8_t> &unfired) {
+  std::optional<Cause> fault;
+  for (const Observe &observe : graph.observesOf(node)) {
+    if (!unfired[observe.event])
+      continue;
+    const Event &event = graph[observe.event];
+    if (const Yield *elsewhere = event.producers.empty() ? foreign.lookup(event.name) : nullptr)
+      return Cause{Cause::Kind::Leak, node, &observe, elsewhere};
+    if (!fault)
+      fault = Cause{Cause::Kind::Unfired, node, &observe};
+  }
+  if (liveness.clashes.contains(node))
+    return Cause{Cause::Kind::Clash, node};
+  return fault;
+}
+
+} // namespace
+
+bool nothingFires(const Graph &graph, EventId event) {
+  return !graph[event].firedAtStart() &&
+         llvm::none_of(graph.producersOf(event), [](const Yield *yield) { return canFire(*yield); });
+}
+
+std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
+  std::vector<Cause> causes;
+  if (liveness.deadCount == 0)
+    return causes;
+
+  Table<Node, Id<Cause>> causeOf(graph.nodes.size());
+  std::vector<NodeId> queue;
+  auto blame = [&](NodeId node, Id<Cause> cause) {
+    if (causeOf[node])
+      return;
+    causeOf[node] = cause;
+    queue.push_back(node);
+  };
+
+  YieldsByName foreign = findForeignYields(graph);
+  Table<Event, uint8_t> unfired(graph.events.size());
+  for (EventId event : graph.allEvents())
+    unfired[event] = nothingFires(graph, event);
+  auto isDead = [&](NodeId node) { return !liveness.live[node]; };
+  for (NodeId node : graph.allNodes())
+    if (auto fault = isDead(node) ? ownFault(graph, liveness, node, foreign, unfired) : std::nullopt) {
+      blame(node, Id<Cause>(causes.size()));
+      causes.push_back(std::move(*fault));
+    }
+  for (Loop &loop : findLoops(graph, isDead, [&](EventId event) { return !liveness.fires[event]; })) {
+    for (NodeId member : loop.members)
+      blame(member, Id<Cause>(causes.size()));
+    NodeId first = loop.members.front();
+    causes.push_back({.kind = Cause::Kind::Cycle, .node = first, .loop = std::move(loop)});
+  }
+
+  // Breadth first from all causes at once, so that the nearest gets each node.
+  Table<Event, uint8_t> passed = liveness.fires;
+  // NOLINTNEXTLINE(modernize-loop-convert): the queue grows meanwhile.
+  for (size_t next = 0; next < queue.size(); ++next)
+    for (const Yield &yield : graph.yieldsOf(queue[next]))
+      if (canFire(yield) && !std::exchange(passed[yield.event], true))
+        for (NodeId observer : graph.observersOf(yield.event))
+          blame(observer, causeOf[yield.node]);
+  for (NodeId node : graph.allNodes())
+    if (causeOf[node])
+      causes[causeOf[node].index].dead.push_back(node);
+  return causes;
+}
+
+void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause) {
+  NodeId firstFollower;
+  size_t followers = 0;
+  for (NodeId node : cause.dead) {
+    diagnostic.withNode(graph.fullId(node));
+    if (node != cause.node && !std::ranges::binary_search(cause.loop.members, node) && followers++ == 0)
+      firstFollower = node;
+  }
+  if (followers > 0)
+    diagnostic.withNote(graph.place(firstFollower),
+                        "as a result, " + graph.describe(firstFollower) +
+                            (followers == 1 ? " never starts either"
+                                            : " and " + countOf(followers - 1, "other node") +
+                                                  " never start either"));
+}
+
+} // namespace dialc

@@ -1,0 +1,38 @@
+// Why dead nodes are dead. Each is listed under exactly one cause, its own or else the nearest.
+#pragma once
+
+#include "Analysis/Liveness.h"
+#include "Analysis/Loops.h"
+#include "Basic/Diagnostic.h"
+
+namespace dialc {
+
+struct Cause {
+  enum class Kind : uint8_t {
+    Leak,    ///< It observes a name that only another scope yields.
+    Unfired, ///< It observes a name that nothing can fire.
+    Clash,   ///< Its names never all fire in one run.
+    Cycle,
+  };
+
+  Kind kind;
+  /// For a cycle, its first member.
+  NodeId node;
+  /// For a leak or an unfired name, the name.
+  const Observe *observe = nullptr;
+  /// For a leak, the yield in the other scope.
+  const Yield *elsewhere = nullptr;
+  Loop loop;
+  /// The nodes that are dead because of this.
+  std::vector<NodeId> dead;
+};
+
+std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness);
+
+/// Whether no outcome of any node, live or dead, fires the event, and nor does the host.
+bool nothingFires(const Graph &graph, EventId event);
+
+/// Lists the cause's dead nodes in its diagnostic, with a note on those that only follow from it.
+void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause);
+
+} // namespace dialc

@@ -1,0 +1,50 @@
+// The rules for options that a schema cannot state.
+#include "Analysis/Pass.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+namespace dialc {
+namespace {
+
+void checkChoice(const PassContext &context, NodeId ask) {
+  const Graph &graph = context.graph;
+  llvm::SmallDenseMap<StringRef, Range, 16> seen;
+  bool hasEnabled = false;
+  for (OptionId id : graph[ask].options) {
+    const Option &option = graph[id];
+    hasEnabled |= option.enabled;
+    Range range = option.item->find("value")->valueRange;
+    if (auto [earlier, isNew] = seen.try_emplace(option.value, range); !isNew)
+      context.report(Code::InvalidValue, ask, range, "two options have the value " + quote(option.value))
+          .withNote(earlier->second, "this is the first")
+          .withHelp("give each option a value of its own");
+  }
+  // An option that is misspelt, or has no value, is already a fault.
+  auto isFaulty = [](const Item &child) {
+    return child.tag == Tag::Unknown || (child.tag == Tag::Option && !child.find("value"));
+  };
+  const Item &item = *graph[ask].item;
+  if (!hasEnabled && !item.damaged && llvm::none_of(item.children(), isFaulty))
+    context.report(Code::InvalidValue, ask, graph.place(ask), "this choice has no enabled option")
+        .withHelp(R"(add <dial-option value="…">…</dial-option>, or use another response-type)");
+}
+
+} // namespace
+
+void checkChoiceOptions(const PassContext &context) {
+  for (NodeId id : context.graph.outer().nodes) {
+    const Node &node = context.graph[id];
+    if (node.askType == AskType::Choice)
+      checkChoice(context, id);
+    else if (node.askType != AskType::None && !node.item->damaged)
+      for (const Item &child : node.item->children())
+        if (child.tag == Tag::Option)
+          context
+              .report(Code::MisplacedElement, id, child.nameRange(),
+                      "a " + nameOf(node.askType) + " ask has no options")
+              .withNote(node.item->find("response-type")->valueRange, "its type is set here")
+              .withHelp(R"(remove the option, or use response-type="choice")");
+  }
+}
+
+} // namespace dialc

@@ -1,0 +1,36 @@
+// invalid-payload and broken-json
+#include "Analysis/Pass.h"
+#include "IR/Payload.h"
+#include "Syntax/JsonCheck.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+
+void checkJsonText(const PassContext &context) {
+  std::string buffer;
+  for (const Item &item : context.graph.envelope->descendants()) {
+    bool isPayload = item.tag == Tag::Payload;
+    if ((isPayload ? !isJsonPayload(item) : item.tag != Tag::Declare) || item.damaged)
+      continue;
+    StringRef text = decodedText(item, buffer);
+    std::optional<JsonFault> fault =
+        isPayload || looksLikeJson(text) ? checkJson(text) : std::nullopt;
+    if (!fault)
+      continue;
+
+    Range range(sourceOffset(item, fault->offset),
+                sourceOffset(item, fault->offset + characterAt(text, fault->offset).size()));
+    Code code = isPayload ? Code::InvalidPayload : Code::BrokenJson;
+    if (fault->kind == JsonFault::Kind::TooDeep)
+      code = Code::Limit;
+    if (isPayload && fault->offset == skipBlanks(text, 0))
+      fault->help += R"(; if the payload is not JSON, say so with type="text/plain")";
+    context.diagnostics
+        .report(code, isAllBlank(text) ? item.nameRange() : range,
+                Twine(isPayload ? "the payload" : "the declared value") +
+                    (code == Code::Limit ? " is refused: " : " is not valid JSON: ") + fault->message)
+        .withHelp(fault->help);
+  }
+}
+
+} // namespace dialc

@@ -1,0 +1,25 @@
+// Which nodes some choice of outcomes starts.
+#pragma once
+
+#include "Analysis/JoinSearch.h"
+
+#include <map>
+
+namespace dialc {
+
+struct Liveness {
+  Table<Node, uint8_t> live;
+  /// The events that a live node, or the host, can fire.
+  Table<Event, uint8_t> fires;
+  size_t deadCount = 0;
+  /// The joins each of whose events can fire, but never all in one run.
+  std::map<NodeId, Clash> clashes;
+  /// The joins that count as live because the search ran out of budget.
+  std::vector<NodeId> undecided;
+};
+
+/// Only the yields that `usable` accepts can fire; it must refuse those that `canFire` does.
+Liveness findLiveness(const Graph &graph, const Options &options,
+                      function_ref<bool(const Yield &)> usable = canFire);
+
+} // namespace dialc

@@ -1,0 +1,25 @@
+// Colour on a terminal.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <string>
+
+namespace dialc {
+
+enum class Colour : uint8_t { Bold, Dim, Red, Green, Yellow, Cyan };
+
+/// Wraps text in escape codes, so that it can be built apart from the stream that will show it.
+struct Painter {
+  bool enabled = false;
+
+  std::string operator()(Colour colour, const Twine &text) const;
+};
+
+/// Whether the descriptor is a terminal that takes escape codes.
+bool isCapableTerminal(int descriptor);
+
+/// Whether it is one, and NO_COLOR is not set.
+bool wantsColour(int descriptor);
+
+} // namespace dialc

@@ -1,0 +1,60 @@
+// A diagnostic as data. lib/Report prints it.
+#pragma once
+
+#include "Basic/Codes.h"
+#include "Basic/Source.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dialc {
+
+struct Note {
+  Range range;
+  std::string message;
+};
+
+struct Edit {
+  Range range;
+  std::string text;
+};
+
+/// A safe fix cannot change what runs; any other is a guess.
+enum class Safety : uint8_t { Safe, Guess };
+
+struct Fix {
+  Safety safety;
+  /// In source order, and not overlapping.
+  std::vector<Edit> edits;
+};
+
+struct Diagnostic {
+  Code code;
+  Severity severity;
+  Range range;
+  std::string message;
+  std::string help;
+  std::vector<Note> notes;
+  /// The full ids of the nodes that this concerns.
+  std::vector<std::string> nodes;
+  std::optional<Fix> fix;
+
+  Diagnostic &withHelp(const Twine &text);
+  Diagnostic &withNote(Range where, const Twine &text);
+  Diagnostic &withNode(std::string id);
+  /// Adds an edit to the fix.
+  Diagnostic &withFix(Safety safety, Range where, const Twine &text);
+};
+
+class Diagnostics : public std::vector<Diagnostic> {
+public:
+  /// The result is valid until the next report.
+  Diagnostic &report(Code code, Range range, const Twine &message);
+
+  size_t count(Severity severity) const;
+  bool hasErrors() const { return count(Severity::Error) > 0; }
+  void sortByPosition();
+};
+
+} // namespace dialc

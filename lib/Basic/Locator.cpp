@@ -1,0 +1,33 @@
+#include "Basic/Locator.h"
+
+#include "Basic/Text.h"
+
+namespace dialc {
+
+Position Locator::locate(size_t offset) {
+  offset = std::min(offset, text.size());
+  auto at = [&](size_t index) { return index == 0 ? Position() : checkpoints[index - 1]; };
+  size_t wanted = offset / stride;
+  for (size_t known = checkpoints.size(); known < wanted; ++known)
+    checkpoints.push_back(advance(at(known), known * stride, (known + 1) * stride));
+  return advance(at(wanted), wanted * stride, offset);
+}
+
+Position Locator::advance(Position position, size_t from, size_t to) const {
+  StringRef head = text.take_front(to);
+  size_t lineStart = from;
+  for (char lineEnd : {'\n', '\r'})
+    for (size_t at = head.find(lineEnd, from); at != npos; at = head.find(lineEnd, at + 1))
+      if (!text.substr(at).startswith("\r\n")) {
+        position = {position.line + 1};
+        lineStart = std::max(lineStart, at + 1);
+      }
+  for (unsigned char byte : head.substr(lineStart)) {
+    unsigned starts = isContinuationByte(static_cast<char>(byte)) ? 0 : 1;
+    position.column += starts;
+    position.utf16Column += starts + (byte >= 0xF0 ? 1 : 0);
+  }
+  return position;
+}
+
+} // namespace dialc

@@ -1,0 +1,45 @@
+// The text of one input, and ranges in it.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace dialc {
+
+constexpr size_t maxSourceBytes = size_t{256} << 20;
+
+/// Byte offsets into a source's text. The end is exclusive.
+struct Range {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+
+  Range() = default;
+  Range(size_t begin, size_t end) : begin(begin), end(end) {}
+
+  uint32_t size() const { return end - begin; }
+  bool contains(Range other) const { return begin <= other.begin && other.end <= end; }
+  bool operator==(const Range &) const = default;
+};
+
+/// How a file was saved, so that it can be saved the same way again.
+struct Encoding {
+  std::string name = "UTF-8";
+  StringRef byteOrderMark;
+};
+
+struct Source {
+  /// The name shown in diagnostics.
+  std::string name;
+  /// UTF-8 with no byte-order mark, and with the line ends that the file has.
+  StringRef text;
+  Encoding encoding;
+  /// Keeps `text` alive. Empty where the caller does that.
+  std::shared_ptr<const void> storage;
+
+  StringRef slice(Range range) const { return text.slice(range.begin, range.end); }
+};
+
+} // namespace dialc

@@ -1,0 +1,20 @@
+file(GLOB debian_llvm_roots /usr/lib/llvm-*)
+find_package(LLVM REQUIRED CONFIG HINTS ${debian_llvm_roots})
+if(LLVM_VERSION_MAJOR LESS 14)
+  message(FATAL_ERROR "dialc needs LLVM 14 or newer, and found ${LLVM_VERSION}")
+endif()
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+
+# dialc_library(LIBRARY...) makes this folder's sources the library dialcFOLDER.
+function(dialc_library)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(dialc${folder} STATIC ${sources})
+  target_link_libraries(dialc${folder} PUBLIC ${ARGN})
+endfunction()
+
+# A folder may include only the folders before it.
+foreach(folder Basic Syntax Schema IR Analysis Report Driver)
+  add_subdirectory(${folder})
+endforeach()

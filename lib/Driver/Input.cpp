@@ -1,0 +1,78 @@
+#include "Driver/Input.h"
+
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <unistd.h>
+
+namespace dialc {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+Input tooLarge(Source source) {
+  Input input{{.name = std::move(source.name)}};
+  input.faults
+      .report(Code::Limit, {}, "the input is larger than " + Twine(maxSourceBytes >> 20) + " MiB")
+      .withHelp("split it; for a log of replies, use 'dialc check --jsonl'");
+  return input;
+}
+
+/// Stops soon after the limit, since a pipe or a device may never end.
+Error readStream(fs::file_t file, Source &source) {
+  constexpr size_t chunk = 1 << 16;
+  auto bytes = std::make_shared<SmallVector<char, 0>>();
+  for (size_t count = 1; count > 0 && bytes->size() <= maxSourceBytes;) {
+    size_t size = bytes->size();
+    bytes->resize_for_overwrite(size + chunk);
+    if (Error error = fs::readNativeFile(file, {bytes->data() + size, chunk}).moveInto(count))
+      return error;
+    bytes->truncate(size + count);
+  }
+  source.text = {bytes->data(), bytes->size()};
+  source.storage = std::move(bytes);
+  return Error::success();
+}
+
+Expected<Input> readOpenFile(fs::file_t file, Source source) {
+  fs::file_status status;
+  if (std::error_code error = fs::status(file, status))
+    return llvm::errorCodeToError(error);
+  // Standard input may have been read in part, and files in /proc claim to be empty.
+  if (fs::is_regular_file(status) && status.getSize() > 0 && file != fs::getStdinHandle()) {
+    if (status.getSize() > maxSourceBytes)
+      return tooLarge(std::move(source));
+    auto buffer = llvm::MemoryBuffer::getOpenFile(file, "", status.getSize(), false);
+    if (!buffer)
+      return llvm::errorCodeToError(buffer.getError());
+    source.text = (*buffer)->getBuffer();
+    source.storage = std::move(*buffer);
+  } else if (Error error = readStream(file, source)) {
+    return error;
+  }
+  return source.text.size() > maxSourceBytes ? tooLarge(std::move(source))
+                                             : decodeInput(std::move(source));
+}
+
+Expected<Input> readPath(StringRef path) {
+  if (path == "-")
+    return readOpenFile(fs::getStdinHandle(), {.name = "<stdin>"});
+  Expected<fs::file_t> file = fs::openNativeFileForRead(path);
+  if (!file)
+    return file.takeError();
+  // LLVM's closeFile would block and unblock every signal, at two more system calls a file.
+  auto closer = llvm::make_scope_exit([&] { ::close(*file); });
+  return readOpenFile(*file, {.name = path.str()});
+}
+
+} // namespace
+
+Expected<Input> readInput(StringRef path) {
+  Expected<Input> input = readPath(path);
+  if (!input)
+    return failure("cannot read '" + path + "': " + llvm::toString(input.takeError()));
+  return input;
+}
+
+} // namespace dialc

@@ -1,0 +1,92 @@
+#include "Driver/Output.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <filesystem>
+#include <unistd.h>
+
+namespace dialc {
+namespace {
+
+namespace fs = llvm::sys::fs;
+using Writer = function_ref<void(raw_ostream &)>;
+
+std::error_code writeTo(int descriptor, Writer write) {
+  llvm::raw_fd_ostream out(descriptor, false);
+  if (!out.is_displayed())
+    out.SetBufferSize(1 << 16);
+  write(out);
+  out.flush();
+  std::error_code error = out.error();
+  out.clear_error();
+  return error;
+}
+
+std::error_code writeInPlace(StringRef path, Writer write) {
+  int descriptor = -1;
+  if (std::error_code error = fs::openFileForWrite(path, descriptor))
+    return error;
+  std::error_code error = writeTo(descriptor, write);
+  ::close(descriptor);
+  return error;
+}
+
+/// Where a chain of symbolic links ends, even if nothing is there yet.
+std::string targetOf(StringRef path) {
+  constexpr int mostLinks = 40;
+  std::filesystem::path target = path.str();
+  std::error_code error;
+  for (int count = 0; count < mostLinks && std::filesystem::is_symlink(target, error); ++count)
+    target = target.parent_path() / std::filesystem::read_symlink(target, error);
+  return target;
+}
+
+Error replace(StringRef path, const fs::file_status &old, Writer write) {
+  std::filesystem::path target = targetOf(path);
+  bool exists = fs::exists(old);
+  if (std::error_code error = exists ? fs::access(path, fs::AccessMode::Write) : std::error_code())
+    return llvm::errorCodeToError(error);
+  Expected<fs::TempFile> temporary =
+      fs::TempFile::create((target.parent_path() / ".dialc-%%%%%%%%").string(),
+                           exists ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
+  if (!temporary)
+    return temporary.takeError();
+
+  std::error_code error = writeTo(temporary->FD, write);
+  if (!error && exists) {
+    // Only root can give a file away, so this may fail.
+    static_cast<void>(fs::changeFileOwnership(temporary->FD, old.getUser(), old.getGroup()));
+    error = fs::setPermissions(temporary->FD, old.permissions());
+  }
+  if (!error && !(exists && old.getLinkCount() > 1))
+    return temporary->keep(target.string());
+  // A rename would part a file from its hard links, so the finished text is copied into it.
+  if (!error && (error = fs::copy_file(temporary->TmpName, target.string()))) {
+    std::string copy = temporary->TmpName;
+    llvm::consumeError(temporary->keep());
+    return failure(error.message() + "; its whole new text is in '" + copy + "'");
+  }
+  llvm::consumeError(temporary->discard());
+  return llvm::errorCodeToError(error);
+}
+
+Error writePath(StringRef path, Writer write) {
+  if (path == "-" || path == "/dev/stdout")
+    return llvm::errorCodeToError(writeTo(STDOUT_FILENO, write));
+  fs::file_status status;
+  if (!fs::status(path, status) && !fs::is_regular_file(status))
+    return llvm::errorCodeToError(writeInPlace(path, write));
+  return replace(path, status, write);
+}
+
+} // namespace
+
+Error writeOutput(StringRef path, Writer write) {
+  if (Error error = writePath(path, write))
+    return failure("cannot write " + (path == "-" ? "to standard output" : "'" + path.str() + "'") +
+                   ": " + llvm::toString(std::move(error)));
+  return Error::success();
+}
+
+} // namespace dialc

@@ -1,0 +1,12 @@
+// Writes results whole or not at all.
+#pragma once
+
+#include "Basic/Failure.h"
+
+namespace dialc {
+
+/// `-` is standard output. A regular file is replaced in one step once all is written, and keeps
+/// its mode, its owner and the links to it. A full disk or a closed pipe is an error.
+Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write);
+
+} // namespace dialc

@@ -1,0 +1,20 @@
+// Work on all cores, with results in order.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <functional>
+
+namespace dialc {
+
+/// What is left to do with the result of a batch, such as printing it.
+using Delivery = std::function<void()>;
+
+/// Splits 0 to `count` into batches, and calls `work(begin, end)` for each on up to `jobs` threads
+/// (0 for one a core). The deliveries are called one at a time, in order, as soon as they can be.
+void inParallel(size_t count, unsigned jobs, function_ref<Delivery(size_t, size_t)> work);
+
+/// The number of threads that `jobs` stands for.
+unsigned threadCount(unsigned jobs);
+
+} // namespace dialc

@@ -1,0 +1,19 @@
+// How prose and commands refer to a context key.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <string>
+
+namespace dialc {
+
+/// `file-name` as an environment variable: DIAL_FILE_NAME.
+std::string variableFor(StringRef key);
+
+/// Calls `visit(whole, key)` with each `{{key}}` whose key is one word.
+void forEachPlaceholder(StringRef text, function_ref<void(StringRef, StringRef)> visit);
+
+/// Calls `visit(name)` with each word that starts with DIAL_. The name is a view of `text`.
+void forEachVariable(StringRef text, function_ref<void(StringRef)> visit);
+
+} // namespace dialc

@@ -1,0 +1,37 @@
+#include "IR/Graph.h"
+
+#include "Basic/Text.h"
+
+namespace dialc {
+
+std::string Graph::localId(NodeId id) const {
+  const Node &node = nodes[id];
+  StringRef written = node.item->value("id");
+  return written.empty() ? kindName(node.kind).str() + "#" + std::to_string(node.ordinal)
+                         : written.str();
+}
+
+std::string Graph::fullId(NodeId id) const {
+  NodeId block = scopes[nodes[id].scope].block;
+  return block ? localId(block) + "/" + localId(id) : localId(id);
+}
+
+std::string Graph::describe(NodeId id) const {
+  const Node &node = nodes[id];
+  if (node.item->value("id").empty())
+    return quote(fullId(id));
+  return (node.kind == Tag::Execute ? "block" : kindName(node.kind).str()) + " " + quote(fullId(id));
+}
+
+StringRef kindName(Tag kind) {
+  StringRef name = nameOf(kind);
+  name.consume_front("dial-");
+  return name;
+}
+
+StringRef nameOf(AskType type) {
+  static constexpr llvm::StringLiteral names[] = {"", "text", "choice", "confirm", "number", "file"};
+  return names[static_cast<size_t>(type)];
+}
+
+} // namespace dialc

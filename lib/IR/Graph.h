@@ -1,0 +1,156 @@
+// The IR of one envelope. Nodes and events are both vertices, so its size is that of the markup.
+#pragma once
+
+#include "Basic/Options.h"
+#include "IR/Id.h"
+#include "Syntax/Tree.h"
+
+#include <string>
+
+namespace dialc {
+
+struct Scope;
+struct Node;
+struct Event;
+struct Option;
+struct Observe;
+struct Yield;
+using ScopeId = Id<Scope>;
+using NodeId = Id<Node>;
+using EventId = Id<Event>;
+using OptionId = Id<Option>;
+
+/// The group of a node's names that an outcome fires.
+enum class Side : uint8_t { Positive, Negative, Timeout, Never };
+
+/// What must hold of a node's outcome for a name to fire.
+struct Condition {
+  Side side = Side::Positive;
+  /// Set if the name belongs to one option of a choice.
+  OptionId option;
+
+  bool operator==(const Condition &) const = default;
+};
+
+enum class AskType : uint8_t { None, Text, Choice, Confirm, Number, File };
+
+/// The acts of the envelope, or the steps of one block.
+struct Scope {
+  /// Not set for the outer scope.
+  NodeId block;
+  IdRange<Node> nodes;
+  IdRange<Event> events;
+};
+
+/// An act or a step.
+struct Node {
+  const Item *item;
+  ScopeId scope;
+  /// A block's own scope.
+  ScopeId steps;
+  /// Which of its kind it is in its scope, from 1.
+  uint32_t ordinal = 0;
+  /// The N of `until="runs >= N"`; 0 without it.
+  uint32_t until = 0;
+  IdRange<Observe> observes;
+  /// Those that belong to no option come first, as written; then each option's.
+  IdRange<Yield> yields;
+  IdRange<Option> options;
+  Tag kind;
+  /// None also for an ask whose `response-type` is invalid.
+  AskType askType = AskType::None;
+  bool hasTimeout = false;
+};
+
+struct Event {
+  StringRef name;
+  /// Indices into the graph's lists of producers and observers.
+  IdRange<const Yield *> producers;
+  IdRange<NodeId> observers;
+  /// The host fires it.
+  bool external = false;
+  /// An unknown attribute or element holds its name. It counts as fired, so one typo is one fault.
+  bool assumed = false;
+
+  bool firedAtStart() const { return external || assumed; }
+};
+
+struct Option {
+  const Item *item;
+  StringRef value;
+  bool enabled;
+  /// Negative if the value is a refusal word.
+  Side side = Side::Positive;
+};
+
+/// One name of a node's `observe`. A repeated name stands once.
+struct Observe {
+  EventId event;
+  Range range;
+};
+
+/// One name that a node can fire. A name that belongs to several options stands once for each.
+struct Yield {
+  EventId event;
+  NodeId node;
+  Range range;
+  Condition when;
+  WordClass wordClass = WordClass::Unlisted;
+  /// It is an option's own `choice:V`, which `yield` does not list.
+  bool implicit = false;
+};
+
+struct Graph {
+  /// The `dial` element, or the root of a tree that has none.
+  const Item *envelope = nullptr;
+  /// The outer scope comes first, and each scope's nodes are in the order of the file.
+  Table<Scope> scopes;
+  Table<Node> nodes;
+  Table<Event> events;
+  Table<Option> options;
+  std::vector<Observe> observes;
+  std::vector<Yield> yields;
+  std::vector<const Yield *> producers;
+  std::vector<NodeId> observers;
+  /// Holds the names that the source does not.
+  llvm::BumpPtrAllocator arena;
+
+  const Scope &operator[](ScopeId id) const { return scopes[id]; }
+  const Node &operator[](NodeId id) const { return nodes[id]; }
+  const Event &operator[](EventId id) const { return events[id]; }
+  const Option &operator[](OptionId id) const { return options[id]; }
+
+  const Scope &outer() const { return scopes.front(); }
+  IdRange<Node> allNodes() const { return {0, nodes.size()}; }
+  IdRange<Event> allEvents() const { return {0, events.size()}; }
+
+  ArrayRef<Observe> observesOf(NodeId id) const { return slice(observes, nodes[id].observes); }
+  ArrayRef<Yield> yieldsOf(NodeId id) const { return slice(yields, nodes[id].yields); }
+  /// In the order of their nodes.
+  ArrayRef<const Yield *> producersOf(EventId id) const {
+    return slice(producers, events[id].producers);
+  }
+  /// In rising order.
+  ArrayRef<NodeId> observersOf(EventId id) const { return slice(observers, events[id].observers); }
+
+  /// Its `id`, or else KIND#N.
+  std::string localId(NodeId id) const;
+  /// For a step, BLOCK/STEP.
+  std::string fullId(NodeId id) const;
+  /// For a message: "step 'op/build'", or "'ask#2'".
+  std::string describe(NodeId id) const;
+  /// Where a diagnostic about the whole node points.
+  Range place(NodeId id) const { return nodes[id].item->nameRange(); }
+
+private:
+  template <typename T> static ArrayRef<T> slice(const std::vector<T> &all, IdRange<T> range) {
+    return {all.data() + range.first, range.size()};
+  }
+};
+
+/// "inform", "execute", "step".
+StringRef kindName(Tag kind);
+/// The value of `response-type`.
+StringRef nameOf(AskType type);
+
+} // namespace dialc

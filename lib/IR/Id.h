@@ -1,0 +1,54 @@
+// Typed indices, so that a node's number cannot be used as an event's.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace dialc {
+
+template <typename Entity> struct Id {
+  static constexpr uint32_t none = UINT32_MAX;
+  uint32_t index = none;
+
+  Id() = default;
+  explicit Id(size_t index) : index(index) {}
+
+  explicit operator bool() const { return index != none; }
+  auto operator<=>(const Id &) const = default;
+};
+
+/// A vector with one value for each entity.
+template <typename Entity, typename Value = Entity> class Table : public std::vector<Value> {
+  using Base = std::vector<Value>;
+
+public:
+  using Base::Base;
+  decltype(auto) operator[](Id<Entity> id) { return Base::operator[](id.index); }
+  decltype(auto) operator[](Id<Entity> id) const { return Base::operator[](id.index); }
+  Id<Entity> nextId() const { return Id<Entity>(Base::size()); }
+};
+
+/// Consecutive entities, which a loop visits by id.
+template <typename Entity> struct IdRange {
+  uint32_t first = 0;
+  uint32_t limit = 0;
+
+  struct Iterator {
+    uint32_t index;
+    Id<Entity> operator*() const { return Id<Entity>(index); }
+    void operator++() { ++index; }
+    bool operator==(const Iterator &) const = default;
+  };
+
+  IdRange() = default;
+  IdRange(size_t first, size_t limit) : first(first), limit(limit) {}
+
+  Iterator begin() const { return {first}; }
+  Iterator end() const { return {limit}; }
+  size_t size() const { return limit - first; }
+  bool empty() const { return first == limit; }
+};
+
+} // namespace dialc

@@ -1,0 +1,191 @@
+#include "IR/Lowering.h"
+
+#include "Basic/Text.h"
+#include "IR/Outcomes.h"
+#include "Schema/Vocabulary.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace dialc {
+namespace {
+
+AskType askTypeOf(const Item &ask) {
+  if (!ask.find("response-type") && ask.firstChild(Tag::Option))
+    return AskType::Choice;
+  StringRef written = valueOrDefault(ask, "response-type");
+  for (AskType type :
+       {AskType::Text, AskType::Choice, AskType::Confirm, AskType::Number, AskType::File})
+    if (written == nameOf(type))
+      return type;
+  return AskType::None;
+}
+
+/// A count that is too large, or a value that the schema rejects, sets no bound.
+uint32_t runsOf(StringRef until) {
+  uint32_t runs = 0;
+  bool failed = trimBlanks(until.drop_until(llvm::isDigit)).getAsInteger(10, runs);
+  return failed || runs == 0 ? UINT32_MAX : runs;
+}
+
+class Lowering {
+public:
+  Lowering(Graph &graph, StringRef source, ArrayRef<StringRef> strayValues, const Options &options)
+      : graph(graph), source(source), options(options) {
+    for (StringRef value : strayValues)
+      forEachWord(value, [&](StringRef name) {
+        strayNames.insert(name);
+        strayNames.insert(("choice:" + name).str());
+      });
+  }
+
+  void run() {
+    reserve();
+    graph.scopes.push_back({});
+    lowerScope(ScopeId(0), *graph.envelope);
+    for (const std::string &name : options.externals)
+      if (auto found = eventsByName.find(name); found != eventsByName.end())
+        graph.events[found->second].external = true;
+    for (ScopeId scope : IdRange<Scope>(1, graph.scopes.size()))
+      lowerScope(scope, *graph[graph[scope].block].item);
+    linkEvents();
+  }
+
+private:
+  void reserve() {
+    size_t items = graph.envelope->descendantCount + 4;
+    graph.scopes.reserve(4);
+    graph.nodes.reserve(items);
+    graph.events.reserve(items + items / 2);
+    graph.observes.reserve(items);
+    graph.yields.reserve(items + items / 2);
+    lastMention.reserve(items + items / 2);
+  }
+
+  void lowerScope(ScopeId scope, const Item &parent) {
+    eventsByName.clear();
+    size_t firstNode = graph.nodes.size();
+    size_t firstEvent = graph.events.size();
+    std::array<uint32_t, knownTagCount> counts{};
+    for (const Item &child : parent.children())
+      if (graph[scope].block ? child.tag == Tag::Step : isAct(child.tag))
+        lowerNode({.item = &child,
+                   .scope = scope,
+                   .ordinal = ++counts[static_cast<size_t>(child.tag)],
+                   .kind = child.tag});
+    graph.scopes[scope].nodes = {firstNode, graph.nodes.size()};
+    graph.scopes[scope].events = {firstEvent, graph.events.size()};
+  }
+
+  void lowerNode(const Node &start) {
+    NodeId id = graph.nodes.nextId();
+    Node &node = graph.nodes.emplace_back(start);
+    const Item &item = *node.item;
+    if (node.kind == Tag::Execute) {
+      node.steps = graph.scopes.nextId();
+      graph.scopes.push_back({.block = id});
+    } else if (node.kind == Tag::Ask) {
+      lowerAsk(node);
+    }
+
+    node.observes.first = graph.observes.size();
+    node.yields.first = graph.yields.size();
+    for (const Attribute &attribute : item.attributes()) {
+      if (attribute.name == "observe")
+        forEachName(attribute, [&](EventId event, Range range) {
+          graph.observes.push_back({event, range});
+        });
+      else if (attribute.name == "yield")
+        forEachName(attribute, [&](EventId event, Range range) {
+          graph.yields.push_back({event, id, range});
+        });
+      else if (attribute.name == "until" && node.kind != Tag::Step)
+        node.until = runsOf(attribute.value);
+    }
+    assignConditions(graph, id, options, [&](StringRef name) { return intern(name); });
+    node.observes.limit = graph.observes.size();
+    node.yields.limit = graph.yields.size();
+  }
+
+  void lowerAsk(Node &node) {
+    node.askType = askTypeOf(*node.item);
+    node.hasTimeout = node.item->find("timeout") != nullptr;
+    if (node.askType != AskType::Choice)
+      return;
+    node.options.first = graph.options.size();
+    for (const Item &child : node.item->children())
+      if (const Attribute *value = child.tag == Tag::Option ? child.find("value") : nullptr)
+        graph.options.push_back({&child, value->value, !child.flag("disabled")});
+    node.options.limit = graph.options.size();
+  }
+
+  /// Calls `visit` once for each name in the list, with the name's own place in the source.
+  template <typename Visit> void forEachName(const Attribute &list, Visit visit) {
+    ++listCount;
+    StringRef written = source.slice(list.valueRange.begin, list.valueRange.end);
+    bool verbatim = written.data() == list.value.data();
+    size_t at = 0;
+    forEachWord(list.value, [&](StringRef name) {
+      // A decoded name is looked for in what was written; once that fails, the whole list stands in.
+      at = verbatim ? name.data() - written.data() : written.find(name, at);
+      size_t begin = list.valueRange.begin + at;
+      Range range = at == npos ? list.valueRange : Range(begin, begin + name.size());
+      at = at == npos ? npos : at + name.size();
+      EventId event = intern(name);
+      if (std::exchange(lastMention[event], listCount) != listCount)
+        visit(event, range);
+    });
+  }
+
+  EventId intern(StringRef name) {
+    auto [entry, isNew] = eventsByName.try_emplace(name, graph.events.nextId());
+    if (isNew) {
+      graph.events.push_back(
+          {.name = name, .assumed = !strayNames.empty() && strayNames.contains(name)});
+      lastMention.push_back(0);
+    }
+    return entry->second;
+  }
+
+  /// Groups the yields and the observes by event, with a counting sort.
+  void linkEvents() {
+    for (const Yield &yield : graph.yields)
+      ++graph.events[yield.event].producers.limit;
+    for (const Observe &observe : graph.observes)
+      ++graph.events[observe.event].observers.limit;
+    size_t producers = 0;
+    size_t observers = 0;
+    for (Event &event : graph.events) {
+      producers += std::exchange(event.producers, {producers, producers}).size();
+      observers += std::exchange(event.observers, {observers, observers}).size();
+    }
+    graph.producers.resize(producers);
+    graph.observers.resize(observers);
+    for (const Yield &yield : graph.yields)
+      graph.producers[graph.events[yield.event].producers.limit++] = &yield;
+    for (NodeId node : graph.allNodes())
+      for (const Observe &observe : graph.observesOf(node))
+        graph.observers[graph.events[observe.event].observers.limit++] = node;
+  }
+
+  Graph &graph;
+  StringRef source;
+  const Options &options;
+  llvm::StringSet<> strayNames;
+  llvm::SmallDenseMap<StringRef, EventId, 32> eventsByName;
+  /// The number of the last list that named each event.
+  Table<Event, uint32_t> lastMention;
+  uint32_t listCount = 0;
+};
+
+} // namespace
+
+Graph lower(const Item &envelope, StringRef source, ArrayRef<StringRef> strayValues,
+            const Options &options) {
+  Graph graph{.envelope = &envelope};
+  Lowering(graph, source, strayValues, options).run();
+  return graph;
+}
+
+} // namespace dialc

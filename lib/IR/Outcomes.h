@@ -1,0 +1,51 @@
+// The outcome rules: which outcomes a node has, and which names each fires. The passes, the plan
+// and the interpreter all go by these.
+#pragma once
+
+#include "IR/Graph.h"
+
+namespace dialc {
+
+struct Outcome {
+  /// "yes", "failure"; for an option, "choice".
+  StringRef kind;
+  Condition condition;
+
+  /// Whether a name with this condition fires.
+  bool fires(Condition when) const;
+};
+
+/// Whether every outcome that meets `given` also meets `wanted`.
+inline bool implies(Condition given, Condition wanted) {
+  return given.side == wanted.side && (!wanted.option || wanted.option == given.option);
+}
+
+inline bool Outcome::fires(Condition when) const { return implies(condition, when); }
+
+/// Whether one outcome of a node can meet both.
+inline bool compatible(Condition a, Condition b) { return implies(a, b) || implies(b, a); }
+
+inline bool canFire(const Yield &yield) { return yield.when.side != Side::Never; }
+
+/// Whether the node resolves in just one way, and so fires all of its names.
+bool hasOneOutcome(const Node &node);
+
+/// Positive ones first. A choice has one for each enabled option.
+SmallVector<Outcome, 3> outcomesOf(const Graph &graph, NodeId node);
+
+/// As the plan and the trace give it: "yes", "choice:blue".
+std::string nameOf(const Graph &graph, const Outcome &outcome);
+
+/// Calls `visit` with each yield that the outcome fires, an option's own first.
+void forEachFired(const Graph &graph, NodeId node, const Outcome &outcome,
+                  function_ref<void(const Yield &)> visit);
+
+/// For a message: "is answered no", "fails".
+std::string describeCondition(const Graph &graph, const Yield &yield);
+
+/// Sets the conditions of a node that is being lowered, whose yields are the last of the graph.
+/// Adds the `choice:V` of each option, through `intern`.
+void assignConditions(Graph &graph, NodeId node, const Options &options,
+                      function_ref<EventId(StringRef)> intern);
+
+} // namespace dialc

@@ -1,0 +1,38 @@
+// A way to print diagnostics. Each lives in a file of its own, and Format.cpp lists them.
+#pragma once
+
+#include "Basic/Diagnostic.h"
+#include "Basic/Locator.h"
+
+namespace dialc {
+
+struct Totals {
+  size_t files = 0;
+  size_t errors = 0;
+  size_t warnings = 0;
+};
+
+struct Style {
+  bool colour = false;
+  /// How many diagnostics of a file the text format shows; 0 for all.
+  size_t mostPerFile = 100;
+};
+
+/// Files are written apart, on any thread, and joined in order.
+struct Format {
+  StringRef name;
+  void (*begin)(raw_ostream &out);
+  /// Not called for a file with no diagnostics.
+  void (*writeFile)(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                    const Style &style);
+  /// What stands between the output of two files.
+  StringRef separator;
+  void (*end)(raw_ostream &out, const Totals &totals);
+};
+
+extern const Format textFormat;
+extern const Format jsonFormat;
+
+ArrayRef<const Format *> allFormats();
+
+} // namespace dialc

@@ -1,0 +1,41 @@
+#include "Report/Snippet.h"
+
+#include "Basic/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+namespace {
+
+constexpr size_t mostBytesBefore = 100;
+constexpr size_t mostBytesAfter = 120;
+
+std::string show(StringRef text) {
+  SmallVector<StringRef> parts;
+  text.split(parts, '\t');
+  return printable(llvm::join(parts, "    "));
+}
+
+} // namespace
+
+Snippet snippetOf(StringRef text, Range range) {
+  size_t at = std::min<size_t>(range.begin, text.size());
+  size_t begin = at;
+  while (begin > 0 && !isLineEnd(text[begin - 1]) &&
+         (at - begin < mostBytesBefore || (isContinuationByte(text[begin]) && at - begin < mostBytesBefore + 3)))
+    --begin;
+  size_t end = at;
+  while (end < text.size() && !isLineEnd(text[end]) && end - at < mostBytesAfter)
+    end += characterAt(text, end).size();
+
+  bool cutBefore = begin > 0 && !isLineEnd(text[begin - 1]);
+  bool cutAfter = end < text.size() && !isLineEnd(text[end]);
+  size_t markedEnd = std::clamp<size_t>(range.end, at, end);
+  std::string before = (cutBefore ? "…" : "") + show(text.slice(begin, at));
+  std::string marked = show(text.slice(at, markedEnd));
+  return {before + marked + show(text.slice(markedEnd, end)) + (cutAfter ? "…" : ""),
+          std::string(displayWidth(before), ' ') + "^" +
+              std::string(std::max<size_t>(displayWidth(marked), 1) - 1, '~')};
+}
+
+} // namespace dialc

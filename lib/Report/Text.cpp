@@ -1,0 +1,88 @@
+// Diagnostics for people, laid out as compilers do.
+#include "Basic/Text.h"
+#include "Basic/Colour.h"
+#include "Report/Format.h"
+#include "Report/Snippet.h"
+
+#include "llvm/Support/Format.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace dialc {
+namespace {
+
+class TextWriter {
+public:
+  TextWriter(raw_ostream &out, const Source &source, const Style &style)
+      : out(out), source(source), name(printable(source.name)), locator(source.text),
+        paint{style.colour} {}
+
+  void write(const Diagnostic &diagnostic) {
+    Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
+    writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
+    out << paint(Colour::Bold, printable(diagnostic.message)) << " [" << infoOf(diagnostic.code).name
+        << "]\n";
+    writeSnippet(diagnostic.range, colour);
+    for (const Note &note : diagnostic.notes) {
+      writeHeading(note.range, "note", Colour::Cyan);
+      out << printable(note.message) << '\n';
+      writeSnippet(note.range, Colour::Cyan);
+    }
+    if (!diagnostic.help.empty())
+      out << "  " << paint(Colour::Green, "help:") << ' ' << printable(diagnostic.help) << '\n';
+  }
+
+  void writeOmitted(size_t count) {
+    out << name << ": " << count << " more not shown; --max-diagnostics=0 shows all\n";
+  }
+
+private:
+  void writeHeading(Range range, StringRef label, Colour colour) {
+    Position position = locator.locate(range.begin);
+    out << paint(Colour::Bold, name + ":" + Twine(position.line) + ":" + Twine(position.column) + ":")
+        << ' ' << paint(colour, label + ":") << ' ';
+  }
+
+  void writeSnippet(Range range, Colour colour) {
+    Snippet snippet = snippetOf(source.text, range);
+    if (snippet.line.empty())
+      return;
+    std::string number = std::to_string(locator.locate(range.begin).line);
+    size_t gutter = std::max<size_t>(number.size() + 1, 5);
+    out << llvm::right_justify(number, gutter) << " | " << snippet.line << '\n';
+    out.indent(gutter) << " | " << paint(colour, snippet.marker) << '\n';
+  }
+
+  raw_ostream &out;
+  const Source &source;
+  std::string name;
+  Locator locator;
+  Painter paint;
+};
+
+void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+               const Style &style) {
+  size_t room = style.mostPerFile == 0 ? diagnostics.size() : style.mostPerFile;
+  auto isError = [](const Diagnostic &diagnostic) { return diagnostic.severity == Severity::Error; };
+  // Warnings must not crowd out the errors that fail the check.
+  size_t errorsLeft = std::min<size_t>(room, llvm::count_if(diagnostics, isError));
+  size_t warningsLeft = room - errorsLeft;
+  TextWriter writer(out, source, style);
+  for (const Diagnostic &diagnostic : diagnostics)
+    if (size_t &left = isError(diagnostic) ? errorsLeft : warningsLeft; left > 0) {
+      --left;
+      writer.write(diagnostic);
+    }
+  if (diagnostics.size() > room)
+    writer.writeOmitted(diagnostics.size() - room);
+}
+
+void writeCount(raw_ostream &out, const Totals &totals) {
+  out << countOf(totals.files, "file") << " checked: " << countOf(totals.errors, "error") << ", "
+      << countOf(totals.warnings, "warning") << '\n';
+}
+
+} // namespace
+
+const Format textFormat = {"text", [](raw_ostream &) {}, writeFile, "", writeCount};
+
+} // namespace dialc

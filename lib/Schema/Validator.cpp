@@ -1,0 +1,226 @@
+#include "Schema/Validator.h"
+
+#include "Basic/Text.h"
+
+namespace dialc {
+namespace {
+
+std::string tagText(StringRef name) { return "<" + shorten(name, 80) + ">"; }
+
+std::vector<std::string> childrenOf(const ElementRule &rule) {
+  std::vector<std::string> names;
+  for (Tag child : rule.children)
+    names.push_back(tagText(nameOf(child)));
+  return names;
+}
+
+std::string whatItTakes(const ElementRule &rule) {
+  if (rule.children.empty())
+    return tagText(rule.name) + " holds no elements";
+  return tagText(rule.name) + " may hold " + listOf(childrenOf(rule), "and");
+}
+
+bool isRoot(Tag tag) { return tag == Tag::Dial || tag == Tag::Wuce; }
+
+} // namespace
+
+bool isNamespaceAttribute(StringRef name) {
+  return name == "xmlns" || name.startswith("xmlns:") || name.startswith("xsi:");
+}
+
+std::vector<StringRef> Validator::validate(const Item &envelope) {
+  if (envelope.tag == Tag::Document)
+    checkChildren(envelope, vocabulary[tree.language == Language::Dial ? Tag::Dial : Tag::Wuce],
+                  false);
+  else
+    checkElement(envelope, false);
+  if (envelope.tag == Tag::Dial && !envelope.damaged && !incompleteEnvelopeReported)
+    checkEnvelopeIsComplete(envelope);
+  return std::exchange(strayValues, {});
+}
+
+void Validator::checkChildren(const Item &parent, const ElementRule &rule, bool stray) {
+  for (const Item &child : parent.children()) {
+    if (!isElement(child.tag))
+      continue;
+    bool allowed = rule.allows(child.tag);
+    if (vocabulary[child.tag].name.empty()) {
+      // A tag that was cut off may have half a name.
+      if (child.nameRange().end < tree.root().range.end)
+        reportUnknownElement(child, rule);
+    } else if (!allowed && !rule.name.empty() && (!parent.damaged || isRoot(parent.tag))) {
+      reportMisplaced(child, rule);
+    }
+    checkElement(child, stray || !allowed);
+  }
+}
+
+void Validator::checkElement(const Item &element, bool stray) {
+  const ElementRule &rule = vocabulary[element.tag];
+  if (!rule.name.empty()) {
+    if (element.text != rule.name)
+      reportWrongCase(element);
+    checkAttributes(element, rule);
+  }
+  if (stray)
+    for (const Attribute &attribute : element.attributes())
+      strayValues.push_back(attribute.value);
+  checkChildren(element, rule, stray);
+}
+
+void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
+  misspelt.clear();
+  // checkEnvelopeIsComplete deals more gently with what an envelope requires.
+  bool isEnvelope = element.tag == Tag::Dial;
+  for (const Attribute &attribute : element.attributes()) {
+    const AttributeRule *known = rule.find(attribute.name);
+    if (!known)
+      reportUnknownAttribute(element, rule, attribute);
+    else if (known->type && !(isEnvelope && known->required) && !known->accepts(attribute.value))
+      reportInvalidValue(attribute, *known);
+  }
+  if (isEnvelope || element.damaged)
+    return;
+  for (const AttributeRule &wanted : rule.attributes)
+    if (wanted.required && !element.find(wanted.name) && !llvm::is_contained(misspelt, wanted.name))
+      reportMissing(element, wanted);
+}
+
+void Validator::reportUnknownElement(const Item &element, const ElementRule &parent) {
+  Diagnostic &unknown = diagnostics.report(Code::UnknownElement, element.nameRange(),
+                                           "unknown element " + tagText(element.text));
+  // Without the prefix, which would make every name look near every other.
+  auto stem = [](StringRef name) {
+    name.consume_front_insensitive("dial-");
+    return name;
+  };
+  SmallVector<StringRef> stems;
+  for (Tag child : parent.children)
+    stems.push_back(stem(nameOf(child)));
+  StringRef near = speller.nearest(stem(element.text), stems);
+  if (!near.empty()) {
+    StringRef name = nameOf(parent.children[llvm::find(stems, near) - stems.begin()]);
+    renameElement(unknown.withHelp("did you mean " + tagText(name) + "?"), Safety::Guess, element,
+                  name);
+  } else if (!parent.name.empty()) {
+    unknown.withHelp(whatItTakes(parent));
+  }
+}
+
+void Validator::reportWrongCase(const Item &element) {
+  StringRef name = nameOf(element.tag);
+  renameElement(diagnostics
+                    .report(Code::UnknownElement, element.nameRange(),
+                            "unknown element " + tagText(element.text))
+                    .withHelp("element names are in lower case: " + tagText(name)),
+                Safety::Safe, element, name);
+}
+
+void Validator::renameElement(Diagnostic &diagnostic, Safety safety, const Item &element,
+                              StringRef name) {
+  diagnostic.withFix(safety, element.nameRange(), name);
+  StringRef written = tree.source.slice(element.range.begin, element.range.end);
+  if (written.consume_back(">") && (written = written.rtrim()).consume_back(element.text) &&
+      written.endswith("</")) {
+    size_t begin = element.range.begin + written.size();
+    diagnostic.withFix(safety, {begin, begin + element.text.size()}, name);
+  }
+}
+
+void Validator::reportMisplaced(const Item &element, const ElementRule &parent) {
+  std::vector<std::string> homes;
+  for (const ElementRule &rule : vocabulary.elements)
+    if (rule.allows(element.tag))
+      homes.push_back(tagText(rule.name));
+  diagnostics
+      .report(Code::MisplacedElement, element.nameRange(),
+              tagText(element.text) + " cannot stand in " + tagText(parent.name))
+      .withHelp(homes.empty() ? "it stands on its own: close the " + tagText(parent.name) + " first"
+                              : "put it directly in " + listOf(homes, "or"));
+}
+
+void Validator::reportUnknownAttribute(const Item &element, const ElementRule &rule,
+                                       const Attribute &attribute) {
+  if (isRoot(element.tag) && isNamespaceAttribute(attribute.name))
+    return;
+  if (element.tag == Tag::Step && attribute.name == "observationDomain") {
+    diagnostics
+        .report(Code::DroppedObservationDomain, attribute.nameRange,
+                "'observationDomain' is WUCE, and means nothing on a DIAL step")
+        .withHelp("remove it: a step hears every event of its block")
+        .withFix(Safety::Safe, removalRange(attribute, tree.source), "");
+    return;
+  }
+
+  strayValues.push_back(attribute.value);
+  std::string owner = element.implied ? "a step" : tagText(rule.name);
+  Diagnostic &unknown = diagnostics.report(
+      Code::UnknownAttribute, attribute.nameRange,
+      owner + " has no " + (element.implied ? "field " : "attribute ") + quote(attribute.name));
+  std::vector<std::string> names;
+  for (const AttributeRule &known : rule.attributes)
+    names.push_back(known.name);
+  StringRef near = speller.nearest(attribute.name, names);
+  if (!near.empty() && !element.find(near)) {
+    misspelt.push_back(rule.find(near)->name);
+    unknown.withHelp("did you mean " + quote(near) + "?")
+        .withFix(Safety::Guess, attribute.nameRange, near);
+    return;
+  }
+  llvm::sort(names);
+  unknown.withHelp(names.empty() ? "remove it"
+                                 : "it takes " + listOf(names, "and") +
+                                       (rule.find("observe") ? "; only observe makes it wait" : ""));
+}
+
+void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRule &rule) {
+  Diagnostic &invalid = diagnostics.report(
+      Code::InvalidValue, attribute.value.empty() ? attribute.nameRange : attribute.valueRange,
+      quote(attribute.value) + " is not a valid " + quote(attribute.name));
+  StringRef near = speller.nearest(attribute.value, rule.choices);
+  if (!near.empty())
+    invalid.withHelp("did you mean " + quote(near) + "?")
+        .withFix(Safety::Guess, attribute.valueRange, near);
+  else
+    invalid.withHelp("use " + (rule.choices.empty() ? rule.expected : listOf(rule.choices, "or")));
+}
+
+void Validator::reportMissing(const Item &element, const AttributeRule &rule) {
+  diagnostics
+      .report(Code::MissingAttribute, element.nameRange(),
+              (element.implied ? "this step" : tagText(element.text)) + " needs " + quote(rule.name))
+      .withHelp(element.implied ? "add \"" + rule.name + "\": \"…\"" : "add " + rule.name + "=\"…\"");
+}
+
+void Validator::checkEnvelopeIsComplete(const Item &envelope) {
+  std::vector<std::string> missing;
+  std::string additions;
+  const Attribute *invalid = nullptr;
+  Safety safety = Safety::Safe;
+  for (const AttributeRule &rule : llvm::reverse(vocabulary[Tag::Dial].attributes)) {
+    const Attribute *attribute = envelope.find(rule.name);
+    if (!rule.required || (attribute && rule.accepts(attribute->value)))
+      continue;
+    if (attribute) {
+      invalid = attribute;
+      continue;
+    }
+    missing.push_back(quote(rule.name));
+    additions += " " + rule.name + "=\"" + (rule.choices.empty() ? "agent" : rule.choices[0]) + "\"";
+    safety = rule.choices.empty() ? Safety::Guess : safety;
+  }
+  if (!invalid && missing.empty())
+    return;
+  incompleteEnvelopeReported = true;
+  Range name = envelope.nameRange();
+  Diagnostic &incomplete =
+      invalid ? diagnostics.report(Code::IncompleteEnvelope, invalid->valueRange,
+                                   "the envelope's " + invalid->name + " is " + quote(invalid->value))
+              : diagnostics
+                    .report(Code::IncompleteEnvelope, name,
+                            "the envelope has no " + listOf(missing, "and no"))
+                    .withFix(safety, {name.end, name.end}, additions);
+  incomplete.withHelp(R"(open it with <dial version="0.1" actor="agent">)");
+}
+
+} // namespace dialc

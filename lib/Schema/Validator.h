@@ -1,0 +1,48 @@
+// Holds a tree to its vocabulary, and says in dialc's words where it departs.
+#pragma once
+
+#include "Basic/Diagnostic.h"
+#include "Basic/Speller.h"
+#include "Schema/Vocabulary.h"
+
+namespace dialc {
+
+/// One for a file.
+class Validator {
+public:
+  Validator(const Tree &tree, Speller &speller, Diagnostics &diagnostics)
+      : tree(tree), vocabulary(Vocabulary::of(tree.language)), speller(speller),
+        diagnostics(diagnostics) {}
+
+  /// Checks an envelope, or the root when its children stand in none. Returns the values that
+  /// unknown attributes and stray elements hold: a name among them may be a misplaced yield.
+  std::vector<StringRef> validate(const Item &envelope);
+
+private:
+  void checkChildren(const Item &parent, const ElementRule &rule, bool stray);
+  void checkElement(const Item &element, bool stray);
+  void checkAttributes(const Item &element, const ElementRule &rule);
+  void reportUnknownElement(const Item &element, const ElementRule &parent);
+  void reportWrongCase(const Item &element);
+  void reportMisplaced(const Item &element, const ElementRule &parent);
+  void reportUnknownAttribute(const Item &element, const ElementRule &rule,
+                              const Attribute &attribute);
+  void reportInvalidValue(const Attribute &attribute, const AttributeRule &rule);
+  void reportMissing(const Item &element, const AttributeRule &rule);
+  void checkEnvelopeIsComplete(const Item &envelope);
+  void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, StringRef name);
+
+  const Tree &tree;
+  const Vocabulary &vocabulary;
+  Speller &speller;
+  Diagnostics &diagnostics;
+  std::vector<StringRef> strayValues;
+  /// The attributes that the current element's unknown ones were taken to mean.
+  SmallVector<StringRef, 2> misspelt;
+  bool incompleteEnvelopeReported = false;
+};
+
+/// `xmlns`, `xmlns:*` and `xsi:*`, which a root element may have and dialc ignores.
+bool isNamespaceAttribute(StringRef name);
+
+} // namespace dialc

@@ -1,0 +1,1 @@
+dialc_library(dialcBasic nlohmann_json::nlohmann_json)

@@ -1,0 +1,258 @@
+#include "Syntax/StartTag.h"
+
+#include "Basic/Text.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+bool isCurlyQuote(StringRef character) {
+  return llvm::is_contained(ArrayRef<StringRef>{"“", "”", "„", "‘", "’", "«", "»"}, character);
+}
+
+class StartTagReader {
+public:
+  StartTagReader(StringRef text, const TagHead &head, Tree &tree, Diagnostics &diagnostics,
+                 StartTag &tag)
+      : text(text), head(head), tree(tree), diagnostics(diagnostics), tag(tag),
+        at(head.nameRange().end) {}
+
+  void read() {
+    while (!readEnd())
+      readAttribute();
+    tag.end = at;
+  }
+
+private:
+  bool lookingAt(StringRef prefix) const { return text.substr(at).startswith(prefix); }
+  Range here() const { return {at, at + characterAt(text, at).size()}; }
+
+  bool endsValue(size_t offset) const {
+    return offset >= text.size() || isBlank(text[offset]) || text[offset] == '>' ||
+           text.substr(offset, 2) == "/>" || text.substr(offset) == "/";
+  }
+
+  bool startsAttribute(size_t offset) const {
+    size_t end = skipName(text, offset);
+    return end > offset && text.substr(skipBlanks(text, end)).startswith("=");
+  }
+
+  size_t nextAngleBracket() const { return std::min(text.find_first_of("<>", at), text.size()); }
+
+  /// Gives up on the rest of the tag.
+  void skipRest() {
+    tag.damaged = true;
+    size_t end = nextAngleBracket();
+    at = end > at && text.substr(end - 1).startswith("/>") ? end - 1 : end;
+  }
+
+  bool readEnd() {
+    size_t afterLast = at;
+    at = skipBlanks(text, at);
+    if (lookingAt(">")) {
+      ++at;
+    } else if (lookingAt("/>")) {
+      at += 2;
+      tag.selfClosing = true;
+    } else if (at == text.size() || text.substr(at) == "/") {
+      at = text.size();
+      tag.cut = tag.damaged = true;
+    } else if (lookingAt("<")) {
+      if (!tag.damaged)
+        diagnostics.report(Code::Syntax, head.nameRange(), head.spelling() + " lacks its '>'")
+            .withHelp("end the tag with '>' or '/>'")
+            .withFix(Safety::Guess, {afterLast, afterLast}, ">");
+      tag.damaged = true;
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void readAttribute() {
+    Range name(at, skipName(text, at));
+    if (name.size() == 0)
+      return readStrayCharacter();
+    at = skipBlanks(text, name.end);
+    if (at == text.size())
+      return;
+    if (!lookingAt("="))
+      return readBareName(name);
+    at = skipBlanks(text, at + 1);
+    if (lookingAt("\"") || lookingAt("'"))
+      readQuoted(name);
+    else if (lookingAt("\\\""))
+      readBackslashQuoted(name);
+    else if (isCurlyQuote(characterAt(text, at)))
+      readCurlyQuoted(name);
+    else if (at < text.size())
+      readUnquoted(name);
+  }
+
+  void readStrayCharacter() {
+    StringRef character = characterAt(text, at);
+    bool wideBlank = character == "\u00A0" || character == "\u202F" || character == "\u3000";
+    Diagnostic &stray = diagnostics.report(
+        Code::Syntax, here(),
+        (wideBlank ? "a no-break or wide space" : quote(character)) + " cannot stand in a tag");
+    if (wideBlank || character == ",") {
+      stray.withHelp("separate attributes with a plain space").withFix(Safety::Safe, here(), " ");
+      at = here().end;
+      return;
+    }
+    stray.withHelp("write each attribute as name=\"value\", and end the tag with '>' or '/>'");
+    skipRest();
+  }
+
+  void readBareName(Range name) {
+    diagnostics.report(Code::Syntax, name, "attribute " + quote(slice(name)) + " has no value")
+        .withHelp("write " + shorten(slice(name), 80) +
+                  "=\"…\", or end the tag with '>' if this word is text");
+    if (startsAttribute(at))
+      tag.damaged = true;
+    else
+      skipRest();
+  }
+
+  void readQuoted(Range name) {
+    char mark = text[at];
+    size_t begin = ++at;
+    size_t end = text.find(mark, begin);
+    if (end != npos && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
+                        text.substr(end + 1).startswith("\u00A0"))) {
+      at = end + 1;
+      return add(name, {begin, end});
+    }
+    StringRef value = text.slice(begin, end);
+    if (end == npos && !value.contains("</") && !value.contains("/>")) {
+      at = text.size();
+    } else if (end == npos || value.rtrim().endswith("=") || value.contains("</")) {
+      diagnostics
+          .report(Code::Syntax, {begin - 1, begin},
+                  "the value of " + quote(slice(name)) + " is never closed")
+          .withHelp("end the value with a straight " + Twine(mark));
+      skipRest();
+    } else if (startsAttribute(end + 1)) {
+      at = end + 1;
+      add(name, {begin, end});
+      diagnostics.report(Code::Syntax, here(), "no space separates these attributes")
+          .withHelp("put a space between them")
+          .withFix(Safety::Safe, {at, at}, " ");
+    } else {
+      at = end;
+      diagnostics
+          .report(Code::Syntax, here(), "this quote ends the value of " + quote(slice(name)))
+          .withHelp(Twine("write a quote inside the value as ") +
+                    (mark == '"' ? "&quot;" : "&apos;") + "; a backslash escapes nothing");
+      skipRest();
+    }
+  }
+
+  void readBackslashQuoted(Range name) {
+    diagnostics
+        .report(Code::Syntax, {at, at + 2},
+                "a backslash stands before the value of " + quote(slice(name)))
+        .withHelp("if this reply is still a JSON string, decode it first; else drop the backslash");
+    skipRest();
+  }
+
+  void readCurlyQuoted(Range name) {
+    Range opener = here();
+    auto closes = [&] {
+      return (isCurlyQuote(characterAt(text, at)) || lookingAt("\"")) && endsValue(here().end);
+    };
+    at = opener.end;
+    while (at < text.size() && !closes() && !isLineEnd(text[at]) && !lookingAt("<"))
+      at = here().end;
+    bool closed = at < text.size() && closes();
+    Range value(opener.end, at);
+    Diagnostic &curly =
+        diagnostics
+            .report(Code::Syntax, closed ? Range(opener.begin, here().end) : opener,
+                    "the value of " + quote(slice(name)) + " is in curly quotes")
+            .withHelp("use straight quotes: \"…\"");
+    if (!closed) {
+      at = opener.end;
+      return skipRest();
+    }
+    if (!slice(value).contains('"') && !slice(value).contains('='))
+      curly.withFix(Safety::Safe, opener, "\"").withFix(Safety::Safe, here(), "\"");
+    at = here().end;
+    add(name, value);
+  }
+
+  void readUnquoted(Range name) {
+    size_t begin = at;
+    while (!endsValue(at) && !lookingAt("<"))
+      ++at;
+    if (at == text.size())
+      return;
+    Range value(begin, at);
+    Diagnostic &unquoted =
+        diagnostics
+            .report(Code::Syntax, value.size() ? value : name,
+                    "the value of " + quote(slice(name)) + " is not in quotes")
+            .withHelp("write " + shorten(slice(name), 80) + "=\"…\"");
+    // In `observe=a b`, the value may be one name or two.
+    size_t next = skipBlanks(text, at);
+    bool certain = value.size() > 0 && slice(value).find_first_of("\"'=") == npos &&
+                   (endsValue(next) || startsAttribute(next));
+    if (!certain)
+      return skipRest();
+    unquoted.withFix(Safety::Safe, value, "\"" + slice(value) + "\"");
+    add(name, value);
+  }
+
+  void add(Range name, Range written) {
+    StringRef value = slice(written);
+    bool plain = true;
+    for (char c : value)
+      plain &= c != '&' && static_cast<unsigned char>(c) >= ' ';
+    Attribute attribute{slice(name), plain ? value : tree.keep(decodeAttribute(value)), name,
+                        written};
+    if (Diagnostic *repeat = addAttribute(tag.attributes, attribute, diagnostics))
+      repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, at}, "");
+  }
+
+  StringRef slice(Range range) const { return {text.data() + range.begin, range.size()}; }
+
+  StringRef text;
+  const TagHead &head;
+  Tree &tree;
+  Diagnostics &diagnostics;
+  StartTag &tag;
+  size_t at;
+};
+
+} // namespace
+
+StartTag readStartTag(StringRef text, const TagHead &head, Tree &tree, Diagnostics &diagnostics) {
+  StartTag tag;
+  StartTagReader(text, head, tree, diagnostics, tag).read();
+  return tag;
+}
+
+Diagnostic *addAttribute(SmallVectorImpl<Attribute> &attributes, const Attribute &attribute,
+                         Diagnostics &diagnostics) {
+  if (attributes.size() > maxAttributes)
+    return nullptr;
+  for (const Attribute &earlier : attributes) {
+    if (earlier.name != attribute.name)
+      continue;
+    bool isList = attribute.name == "observe" || attribute.name == "yield";
+    Diagnostic &repeat =
+        diagnostics.report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
+            .withNote(earlier.nameRange, "it is first given here")
+            .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
+    return earlier.value == attribute.value ? &repeat : nullptr;
+  }
+  if (attributes.size() == maxAttributes)
+    diagnostics
+        .report(Code::Limit, attribute.nameRange,
+                "this element has more than " + Twine(maxAttributes) + " attributes")
+        .withHelp("put data in a payload");
+  attributes.push_back(attribute);
+  return nullptr;
+}
+
+} // namespace dialc

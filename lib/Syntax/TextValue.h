@@ -1,0 +1,31 @@
+// What an element's text means: references decoded, and layout removed.
+#pragma once
+
+#include "Syntax/Tree.h"
+
+#include <string>
+
+namespace dialc {
+
+/// An attribute's value as XML reads it: references decoded, each line end and tab a space.
+std::string decodeAttribute(StringRef written);
+
+/// The element's own text, without that of its child elements. The result is a view of the source
+/// where nothing had to change, and of `buffer` otherwise.
+StringRef textValue(const Item &element, std::string &buffer);
+
+inline std::string textValue(const Item &element) {
+  std::string buffer;
+  return textValue(element, buffer).str();
+}
+
+/// Like textValue, but with the layout left in, for readers that ignore it and need positions.
+StringRef decodedText(const Item &element, std::string &buffer);
+
+/// Where a byte of decodedText is in the source.
+size_t sourceOffset(const Item &element, size_t decodedOffset);
+
+/// From the first character of the element's text to the last; its name if it has none.
+Range textRange(const Item &element);
+
+} // namespace dialc

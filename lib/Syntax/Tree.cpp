@@ -1,0 +1,76 @@
+#include "Syntax/Tree.h"
+
+#include "Basic/Text.h"
+
+namespace dialc {
+namespace {
+
+constexpr llvm::StringLiteral tagNames[knownTagCount] = {
+    "dial-inform",  "dial-ask",      "dial-suggest", "dial-execute", "dial-acknowledge",
+    "dial-declare", "dial-delegate", "dial-phatic",  "dial",         "step",
+    "dial-option",  "dial-payload",  "dial-context", "dial-yield",   "wuce",
+    "wuce-step"};
+
+} // namespace
+
+Tag tagNamed(StringRef name) {
+  for (size_t index = 0; index < knownTagCount; ++index) {
+    StringRef known = tagNames[index];
+    // The last letter rules out nearly every other name before a call is made.
+    if (name.size() == known.size() && (name.back() | 0x20) == known.back() &&
+        (name == known || name.equals_insensitive(known)))
+      return static_cast<Tag>(index);
+  }
+  return Tag::Unknown;
+}
+
+StringRef nameOf(Tag tag) { return tagNames[static_cast<size_t>(tag)]; }
+
+bool Item::flag(StringRef name) const {
+  StringRef written = trimBlanks(value(name));
+  return written == "true" || written == "1";
+}
+
+const Item *Item::firstChild(Tag wanted) const {
+  for (const Item &child : children())
+    if (child.tag == wanted)
+      return &child;
+  return nullptr;
+}
+
+Tree::Tree(StringRef source, Range window, size_t expectedItems) : source(source) {
+  items.reserve(expectedItems + 1);
+  items.push_back({.range = window, .tag = Tag::Document, .implied = true});
+}
+
+size_t Tree::open(Tag tag, StringRef name, size_t offset, ArrayRef<Attribute> attributes) {
+  attributes = attributes.take_front(maxAttributes);
+  items.push_back({.text = name,
+                   .range = {offset, offset},
+                   .attributeData = attributes.empty() ? nullptr : attributes.copy(arena).data(),
+                   .attributeCount = static_cast<uint16_t>(attributes.size()),
+                   .tag = tag});
+  return items.size() - 1;
+}
+
+size_t Tree::openImplied(Tag tag, size_t offset, ArrayRef<Attribute> attributes) {
+  size_t index = open(tag, nameOf(tag), offset, attributes);
+  items[index].implied = true;
+  return index;
+}
+
+void Tree::close(size_t index, size_t endOffset) {
+  items[index].range.end = endOffset;
+  items[index].descendantCount = items.size() - index - 1;
+}
+
+Range removalRange(const Attribute &attribute, StringRef source) {
+  size_t begin = attribute.nameRange.begin;
+  while (begin > 0 && isBlank(source[begin - 1]))
+    --begin;
+  size_t end = attribute.valueRange.end;
+  bool quoted = end < source.size() && (source[end] == '"' || source[end] == '\'');
+  return {begin, quoted ? end + 1 : end};
+}
+
+} // namespace dialc

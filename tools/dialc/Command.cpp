@@ -1,0 +1,102 @@
+#include "Command.h"
+
+#include "Basic/Colour.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <unistd.h>
+
+namespace dialc {
+namespace {
+
+cl::OptionCategory &category() {
+  static cl::OptionCategory options("Flags");
+  return options;
+}
+
+/// llvm::cl would read more arguments from the file that an `@file` names, even after `--`. A file
+/// must not be able to pass `--allow`, so no argument that reaches it starts with `@`.
+std::vector<std::string> withoutResponseFiles(ArrayRef<const char *> arguments) {
+  std::vector<std::string> safe;
+  bool wantsValue = false;
+  for (StringRef argument : arguments) {
+    bool isValue = std::exchange(wantsValue, false);
+    if (argument.startswith("@") && isValue)
+      safe.back() += "=" + argument.str();
+    else
+      safe.push_back((argument.startswith("@") ? "./" : "") + argument.str());
+    if (!isValue && argument.startswith("-"))
+      if (cl::Option *flag = cl::getRegisteredOptions().lookup(argument.ltrim('-')))
+        wantsValue = flag->getValueExpectedFlag() == cl::ValueRequired;
+  }
+  return safe;
+}
+
+/// Takes away the flags that LLVM registers for itself, but for help.
+void removeForeignFlags() {
+  cl::HideUnrelatedOptions(category());
+  std::vector<cl::Option *> foreign;
+  for (auto &entry : cl::getRegisteredOptions()) {
+    if (entry.first() == "help") {
+      entry.second->Categories = {&category()};
+      entry.second->setDescription("Show this help");
+    } else if (entry.first() != "h" && !llvm::is_contained(entry.second->Categories, &category())) {
+      foreign.push_back(entry.second);
+    }
+  }
+  for (cl::Option *flag : foreign)
+    flag->removeArgument();
+}
+
+} // namespace
+
+cl::cat shown() { return {category()}; }
+
+Error Invocation::parse() const {
+  removeForeignFlags();
+  std::string program = "dialc " + name.str();
+  std::vector<std::string> safe = withoutResponseFiles(arguments);
+  std::vector<const char *> pointers = {program.c_str()};
+  for (const std::string &argument : safe)
+    pointers.push_back(argument.c_str());
+
+  std::string problems;
+  llvm::raw_string_ostream stream(problems);
+  if (cl::ParseCommandLineOptions(static_cast<int>(pointers.size()), pointers.data(), summary, &stream))
+    return Error::success();
+  for (StringRef line : llvm::split(problems, '\n'))
+    if (!line.empty())
+      llvm::errs() << printable(line) << '\n';
+  return failure("wrong usage; see '" + program + " --help'");
+}
+
+void printTrouble(const Twine &message) {
+  Painter paint{wantsColour(STDERR_FILENO)};
+  llvm::errs() << "dialc: " + paint(Colour::Red, "error:") + " " + printable(message.str()) + "\n";
+}
+
+Expected<Options> InputFlags::options() const {
+  Options options;
+  for (const std::string &list : externals)
+    forEachWord(list, [&](StringRef name) { options.externals.push_back(name.str()); });
+  if (envelope.getNumOccurrences() > 0)
+    options.envelope = envelope;
+  if (options.envelope == 0U)
+    return failure("--envelope counts from 1");
+  if (joinBudget.getNumOccurrences() > 0)
+    options.joinBudget = joinBudget;
+  return options;
+}
+
+Expected<Compilation> compileFile(StringRef path, const Options &options) {
+  Expected<Input> input = readInput(path);
+  if (!input)
+    return input.takeError();
+  Compilation compilation = compile(std::move(*input), options);
+  if (compilation.envelopeCount > 0 && options.envelope > compilation.envelopeCount)
+    return failure("there is no envelope " + Twine(*options.envelope) + ": '" + path + "' has " +
+                   Twine(compilation.envelopeCount));
+  return compilation;
+}
+
+} // namespace dialc

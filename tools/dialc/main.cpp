@@ -1,0 +1,64 @@
+#include "Command.h"
+#include "Driver/Output.h"
+
+#include "llvm/Support/Format.h"
+
+#include <csignal>
+
+using namespace dialc;
+
+namespace {
+
+struct Command {
+  StringRef name;
+  StringRef summary;
+  Expected<Exit> (*run)(const Invocation &);
+};
+
+constexpr Command commands[] = {
+#define COMMAND(id, name, summary) {name, summary, run##id},
+#include "Commands.def"
+#undef COMMAND
+};
+
+void writeUsage(raw_ostream &out) {
+  out << "dialc, the compiler and validator for DIAL\n\nUsage: dialc COMMAND [FLAG]... [PATH]...\n\n"
+         "Commands:\n";
+  for (const Command &command : commands)
+    out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
+  out << "\n'dialc COMMAND --help' lists a command's flags, and 'dialc --version' gives the version.\n";
+}
+
+Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
+  if (arguments.empty()) {
+    writeUsage(llvm::errs());
+    return Exit::Trouble;
+  }
+  StringRef name = arguments.front();
+  if (name == "help" && arguments.size() > 1)
+    return dispatch({arguments[1], "--help"});
+  if (name == "--help" || name == "-h" || name == "help")
+    return exitAfter(writeOutput("-", writeUsage));
+  if (name == "--version")
+    return exitAfter(writeOutput("-", [](raw_ostream &out) { out << "dialc " DIALC_VERSION "\n"; }));
+  for (const Command &command : commands)
+    if (command.name == name)
+      return command.run({command.name, command.summary, arguments.drop_front()});
+  StringRef near =
+      Speller().nearest(name, std::size(commands), [](size_t index) { return commands[index].name; });
+  return failure("unknown command " + quote(name) + "; " +
+                 (near.empty() ? "see 'dialc --help'" : "did you mean " + quote(near) + "?"));
+}
+
+} // namespace
+
+int main(int argc, const char **argv) {
+  // A closed pipe or a file past its size limit is a failed write, which is reported like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  Expected<Exit> exit = dispatch({argv + 1, argv + argc});
+  if (exit)
+    return static_cast<int>(*exit);
+  printTrouble(llvm::toString(exit.takeError()));
+  return static_cast<int>(Exit::Trouble);
+}
