@@ -2,41 +2,51 @@
 #include "Analysis/Pass.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace dialc {
 namespace {
 
-void reportDuplicate(const PassContext &context, NodeId node, NodeId owner, StringRef note) {
-  const Attribute &id = *context.graph[node].item->find("id");
-  const Attribute *earlier = context.graph[owner].item->find("id");
-  context.report(Code::DuplicateId, node, id.valueRange, "the id " + quote(id.value) + " is taken")
-      .withNote(earlier ? earlier->valueRange : context.graph.place(owner), note)
+void report(const PassContext &context, NodeId node, NodeId owner) {
+  const Graph &graph = context.graph;
+  if (graph[node].item->value("id").empty())
+    std::swap(node, owner);
+  auto placeOf = [&](NodeId each) {
+    const Attribute *id = graph[each].item->find("id");
+    return id ? id->valueRange : graph.place(each);
+  };
+  context.report(Code::DuplicateId, node, placeOf(node), "the id " + quote(graph.localId(node)) + " is taken")
+      .withNote(placeOf(owner), "this node goes by it too")
       .withHelp("give each node an id of its own");
+}
+
+/// For ids such as `ask#1` or `op/build`, which may be what dialc itself calls another node.
+void checkFullIds(const PassContext &context) {
+  llvm::StringMap<NodeId> owners;
+  for (NodeId node : context.graph.allNodes())
+    if (auto [owner, isNew] = owners.try_emplace(context.graph.fullId(node), node); !isNew)
+      report(context, node, owner->second);
 }
 
 } // namespace
 
 void checkDuplicateIds(const PassContext &context) {
   const Graph &graph = context.graph;
-  llvm::SmallDenseMap<StringRef, NodeId, 16> owners;
+  size_t reported = context.diagnostics.size();
+  bool mimics = false;
   for (const Scope &scope : graph.scopes) {
-    owners.clear();
-    bool mimicsGivenIds = false;
+    llvm::SmallDenseMap<StringRef, NodeId, 16> owners;
     for (NodeId node : scope.nodes) {
       StringRef id = graph[node].item->value("id");
       if (id.empty())
         continue;
-      mimicsGivenIds |= id.contains('#');
+      mimics = mimics || id.contains('#') || id.contains('/');
       if (auto [owner, isNew] = owners.try_emplace(id, node); !isNew)
-        reportDuplicate(context, node, owner->second, "it is first used here");
+        report(context, node, owner->second);
     }
-    if (!mimicsGivenIds)
-      continue;
-    for (NodeId node : scope.nodes)
-      if (NodeId mimic = owners.lookup(graph.localId(node));
-          mimic && graph[node].item->value("id").empty())
-        reportDuplicate(context, mimic, node, "this node has no id, so it goes by that one");
   }
+  if (mimics && context.diagnostics.size() == reported)
+    checkFullIds(context);
 }
 
 } // namespace dialc

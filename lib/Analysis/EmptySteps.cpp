@@ -8,7 +8,7 @@ void checkEmptySteps(const PassContext &context) {
   auto isContent = [](const Item &child) {
     return isElement(child.tag) || (child.tag != Tag::Comment && !isAllBlank(child.text));
   };
-  for (NodeId step : IdRange<Node>(graph.outer().nodes.limit, graph.nodes.size())) {
+  for (NodeId step : graph.allSteps()) {
     const Item &item = *graph[step].item;
     if (llvm::none_of(item.children(), isContent) && item.value("action").empty() && !item.damaged)
       context.report(Code::EmptyStep, step, graph.place(step), graph.describe(step) + " does nothing")

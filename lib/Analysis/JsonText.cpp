@@ -1,7 +1,7 @@
 // invalid-payload and broken-json
 #include "Analysis/Pass.h"
 #include "IR/Payload.h"
-#include "Syntax/JsonCheck.h"
+#include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {

@@ -2,14 +2,13 @@
 
 namespace dialc {
 
-Findings runPasses(const Graph &graph, const Options &options, Speller &speller,
-                   Diagnostics &diagnostics) {
-  PassContext context{graph, options, speller, diagnostics};
+void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
+               Diagnostics &diagnostics) {
+  const Graph &graph = envelope.graph;
   bool whole = !graph.envelope->broken;
-  if (whole) {
-    context.liveness = findLiveness(graph, options);
-    context.causes = findCauses(graph, context.liveness);
-  }
+  Liveness liveness = whole ? findLiveness(graph, options) : Liveness();
+  envelope.causes = findCauses(graph, liveness);
+  PassContext context{graph, envelope.wuceSteps, liveness, envelope.causes, source, options, speller, diagnostics};
 #define NODE_PASS(name) check##name(context);
 #define GRAPH_PASS(name)                                                                           \
   if (whole)                                                                                       \
@@ -17,7 +16,7 @@ Findings runPasses(const Graph &graph, const Options &options, Speller &speller,
 #include "Analysis/Passes.def"
 #undef NODE_PASS
 #undef GRAPH_PASS
-  return {std::move(context.liveness.live), std::move(context.causes)};
+  envelope.live = std::move(liveness.live);
 }
 
 } // namespace dialc

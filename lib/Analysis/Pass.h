@@ -7,14 +7,25 @@
 
 namespace dialc {
 
+/// An envelope, with what the passes found out about it.
+struct CheckedGraph {
+  Graph graph;
+  /// If it came from WUCE, the element that each of its steps stands for.
+  std::vector<const Item *> wuceSteps;
+  /// These two are empty if the envelope is broken.
+  Table<Node, uint8_t> live;
+  std::vector<Cause> causes;
+};
+
 struct PassContext {
   const Graph &graph;
+  ArrayRef<const Item *> wuceSteps;
+  const Liveness &liveness;
+  ArrayRef<Cause> causes;
+  StringRef source;
   const Options &options;
   Speller &speller;
   Diagnostics &diagnostics;
-  /// These two are empty if the envelope is broken.
-  Liveness liveness;
-  std::vector<Cause> causes;
 
   /// Reports a diagnostic that concerns one node.
   Diagnostic &report(Code code, NodeId node, Range range, const Twine &message) const {
@@ -28,14 +39,8 @@ struct PassContext {
 #undef NODE_PASS
 #undef GRAPH_PASS
 
-/// What the passes found out about the nodes, for a picture to mark.
-struct Findings {
-  /// Empty if the envelope is broken.
-  Table<Node, uint8_t> live;
-  std::vector<Cause> causes;
-};
-
-Findings runPasses(const Graph &graph, const Options &options, Speller &speller,
-                   Diagnostics &diagnostics);
+/// Fills in `live` and `causes`.
+void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
+               Diagnostics &diagnostics);
 
 } // namespace dialc

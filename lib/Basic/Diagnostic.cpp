@@ -35,6 +35,14 @@ size_t Diagnostics::count(Severity severity) const {
   return std::count_if(begin(), end(), [&](const auto &d) { return d.severity == severity; });
 }
 
+bool Diagnostics::hasUnreadable(size_t first) const {
+  return std::any_of(data() + first, data() + size(), [](const auto &d) { return makesUnreadable(d.code); });
+}
+
+void Diagnostics::eraseIf(size_t first, function_ref<bool(const Diagnostic &)> test) {
+  erase(std::remove_if(begin() + static_cast<ptrdiff_t>(first), end(), test), end());
+}
+
 void Diagnostics::sortByPosition() {
   auto before = [](const auto &a, const auto &b) { return a.range.begin < b.range.begin; };
   if (!std::is_sorted(begin(), end(), before))

@@ -1,49 +1,79 @@
-// Streams JSON.
+// Streams compact JSON. llvm::json::OStream checks and copies every string and writes it a byte at
+// a time, which would take longer than all the rest of `dialc plan`.
 #pragma once
 
 #include "Basic/LLVM.h"
 
-#include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <utility>
 
 namespace dialc {
 
-/// LLVM's writer, with strings that are neither copied nor checked twice, and are written in runs
-/// rather than byte by byte. Invalid UTF-8 becomes U+FFFD.
-class JsonWriter : public llvm::json::OStream {
+/// Writes the text as a JSON string. Invalid UTF-8 becomes U+FFFD, and whatever a terminal would
+/// act on or XML cannot hold is escaped.
+void writeJsonString(raw_ostream &out, StringRef text);
+std::string jsonString(StringRef text);
+
+class JsonWriter {
 public:
-  using OStream::OStream;
+  explicit JsonWriter(raw_ostream &out) : out(out) {}
 
-  void string(StringRef text);
-  void number(uint64_t number);
-
-  void field(StringRef key, StringRef text) {
-    attributeBegin(key);
-    string(text);
-    attributeEnd();
+  /// The next value is this key's.
+  JsonWriter &key(StringRef name) {
+    writeJsonString(next(), name);
+    return afterKey();
+  }
+  /// A literal needs no escaping.
+  template <size_t Size> JsonWriter &key(const char (&name)[Size]) {
+    next() << '"' << StringRef(name, Size - 1) << '"';
+    return afterKey();
   }
 
-  void field(StringRef key, uint64_t count) {
-    attributeBegin(key);
-    number(count);
-    attributeEnd();
+  /// Puts the next key or value on a line of its own.
+  JsonWriter &newLine(unsigned indentation = 0) {
+    (next() << '\n').indent(indentation);
+    needsComma = false;
+    return *this;
   }
 
-  /// `json` must be one valid JSON value.
-  void rawField(StringRef key, StringRef json) {
-    attributeBegin(key);
-    rawValue(json);
-    attributeEnd();
-  }
+  void string(StringRef text) { writeJsonString(next(), text); }
+  void number(int64_t value) { next() << value; }
+  void boolean(bool value) { next() << (value ? "true" : "false"); }
+  /// `json` must be one valid value.
+  void raw(StringRef json) { next() << json; }
+  template <typename Members> void object(Members members) { nest('{', members, '}'); }
+  template <typename Values> void array(Values values) { nest('[', values, ']'); }
 
-  template <typename Strings> void stringsField(StringRef key, const Strings &strings) {
-    attributeArray(key, [&] {
-      for (StringRef text : strings)
+  template <typename Strings> void strings(const Strings &texts) {
+    array([&] {
+      for (StringRef text : texts)
         string(text);
     });
   }
+
+private:
+  raw_ostream &next() { return std::exchange(needsComma, true) ? out << ',' : out; }
+
+  JsonWriter &afterKey() {
+    out << ':';
+    needsComma = false;
+    return *this;
+  }
+
+  template <typename Content> void nest(char opener, Content content, char closer) {
+    next() << opener;
+    needsComma = false;
+    content();
+    out << closer;
+    needsComma = true;
+  }
+
+  raw_ostream &out;
+  bool needsComma = false;
 };
 
-/// Writes the text as a JSON string, quotes included.
-void writeJsonString(raw_ostream &out, StringRef text);
+/// The text of one object, whose members `write` gives.
+std::string jsonObject(function_ref<void(JsonWriter &)> write);
 
 } // namespace dialc

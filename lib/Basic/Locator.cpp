@@ -13,16 +13,32 @@ Position Locator::locate(size_t offset) {
   return advance(at(wanted), wanted * stride, offset);
 }
 
-Position Locator::advance(Position position, size_t from, size_t to) const {
+uint32_t Locator::lineOf(size_t offset) {
+  if (offset < lastOffset)
+    lastLine = locate(offset).line;
+  else
+    countLines(lastOffset, offset, lastLine);
+  lastOffset = offset;
+  return lastLine;
+}
+
+size_t Locator::countLines(size_t from, size_t to, uint32_t &line) const {
   StringRef head = text.take_front(to);
   size_t lineStart = from;
   for (char lineEnd : {'\n', '\r'})
     for (size_t at = head.find(lineEnd, from); at != npos; at = head.find(lineEnd, at + 1))
       if (!text.substr(at).startswith("\r\n")) {
-        position = {position.line + 1};
+        ++line;
         lineStart = std::max(lineStart, at + 1);
       }
-  for (unsigned char byte : head.substr(lineStart)) {
+  return lineStart;
+}
+
+Position Locator::advance(Position position, size_t from, size_t to) const {
+  size_t lineStart = countLines(from, to, position.line);
+  if (lineStart > from)
+    position = {position.line};
+  for (unsigned char byte : text.slice(lineStart, to)) {
     unsigned starts = isContinuationByte(static_cast<char>(byte)) ? 0 : 1;
     position.column += starts;
     position.utf16Column += starts + (byte >= 0xF0 ? 1 : 0);

@@ -22,14 +22,21 @@ public:
   explicit Locator(StringRef text) : text(text) {}
 
   Position locate(size_t offset);
+  /// Quicker, where the column is not needed.
+  uint32_t lineOf(size_t offset);
 
 private:
   Position advance(Position position, size_t from, size_t to) const;
+  /// Adds the line ends between the offsets to `line`, and returns the offset after the last.
+  size_t countLines(size_t from, size_t to, uint32_t &line) const;
 
   static constexpr size_t stride = 256;
   StringRef text;
   /// The position at each multiple of `stride`, from the first on.
   std::vector<Position> checkpoints;
+  /// The last answer of `lineOf`.
+  size_t lastOffset = 0;
+  uint32_t lastLine = 1;
 };
 
 } // namespace dialc

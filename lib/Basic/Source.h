@@ -11,6 +11,8 @@ namespace dialc {
 
 constexpr size_t maxSourceBytes = size_t{256} << 20;
 
+constexpr StringRef utf8ByteOrderMark = "\xEF\xBB\xBF";
+
 /// Byte offsets into a source's text. The end is exclusive.
 struct Range {
   uint32_t begin = 0;
@@ -39,7 +41,11 @@ struct Source {
   /// Keeps `text` alive. Empty where the caller does that.
   std::shared_ptr<const void> storage;
 
-  StringRef slice(Range range) const { return text.slice(range.begin, range.end); }
+  void hold(std::string newText) {
+    auto held = std::make_shared<std::string>(std::move(newText));
+    text = *held;
+    storage = std::move(held);
+  }
 };
 
 } // namespace dialc

@@ -3,32 +3,24 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace dialc {
 namespace {
 
-constexpr llvm::UTF32 invalidByte = 0xFFFFFFFF;
+constexpr ByteSet printableAscii([](char byte) { return byte >= ' ' && byte < 0x7F; });
 
 /// Calls `visit` with the bytes and the code point of each character.
 template <typename Visit> void forEachCharacter(StringRef text, Visit visit) {
-  while (!text.empty()) {
-    const llvm::UTF8 *next = text.bytes_begin();
-    llvm::UTF32 point = *next;
-    size_t size = 1;
-    if (point >= 0x80) {
-      if (llvm::convertUTF8Sequence(&next, text.bytes_end(), &point, llvm::strictConversion) ==
-          llvm::conversionOK)
-        size = next - text.bytes_begin();
-      else
-        point = invalidByte;
-    }
-    visit(text.take_front(size), point);
-    text = text.drop_front(size);
+  for (size_t at = 0; at < text.size();) {
+    Character character = decodeAt(text, at);
+    visit(character.bytes, character.point);
+    at += character.bytes.size();
   }
 }
 
-bool misleadsTerminal(llvm::UTF32 point) {
-  auto within = [&](llvm::UTF32 first, llvm::UTF32 last) {
+bool misleadsTerminal(char32_t point) {
+  auto within = [&](char32_t first, char32_t last) {
     return first <= point && point <= last;
   };
   bool control = point < 0x20 || within(0x7F, 0x9F);
@@ -40,14 +32,76 @@ bool misleadsTerminal(llvm::UTF32 point) {
 
 } // namespace
 
-StringRef characterAt(StringRef text, size_t at) {
-  size_t end = at + 1;
-  while (end < text.size() && end < at + 4 && isContinuationByte(text[end]))
-    ++end;
-  return text.slice(at, end);
+Character decodeAt(StringRef text, size_t at) {
+  if (at >= text.size())
+    return {{}, Character::invalid};
+  const llvm::UTF8 *first = text.bytes_begin() + at;
+  const llvm::UTF8 *next = first;
+  llvm::UTF32 point = *first;
+  if (point < 0x80)
+    return {text.substr(at, 1), point};
+  if (llvm::convertUTF8Sequence(&next, text.bytes_end(), &point, llvm::strictConversion) !=
+      llvm::conversionOK)
+    return {text.substr(at, 1), Character::invalid};
+  return {text.substr(at, next - first), point};
+}
+
+size_t findNonXml(StringRef text) {
+  for (size_t at = printableAscii.skip(text, 0); at < text.size();) {
+    Character character = decodeAt(text, at);
+    if (!isXmlCharacter(character.point))
+      return at;
+    at = printableAscii.skip(text, at + character.bytes.size());
+  }
+  return npos;
+}
+
+std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> replacement) {
+  std::string result;
+  for (size_t at = findNonXml(text); at != npos; at = findNonXml(text)) {
+    StringRef character = characterAt(text, at);
+    result += text.take_front(at).str() + replacement(character);
+    text = text.drop_front(at + character.size());
+  }
+  return result += text;
+}
+
+std::string replaceAll(StringRef text, StringRef from, StringRef to) {
+  std::string result;
+  for (size_t at = text.find(from); at != npos; at = text.find(from)) {
+    result.append(text.take_front(at)).append(to);
+    text = text.drop_front(at + from.size());
+  }
+  return std::move(result.append(text));
+}
+
+std::string excerpt(StringRef text, size_t limit) {
+  std::string line;
+  forEachWord(text.take_front(16 * limit), [&](StringRef word) {
+    line.append(line.empty() ? 0 : 1, ' ') += word;
+  });
+  return shorten(line, limit);
+}
+
+std::string printed(function_ref<void(raw_ostream &)> write) {
+  std::string text;
+  appendPrinted(text, write);
+  return text;
+}
+
+void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write) {
+  // Unbuffered, as LLVM makes it, a stream takes a virtual call for each character.
+  struct BufferedStream : llvm::raw_string_ostream {
+    explicit BufferedStream(std::string &text) : raw_string_ostream(text) { SetBuffer(buffer.data(), buffer.size()); }
+    std::array<char, 4096> buffer;
+  } out(text);
+  write(out);
+  out.flush();
 }
 
 std::string shorten(StringRef text, size_t limit) {
+  if (text.size() <= limit)
+    return text.str();
   size_t end = 0;
   for (size_t count = 0; count < limit && end < text.size(); ++count)
     end += characterAt(text, end).size();
@@ -67,10 +121,12 @@ std::string countOf(size_t count, StringRef noun) {
 }
 
 std::string printable(StringRef text) {
+  if (printableAscii.hasAll(text))
+    return text.str();
   std::string shown;
   shown.reserve(text.size());
-  forEachCharacter(text, [&](StringRef bytes, llvm::UTF32 point) {
-    if (point == invalidByte) {
+  forEachCharacter(text, [&](StringRef bytes, char32_t point) {
+    if (point == Character::invalid) {
       shown += "<" + llvm::toHex(bytes) + ">";
     } else if (misleadsTerminal(point)) {
       std::string digits = llvm::utohexstr(point);
@@ -82,9 +138,19 @@ std::string printable(StringRef text) {
   return shown;
 }
 
+std::string printableLines(StringRef text) {
+  std::string shown;
+  for (StringRef line : llvm::split(text, '\n')) {
+    line.consume_back("\r");
+    shown.append(printableLine(line)).push_back('\n');
+  }
+  shown.pop_back();
+  return shown;
+}
+
 size_t displayWidth(StringRef text) {
   size_t total = 0;
-  forEachCharacter(text, [&](StringRef bytes, llvm::UTF32 point) {
+  forEachCharacter(text, [&](StringRef bytes, char32_t point) {
     // LLVM 14's tables give emoji one column or none; terminals give them two.
     bool emoji = point >= 0x1F300 && point <= 0x1FAFF;
     int width = point < 0x80 ? 1 : llvm::sys::unicode::columnWidthUTF8(bytes);

@@ -3,12 +3,36 @@
 
 #include "Basic/LLVM.h"
 
+#include <array>
 #include <string>
 
 namespace dialc {
 
+/// A set of bytes, for scanning quickly.
+class ByteSet {
+public:
+  template <std::predicate<char> Test> constexpr explicit ByteSet(Test test) {
+    for (size_t byte = 0; byte < members.size(); ++byte)
+      members[byte] = test(static_cast<char>(byte));
+  }
+  constexpr explicit ByteSet(std::string_view bytes)
+      : ByteSet([=](char byte) { return bytes.find(byte) != npos; }) {}
+
+  constexpr bool has(char byte) const { return members[static_cast<unsigned char>(byte)]; }
+  /// The first offset from `at` whose byte is not in the set, or the size of the text.
+  size_t skip(StringRef text, size_t at) const {
+    while (at < text.size() && has(text[at]))
+      ++at;
+    return at;
+  }
+  bool hasAll(StringRef text) const { return skip(text, 0) == text.size(); }
+
+private:
+  std::array<bool, 256> members{};
+};
+
 /// XML's white space.
-inline bool isBlank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
+constexpr bool isBlank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 inline bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
 inline bool isContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
@@ -39,8 +63,35 @@ template <typename Visit> void forEachWord(StringRef text, Visit visit) {
   }
 }
 
-/// The bytes of the character that starts at `at`; empty at the end.
-StringRef characterAt(StringRef text, size_t at);
+struct Character {
+  static constexpr char32_t invalid = 0xFFFFFFFF;
+  /// One byte if it is invalid; empty at the end of the text.
+  StringRef bytes;
+  char32_t point;
+};
+
+Character decodeAt(StringRef text, size_t at);
+inline StringRef characterAt(StringRef text, size_t at) { return decodeAt(text, at).bytes; }
+
+/// Whether XML 1.0 can hold the character at all, even as a reference.
+inline bool isXmlCharacter(char32_t point) {
+  return point < ' ' ? isBlank(static_cast<char>(point)) : point < 0xFFFE || (point > 0xFFFF && point <= 0x10FFFF);
+}
+
+/// The offset of the first character that XML cannot hold, or npos.
+size_t findNonXml(StringRef text);
+
+/// The text with each character that XML cannot hold replaced by what `replacement` gives for it.
+std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> replacement);
+
+std::string replaceAll(StringRef text, StringRef from, StringRef to);
+
+/// The words of the text on one line, shortened to `limit` characters.
+std::string excerpt(StringRef text, size_t limit);
+
+/// What `write` writes.
+std::string printed(function_ref<void(raw_ostream &)> write);
+void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write);
 
 /// At most `limit` characters of the text, with an ellipsis if there were more.
 std::string shorten(StringRef text, size_t limit);
@@ -57,6 +108,12 @@ std::string countOf(size_t count, StringRef noun);
 /// The text with each character that could move a terminal's cursor, or reorder or hide what it
 /// shows, spelt out as <U+001B>, and each invalid byte as <FF>. Line ends and tabs count too.
 std::string printable(StringRef text);
+
+/// Likewise, but with tabs as spaces.
+inline std::string printableLine(StringRef text) { return printable(replaceAll(text, "\t", "    ")); }
+
+/// Likewise for each line, so line ends stay.
+std::string printableLines(StringRef text);
 
 /// How many terminal columns printable text takes.
 size_t displayWidth(StringRef text);

@@ -1,1 +1,1 @@
-dialc_library(dialcAnalysis dialcReport)
+dialc_library(dialcWuce dialcEmit dialcReport)

@@ -1,10 +1,7 @@
 // Expands the paths of a command line into files.
 #pragma once
 
-#include "Basic/LLVM.h"
-
-#include <string>
-#include <vector>
+#include "Driver/Settings.h"
 
 namespace dialc {
 
@@ -15,10 +12,14 @@ struct FoundFiles {
   std::vector<std::string> failures;
 };
 
-/// A folder is searched for the names that `wanted` accepts. Any other path is taken as it is.
-FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> wanted);
+/// A folder is searched for the names that `wanted` accepts, but for what .gitignore and the
+/// settings exclude. Any other path is taken as it is.
+FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> wanted,
+                     const Settings &settings);
 
-bool isDialName(StringRef path);
-bool isWuceName(StringRef path);
+/// The ending that makes the name a DIAL or a WUCE file's; empty if it has none.
+StringRef dialEnding(StringRef path);
+StringRef wuceEnding(StringRef path);
+bool isMarkdownName(StringRef path);
 
 } // namespace dialc

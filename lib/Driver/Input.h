@@ -21,7 +21,7 @@ Input decodeInput(Source bytes);
 /// For text that is UTF-8 whatever it declares, such as a string from JSON.
 Input checkedInput(Source source);
 
-/// The text as a file with this encoding holds it, byte-order mark included.
-Expected<std::string> encode(StringRef text, const Encoding &encoding);
+/// Nothing if the encoding lacks one of the characters.
+std::optional<std::string> encode(StringRef text, const std::string &encoding);
 
 } // namespace dialc

@@ -4,21 +4,23 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <filesystem>
+#include <optional>
 #include <unistd.h>
 
 namespace dialc {
 namespace {
 
 namespace fs = llvm::sys::fs;
-using Writer = function_ref<void(raw_ostream &)>;
+/// Returns whether it wrote all that it meant to.
+using Writer = function_ref<bool(raw_ostream &)>;
 
 std::error_code writeTo(int descriptor, Writer write) {
   llvm::raw_fd_ostream out(descriptor, false);
   if (!out.is_displayed())
     out.SetBufferSize(1 << 16);
-  write(out);
+  bool whole = write(out);
   out.flush();
-  std::error_code error = out.error();
+  std::error_code error = whole ? out.error() : std::make_error_code(std::errc::operation_canceled);
   out.clear_error();
   return error;
 }
@@ -82,11 +84,26 @@ Error writePath(StringRef path, Writer write) {
 
 } // namespace
 
-Error writeOutput(StringRef path, Writer write) {
-  if (Error error = writePath(path, write))
-    return failure("cannot write " + (path == "-" ? "to standard output" : "'" + path.str() + "'") +
-                   ": " + llvm::toString(std::move(error)));
-  return Error::success();
+Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write) {
+  std::optional<std::string> ownFailure;
+  Error error = writePath(path, [&](raw_ostream &out) {
+    if (Error own = write(out))
+      ownFailure = llvm::toString(std::move(own));
+    return !ownFailure;
+  });
+  if (!error)
+    return error;
+  std::string reason = llvm::toString(std::move(error));
+  return failure(ownFailure.value_or("cannot write " + (path == "-" ? "to standard output" : "'" + path.str() + "'") + ": " + reason));
 }
+
+Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write) {
+  return writeOutputOrFail(path, [&](raw_ostream &out) {
+    write(out);
+    return Error::success();
+  });
+}
+
+bool hasFailed(raw_ostream &output) { return static_cast<llvm::raw_fd_ostream &>(output).has_error(); }
 
 } // namespace dialc

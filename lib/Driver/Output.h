@@ -9,4 +9,10 @@ namespace dialc {
 /// its mode, its owner and the links to it. A full disk or a closed pipe is an error.
 Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write);
 
+/// If `write` fails, a file is left as it was.
+Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write);
+
+/// Whether a write to the stream that one of these gave has failed.
+bool hasFailed(raw_ostream &output);
+
 } // namespace dialc

@@ -36,7 +36,7 @@ Converted convert(StringRef text, const std::string &from, const std::string &to
 
 std::optional<Encoding> markedEncoding(StringRef bytes) {
   static constexpr std::pair<const char *, StringRef> marks[] = {
-      {"UTF-8", {"\xEF\xBB\xBF", 3}}, {"UTF-32LE", {"\xFF\xFE\0\0", 4}},
+      {"UTF-8", utf8ByteOrderMark}, {"UTF-32LE", {"\xFF\xFE\0\0", 4}},
       {"UTF-32BE", {"\0\0\xFE\xFF", 4}}, {"UTF-16LE", {"\xFF\xFE", 2}},
       {"UTF-16BE", {"\xFE\xFF", 2}}};
   for (const auto &[name, mark] : marks)
@@ -122,25 +122,20 @@ Input decodeInput(Source source) {
         .withHelp("save the file as UTF-8, and declare that");
     return input;
   }
-  auto text = std::make_shared<std::string>(std::move(converted.text));
-  source.text = *text;
-  source.storage = text;
+  size_t end = converted.text.size();
+  source.hold(std::move(converted.text));
   Input input = checkedInput(std::move(source));
   if (!converted.complete && input.faults.empty())
     input.faults
-        .report(Code::Encoding, {text->size(), text->size()},
+        .report(Code::Encoding, {end, end},
                 "the bytes that follow are not valid " + input.source.encoding.name)
         .withHelp("save the file as UTF-8, and declare that");
   return input;
 }
 
-Expected<std::string> encode(StringRef text, const Encoding &encoding) {
-  if (encoding.name == "UTF-8")
-    return (encoding.byteOrderMark + text).str();
-  Converted converted = convert(text, "UTF-8", encoding.name);
-  if (!converted.complete)
-    return failure(encoding.name + " cannot hold the new text");
-  return encoding.byteOrderMark.str() + converted.text;
+std::optional<std::string> encode(StringRef text, const std::string &encoding) {
+  Converted converted = convert(text, "UTF-8", encoding);
+  return converted.complete ? std::optional(std::move(converted.text)) : std::nullopt;
 }
 
 } // namespace dialc

@@ -69,7 +69,7 @@ struct Event {
   IdRange<NodeId> observers;
   /// The host fires it.
   bool external = false;
-  /// An unknown attribute or element holds its name. It counts as fired, so one typo is one fault.
+  /// It counts as fired all the same; see Assumptions.h.
   bool assumed = false;
 
   bool firedAtStart() const { return external || assumed; }
@@ -122,6 +122,7 @@ struct Graph {
 
   const Scope &outer() const { return scopes.front(); }
   IdRange<Node> allNodes() const { return {0, nodes.size()}; }
+  IdRange<Node> allSteps() const { return {outer().nodes.limit, nodes.size()}; }
   IdRange<Event> allEvents() const { return {0, events.size()}; }
 
   ArrayRef<Observe> observesOf(NodeId id) const { return slice(observes, nodes[id].observes); }

@@ -1,6 +1,8 @@
 // Typed indices, so that a node's number cannot be used as an event's.
 #pragma once
 
+#include "llvm/ADT/iterator.h"
+
 #include <compare>
 #include <cstddef>
 #include <cstdint>
@@ -35,18 +37,23 @@ template <typename Entity> struct IdRange {
   uint32_t first = 0;
   uint32_t limit = 0;
 
-  struct Iterator {
-    uint32_t index;
+  struct Iterator : llvm::iterator_facade_base<Iterator, std::input_iterator_tag, Id<Entity>, std::ptrdiff_t, void, Id<Entity>> {
+    explicit Iterator(uint32_t index) : index(index) {}
     Id<Entity> operator*() const { return Id<Entity>(index); }
-    void operator++() { ++index; }
-    bool operator==(const Iterator &) const = default;
+    Iterator &operator++() {
+      ++index;
+      return *this;
+    }
+    bool operator==(const Iterator &other) const { return index == other.index; }
+
+    uint32_t index;
   };
 
   IdRange() = default;
   IdRange(size_t first, size_t limit) : first(first), limit(limit) {}
 
-  Iterator begin() const { return {first}; }
-  Iterator end() const { return {limit}; }
+  Iterator begin() const { return Iterator(first); }
+  Iterator end() const { return Iterator(limit); }
   size_t size() const { return limit - first; }
   bool empty() const { return first == limit; }
 };

@@ -6,7 +6,6 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace dialc {
 namespace {
@@ -31,14 +30,8 @@ uint32_t runsOf(StringRef until) {
 
 class Lowering {
 public:
-  Lowering(Graph &graph, StringRef source, ArrayRef<StringRef> strayValues, const Options &options)
-      : graph(graph), source(source), options(options) {
-    for (StringRef value : strayValues)
-      forEachWord(value, [&](StringRef name) {
-        strayNames.insert(name);
-        strayNames.insert(("choice:" + name).str());
-      });
-  }
+  Lowering(Graph &graph, StringRef source, const Options &options)
+      : graph(graph), source(source), options(options) {}
 
   void run() {
     reserve();
@@ -142,7 +135,7 @@ private:
     auto [entry, isNew] = eventsByName.try_emplace(name, graph.events.nextId());
     if (isNew) {
       graph.events.push_back(
-          {.name = name, .assumed = !strayNames.empty() && strayNames.contains(name)});
+          {.name = name});
       lastMention.push_back(0);
     }
     return entry->second;
@@ -172,7 +165,6 @@ private:
   Graph &graph;
   StringRef source;
   const Options &options;
-  llvm::StringSet<> strayNames;
   llvm::SmallDenseMap<StringRef, EventId, 32> eventsByName;
   /// The number of the last list that named each event.
   Table<Event, uint32_t> lastMention;
@@ -181,10 +173,10 @@ private:
 
 } // namespace
 
-Graph lower(const Item &envelope, StringRef source, ArrayRef<StringRef> strayValues,
+Graph lower(const Item &envelope, StringRef source,
             const Options &options) {
   Graph graph{.envelope = &envelope};
-  Lowering(graph, source, strayValues, options).run();
+  Lowering(graph, source, options).run();
   return graph;
 }
 

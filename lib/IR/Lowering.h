@@ -5,8 +5,7 @@
 
 namespace dialc {
 
-/// `strayValues` are what the validator found in unknown attributes and stray elements.
-Graph lower(const Item &envelope, StringRef source, ArrayRef<StringRef> strayValues,
+Graph lower(const Item &envelope, StringRef source,
             const Options &options);
 
 } // namespace dialc

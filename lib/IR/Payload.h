@@ -3,6 +3,8 @@
 
 #include "Syntax/Tree.h"
 
+#include <optional>
+
 namespace dialc {
 
 /// Whether a `dial-payload` has a JSON type, and no encoding such as base64 that would hide it.
@@ -10,5 +12,11 @@ bool isJsonPayload(const Item &payload);
 
 /// Whether a declare's text opens with `{"` or `[{`, blank space aside.
 bool looksLikeJson(StringRef text);
+
+/// The text of a declare, if it is JSON. It may be a view of `buffer`.
+std::optional<StringRef> declaredJson(const Item &act, std::string &buffer);
+
+/// A checked payload as one JSON value: its own, or else its text as a string.
+std::string payloadAsJson(const Item &payload);
 
 } // namespace dialc

@@ -52,27 +52,27 @@ void writeCodesAsMarkdown(raw_ostream &out, ArrayRef<CodeInfo> codes) {
     out << "| [`" << code.name << "`](#" << code.name << ") | " << nameOf(code.severity) << " | "
         << code.summary << " |\n";
   for (const CodeInfo &code : codes) {
-    StringRef fence = code.command.endswith(".json") ? "```json\n" : "```xml\n";
+    StringRef fence = code.command.endswith(".json") ? "```json" : "```xml";
     out << "\n## " << code.name << "\n\n";
     writeWrapped(out, code.explanation, 120);
     out << "\nWrong, for `dialc " << code.command << "`:\n\n"
-        << fence << code.wrong << "```\n\nRight:\n\n"
-        << fence << code.right << "```\n";
+        << fence << " no-check\n" << code.wrong << "```\n\nRight:\n\n"
+        << fence << '\n' << code.right << "```\n";
   }
 }
 
 void writeCodesAsJson(raw_ostream &out, ArrayRef<CodeInfo> codes) {
-  JsonWriter json(out, 2);
+  JsonWriter json(out);
   json.array([&] {
     for (const CodeInfo &code : codes)
-      json.object([&] {
-        json.field("code", code.name);
-        json.field("severity", nameOf(code.severity));
-        json.field("summary", code.summary);
-        json.field("explanation", code.explanation);
-        json.field("command", code.command);
-        json.field("wrong", code.wrong);
-        json.field("right", code.right);
+      json.newLine().object([&] {
+        json.key("code").string(code.name);
+        json.key("severity").string(nameOf(code.severity));
+        json.key("summary").string(code.summary);
+        json.key("explanation").string(code.explanation);
+        json.key("command").string(code.command);
+        json.key("wrong").string(code.wrong);
+        json.key("right").string(code.right);
       });
   });
   out << '\n';

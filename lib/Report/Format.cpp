@@ -1,10 +1,40 @@
 #include "Report/Format.h"
 
-namespace dialc {
+#include "Basic/Failure.h"
+#include "Basic/Text.h"
 
-ArrayRef<const Format *> allFormats() {
-  static const Format *const formats[] = {&textFormat, &jsonFormat};
-  return formats;
+namespace dialc {
+namespace {
+
+const Format *const formats[] = {&textFormat, &jsonFormat, &sarifFormat, &githubFormat, &gitlabFormat};
+
+} // namespace
+
+void Totals::add(const Totals &other) {
+  files += other.files;
+  errors += other.errors;
+  warnings += other.warnings;
+  fixable += other.fixable;
+  fixed += other.fixed;
+}
+
+Totals totalsOf(const Diagnostics &diagnostics, Safety boldest) {
+  size_t fixable = llvm::count_if(diagnostics, [&](const Diagnostic &d) { return d.fix && d.fix->safety <= boldest; });
+  return {1, diagnostics.count(Severity::Error), diagnostics.count(Severity::Warning), fixable};
+}
+
+std::string formatNames() {
+  std::vector<std::string> names;
+  for (const Format *format : formats)
+    names.push_back(format->name.str());
+  return listOf(names, "or");
+}
+
+Expected<const Format *> parseFormat(StringRef name) {
+  for (const Format *format : formats)
+    if (format->name == name)
+      return format;
+  return failure("unknown format " + quote(name) + "; use " + formatNames());
 }
 
 } // namespace dialc

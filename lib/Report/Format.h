@@ -10,7 +10,14 @@ struct Totals {
   size_t files = 0;
   size_t errors = 0;
   size_t warnings = 0;
+  size_t fixable = 0;
+  size_t fixed = 0;
+
+  void add(const Totals &other);
 };
+
+/// For one file. A fix counts if it is at least as safe as `boldest`.
+Totals totalsOf(const Diagnostics &diagnostics, Safety boldest = Safety::Safe);
 
 struct Style {
   bool colour = false;
@@ -32,7 +39,12 @@ struct Format {
 
 extern const Format textFormat;
 extern const Format jsonFormat;
+extern const Format sarifFormat;
+extern const Format githubFormat;
+extern const Format gitlabFormat;
 
-ArrayRef<const Format *> allFormats();
+Expected<const Format *> parseFormat(StringRef name);
+/// "text, json or …"
+std::string formatNames();
 
 } // namespace dialc

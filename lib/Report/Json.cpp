@@ -6,19 +6,19 @@ namespace {
 void writeRange(JsonWriter &json, Range range, Locator &locator) {
   Position begin = locator.locate(range.begin);
   Position end = locator.locate(range.end);
-  json.field("line", begin.line);
-  json.field("column", begin.column);
-  json.field("endLine", end.line);
-  json.field("endColumn", end.column);
+  json.key("line").number(begin.line);
+  json.key("column").number(begin.column);
+  json.key("endLine").number(end.line);
+  json.key("endColumn").number(end.column);
 }
 
 void writeFix(JsonWriter &json, const Fix &fix, Locator &locator) {
-  json.attribute("safe", fix.safety == Safety::Safe);
-  json.attributeArray("edits", [&] {
+  json.key("safe").boolean(fix.safety == Safety::Safe);
+  json.key("edits").array([&] {
     for (const Edit &edit : fix.edits)
       json.object([&] {
         writeRange(json, edit.range, locator);
-        json.field("text", edit.text);
+        json.key("text").string(edit.text);
       });
   });
 }
@@ -26,11 +26,9 @@ void writeFix(JsonWriter &json, const Fix &fix, Locator &locator) {
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
                const Style &) {
   Locator locator(source.text);
-  for (const Diagnostic &diagnostic : diagnostics) {
-    out << (&diagnostic == diagnostics.begin() ? "\n" : ",\n");
-    JsonWriter json(out);
-    writeDiagnostic(json, diagnostic, source, locator);
-  }
+  JsonWriter json(out);
+  for (const Diagnostic &diagnostic : diagnostics)
+    writeDiagnostic(json.newLine(), diagnostic, source, locator);
 }
 
 } // namespace
@@ -38,22 +36,22 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 void writeDiagnostic(JsonWriter &json, const Diagnostic &diagnostic, const Source &source,
                      Locator &locator) {
   json.object([&] {
-    json.field("code", infoOf(diagnostic.code).name);
-    json.field("severity", nameOf(diagnostic.severity));
-    json.field("message", diagnostic.message);
-    json.field("help", diagnostic.help);
-    json.field("file", source.name);
+    json.key("code").string(infoOf(diagnostic.code).name);
+    json.key("severity").string(nameOf(diagnostic.severity));
+    json.key("message").string(diagnostic.message);
+    json.key("help").string(diagnostic.help);
+    json.key("file").string(source.name);
     writeRange(json, diagnostic.range, locator);
-    json.stringsField("nodes", diagnostic.nodes);
-    json.attributeArray("notes", [&] {
+    json.key("nodes").strings(diagnostic.nodes);
+    json.key("notes").array([&] {
       for (const Note &note : diagnostic.notes)
         json.object([&] {
-          json.field("message", note.message);
+          json.key("message").string(note.message);
           writeRange(json, note.range, locator);
         });
     });
     if (diagnostic.fix)
-      json.attributeObject("fix", [&] { writeFix(json, *diagnostic.fix, locator); });
+      json.key("fix").object([&] { writeFix(json, *diagnostic.fix, locator); });
   });
 }
 

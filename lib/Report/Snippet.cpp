@@ -2,19 +2,12 @@
 
 #include "Basic/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace dialc {
 namespace {
 
 constexpr size_t mostBytesBefore = 100;
 constexpr size_t mostBytesAfter = 120;
 
-std::string show(StringRef text) {
-  SmallVector<StringRef> parts;
-  text.split(parts, '\t');
-  return printable(llvm::join(parts, "    "));
-}
 
 } // namespace
 
@@ -31,9 +24,9 @@ Snippet snippetOf(StringRef text, Range range) {
   bool cutBefore = begin > 0 && !isLineEnd(text[begin - 1]);
   bool cutAfter = end < text.size() && !isLineEnd(text[end]);
   size_t markedEnd = std::clamp<size_t>(range.end, at, end);
-  std::string before = (cutBefore ? "…" : "") + show(text.slice(begin, at));
-  std::string marked = show(text.slice(at, markedEnd));
-  return {before + marked + show(text.slice(markedEnd, end)) + (cutAfter ? "…" : ""),
+  std::string before = (cutBefore ? "…" : "") + printableLine(text.slice(begin, at));
+  std::string marked = printableLine(text.slice(at, markedEnd));
+  return {before + marked + printableLine(text.slice(markedEnd, end)) + (cutAfter ? "…" : ""),
           std::string(displayWidth(before), ' ') + "^" +
               std::string(std::max<size_t>(displayWidth(marked), 1) - 1, '~')};
 }

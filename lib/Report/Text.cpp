@@ -78,7 +78,12 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 void writeCount(raw_ostream &out, const Totals &totals) {
   out << countOf(totals.files, "file") << " checked: " << countOf(totals.errors, "error") << ", "
-      << countOf(totals.warnings, "warning") << '\n';
+      << countOf(totals.warnings, "warning");
+  if (totals.fixed > 0)
+    out << "; " << totals.fixed << " fixed";
+  else if (totals.fixable > 0)
+    out << "; --fix mends " << totals.fixable;
+  out << '\n';
 }
 
 } // namespace

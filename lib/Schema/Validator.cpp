@@ -34,7 +34,7 @@ std::vector<StringRef> Validator::validate(const Item &envelope) {
                   false);
   else
     checkElement(envelope, false);
-  if (envelope.tag == Tag::Dial && !envelope.damaged && !incompleteEnvelopeReported)
+  if (envelope.tag == Tag::Dial && !envelope.damaged)
     checkEnvelopeIsComplete(envelope);
   return std::exchange(strayValues, {});
 }
@@ -72,17 +72,20 @@ void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
   misspelt.clear();
   // checkEnvelopeIsComplete deals more gently with what an envelope requires.
   bool isEnvelope = element.tag == Tag::Dial;
+  auto isGiven = [&](const Attribute *attribute) {
+    return attribute && !(tree.language == Language::Wuce && attribute->value.empty());
+  };
   for (const Attribute &attribute : element.attributes()) {
     const AttributeRule *known = rule.find(attribute.name);
     if (!known)
       reportUnknownAttribute(element, rule, attribute);
-    else if (known->type && !(isEnvelope && known->required) && !known->accepts(attribute.value))
+    else if (known->type && !(isEnvelope && known->required) && isGiven(&attribute) && !known->accepts(attribute.value))
       reportInvalidValue(attribute, *known);
   }
   if (isEnvelope || element.damaged)
     return;
   for (const AttributeRule &wanted : rule.attributes)
-    if (wanted.required && !element.find(wanted.name) && !llvm::is_contained(misspelt, wanted.name))
+    if (wanted.required && !isGiven(element.find(wanted.name)) && !llvm::is_contained(misspelt, wanted.name))
       reportMissing(element, wanted);
 }
 
@@ -143,14 +146,9 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
                                        const Attribute &attribute) {
   if (isRoot(element.tag) && isNamespaceAttribute(attribute.name))
     return;
-  if (element.tag == Tag::Step && attribute.name == "observationDomain") {
-    diagnostics
-        .report(Code::DroppedObservationDomain, attribute.nameRange,
-                "'observationDomain' is WUCE, and means nothing on a DIAL step")
-        .withHelp("remove it: a step hears every event of its block")
-        .withFix(Safety::Safe, removalRange(attribute, tree.source), "");
+  // A pass of its own reports this remnant of WUCE.
+  if (element.tag == Tag::Step && attribute.name == "observationDomain")
     return;
-  }
 
   strayValues.push_back(attribute.value);
   std::string owner = element.implied ? "a step" : tagText(rule.name);
@@ -211,7 +209,6 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
   }
   if (!invalid && missing.empty())
     return;
-  incompleteEnvelopeReported = true;
   Range name = envelope.nameRange();
   Diagnostic &incomplete =
       invalid ? diagnostics.report(Code::IncompleteEnvelope, invalid->valueRange,

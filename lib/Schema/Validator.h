@@ -7,7 +7,7 @@
 
 namespace dialc {
 
-/// One for a file.
+/// One for a tree.
 class Validator {
 public:
   Validator(const Tree &tree, Speller &speller, Diagnostics &diagnostics)
@@ -39,7 +39,6 @@ private:
   std::vector<StringRef> strayValues;
   /// The attributes that the current element's unknown ones were taken to mean.
   SmallVector<StringRef, 2> misspelt;
-  bool incompleteEnvelopeReported = false;
 };
 
 /// `xmlns`, `xmlns:*` and `xsi:*`, which a root element may have and dialc ignores.

@@ -7,7 +7,13 @@
 
 namespace dialc {
 
-const Vocabulary &Vocabulary::of(Language) {
+const Vocabulary &Vocabulary::of(Language language) {
+  if (language == Language::Wuce) {
+    static const Vocabulary wuce = loadVocabulary(
+#include "schema/wuce.xsd.inc"
+    );
+    return wuce;
+  }
   static const Vocabulary dial = loadVocabulary(
 #include "schema/dial.xsd.inc"
   );

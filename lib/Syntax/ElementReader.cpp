@@ -79,7 +79,7 @@ void ElementReader::readUpToNextMarkup() {
     return;
   if (head.closes)
     return readEndTag(head);
-  addText(bracket, true);
+  addText(bracket, Next::Child);
   if (stack.size() == maxDepth)
     abandonTop(head);
   openElement(head);
@@ -103,7 +103,7 @@ void ElementReader::readCData(size_t begin) {
   size_t closer = text.find(cdataCloser, contentBegin);
   if (closer == npos)
     return endInput(Range(begin, contentBegin));
-  addText(begin, false);
+  addText(begin, Next::MoreText);
   textBegin = at = closer + cdataCloser.size();
   addContent(Tag::CData, text.slice(contentBegin, closer), {begin, at});
 }
@@ -115,7 +115,7 @@ void ElementReader::readComment(size_t begin) {
     return endInput(Range(begin, begin + StringRef("<!--").size()));
   if (end == npos || !isComment(begin, end))
     return;
-  addText(begin, false);
+  addText(begin, Next::MoreText);
   tree.addComment({begin, end});
   textBegin = at = end;
 }
@@ -178,7 +178,7 @@ bool ElementReader::readTagInCommand(const TagHead &head) {
   tree[step.index].damaged = true;
   if (closedLater)
     return true;
-  addText(head.begin, false);
+  addText(head.begin, Next::End);
   closeTop(head.begin);
   at = head.begin;
   return true;
@@ -204,7 +204,7 @@ void ElementReader::readEndTag(const TagHead &head) {
   size_t end = skipBlanks(text, head.nameRange().end);
   if (end == text.size())
     return endInput();
-  addText(head.begin, false);
+  addText(head.begin, Next::End);
   bool complete = text[end] == '>';
   if (!complete)
     diagnostics.report(Code::Syntax, head.nameRange(), head.spelling() + " lacks its '>'")
@@ -241,12 +241,12 @@ void ElementReader::readUnmatchedEndTag(const TagHead &head) {
   closeTop(at);
 }
 
-void ElementReader::addText(size_t end, bool beforeChild) {
+void ElementReader::addText(size_t end, Next next) {
   StringRef content = text.slice(textBegin, end);
   Mode mode = stack.back().mode;
   bool onlyLayout = mode == Mode::Envelope || mode == Mode::Block ||
-                    (afterChild && beforeChild) ||
-                    (!stack.back().hasText && (afterChild || beforeChild));
+                    (afterChild && next != Next::MoreText) ||
+                    (next == Next::Child && !stack.back().hasText);
   if (!content.empty() && !(onlyLayout && isAllBlank(content)))
     addContent(Tag::Text, content, {textBegin, end});
   textBegin = end;
@@ -307,7 +307,7 @@ void ElementReader::endInput(std::optional<Range> unclosedSection) {
         .withNote({last, last}, "it ends here")
         .withHelp("if the reply was cut off, send the whole turn again; else add " + endTagOf(head));
   }
-  addText(text.size(), false);
+  addText(text.size(), Next::End);
   while (!stack.empty()) {
     tree[stack.back().index].damaged = true;
     closeTop(text.size());

@@ -25,6 +25,9 @@ private:
     Payload,  ///< Only its own end tag is markup.
   };
 
+  /// What follows a piece of text.
+  enum class Next : uint8_t { Child, MoreText, End };
+
   struct Open {
     size_t index;
     TagHead head;
@@ -48,7 +51,7 @@ private:
   void openElement(const TagHead &head);
   void readEndTag(const TagHead &head);
   void readUnmatchedEndTag(const TagHead &head);
-  void addText(size_t end, bool beforeChild);
+  void addText(size_t end, Next next);
   void addContent(Tag tag, StringRef content, Range range);
   void closeTop(size_t end);
   void abandonTop(const TagHead &next);

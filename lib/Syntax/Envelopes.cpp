@@ -29,7 +29,7 @@ void reportNoDial(const Tree &tree, Diagnostics &diagnostics) {
 
 } // namespace
 
-SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, Diagnostics &diagnostics) {
+SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample, Diagnostics &diagnostics) {
   SmallVector<const Item *, 1> envelopes;
   SmallVector<const Item *> loose;
   for (const Item &item : tree.root().children()) {
@@ -40,11 +40,11 @@ SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, Diagnostics &diagno
   }
 
   if (envelopes.empty() && loose.empty()) {
-    if (!diagnostics.hasErrors())
+    if (!isExample && !diagnostics.hasErrors())
       reportNoDial(tree, diagnostics);
   } else if (envelopes.empty()) {
     envelopes.push_back(&tree.root());
-    if (tree.language == Language::Dial)
+    if (!isExample && tree.language == Language::Dial)
       diagnostics
           .report(Code::MissingEnvelope, loose.front()->nameRange(),
                   loose.size() == 1 ? "this act stands in no envelope" : "these acts stand in no envelope")

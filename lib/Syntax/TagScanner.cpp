@@ -7,13 +7,7 @@
 namespace dialc {
 namespace {
 
-constexpr std::array<bool, 256> asciiNameBytes = [] {
-  std::array<bool, 256> table{};
-  for (char c : std::string_view("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                 "0123456789-_:."))
-    table[static_cast<unsigned char>(c)] = true;
-  return table;
-}();
+constexpr ByteSet asciiNameBytes("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:.");
 
 /// Blanks and punctuation outside ASCII, which word processors put where plain ones were typed.
 bool isWidePunctuation(StringRef character) {
@@ -26,15 +20,11 @@ bool isWidePunctuation(StringRef character) {
 size_t skipName(StringRef text, size_t at) {
   if (at < text.size() && (llvm::isDigit(text[at]) || text[at] == '-' || text[at] == '.'))
     return at;
-  while (at < text.size()) {
-    if (asciiNameBytes[static_cast<unsigned char>(text[at])])
-      ++at;
-    else if (llvm::isASCII(text[at]) || isWidePunctuation(characterAt(text, at)))
-      break;
-    else
-      at += characterAt(text, at).size();
+  for (;; at += characterAt(text, at).size()) {
+    at = asciiNameBytes.skip(text, at);
+    if (at >= text.size() || llvm::isASCII(text[at]) || isWidePunctuation(characterAt(text, at)))
+      return at;
   }
-  return at;
 }
 
 bool TagHead::isDial() const {

@@ -152,6 +152,7 @@ public:
   /// `range` holds the comment's delimiters too.
   void addComment(Range range) {
     addLeaf(Tag::Comment, source.slice(range.begin + 4, range.end - 3), range);
+    ++commentCount;
   }
   /// A copy of the text that lives as long as the tree.
   StringRef keep(StringRef text) { return text.copy(arena); }
@@ -159,6 +160,7 @@ public:
   /// The text that all ranges are offsets into.
   StringRef source;
   Language language = Language::Dial;
+  size_t commentCount = 0;
 
 private:
   std::vector<Item> items;

@@ -1,83 +1,185 @@
 #include "Basic/Colour.h"
-#include "Command.h"
-#include "Driver/FileSearch.h"
+#include "Batch.h"
+#include "Driver/Filter.h"
+#include "Driver/Fixing.h"
 #include "Driver/Output.h"
-#include "Driver/Parallel.h"
-#include "Report/Format.h"
+#include "Report/Fixes.h"
 
+#include "llvm/ADT/StringExtras.h"
+
+#include <deque>
 #include <unistd.h>
 
 namespace dialc {
+namespace {
 
-Expected<Exit> runCheck(const Invocation &invocation) {
-  cl::list<std::string> paths(cl::Positional, cl::desc("PATH..."), shown());
-  cl::opt<std::string> formatName("format", cl::value_desc("FORMAT"), cl::init("text"), shown(),
-                                  cl::desc("text or json"));
-  cl::opt<unsigned> most("max-diagnostics", cl::value_desc("N"), cl::init(Style().mostPerFile), shown(),
-                         cl::desc("Show at most N diagnostics of a file as text; 0 shows all"));
-  InputFlags input;
+struct Report {
+  Report(const Format &format, StringRef path) : format(format), path(path) {}
+
+  const Format &format;
+  StringRef path;
+  std::string text;
+  llvm::raw_string_ostream stream{text};
+};
+
+class CheckCommand {
+public:
+  Expected<Exit> run(const Invocation &invocation) {
+    input.settings.mayLowerErrors = true;
+    input.settings.heeds = Inline::All;
+    if (Error error = input.parse(invocation))
+      return error;
+    Expected<Exit> exit = jsonl ? filter() : checkFiles();
+    return exit && *exit == Exit::Faults && exitZero ? Exit::Fine : std::move(exit);
+  }
+
+private:
+  Expected<Exit> filter() {
+    if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() || (formatName.getNumOccurrences() > 0 && formatName != "json"))
+      return failure("--jsonl has its own format, and fixes nothing");
+    input.settings.heeds = Inline::None;
+    // A host acts on a plan, and one is only right for a turn with no errors.
+    input.settings.mayLowerErrors = !plan;
+    auto fails = [&](const Totals &totals) { return input.fails(totals); };
+    Filter filter({field, plan, jobs, fails}, input.settings);
+    std::vector<std::string> paths(input.paths.begin(), input.paths.end());
+    paths.resize(std::max<size_t>(paths.size(), 1), "-");
+    if (Error error = writeOutputOrFail(output, [&](raw_ostream &out) { return filter.run(paths, out); }))
+      return error;
+    if (filter.lineCount() == 0 && !exitZero)
+      return failure("nothing to check: the input has no lines");
+    return filter.failedCount() > 0 ? Exit::Faults : Exit::Fine;
+  }
+
+  Error chooseFormats() {
+    if (plan || field.getNumOccurrences() > 0)
+      return failure("--plan and --field go with --jsonl");
+    if (unsafeFixes && !fix && !diff)
+      return failure("--unsafe-fixes goes with --fix or --diff");
+    if (Error error = parseFormat(formatName).moveInto(format))
+      return error;
+    for (StringRef flag : reportFlags) {
+      auto [name, path] = flag.split('=');
+      if (path.empty() || path == "-")
+        return failure("--report takes FORMAT=FILE, as in sarif=dialc.sarif");
+      Expected<const Format *> chosen = parseFormat(name);
+      if (!chosen)
+        return chosen.takeError();
+      reports.emplace_back(**chosen, path);
+    }
+    return Error::success();
+  }
+
+  Expected<Exit> checkFiles() {
+    if (Error error = chooseFormats())
+      return error;
+    Expected<FoundFiles> files = input.findFiles([&](StringRef name) {
+      return !dialEnding(name).empty() || !wuceEnding(name).empty() || (markdown && isMarkdownName(name));
+    }, "check");
+    if (!files)
+      return files.takeError();
+    // Standard output has the diff, or the fixed text of standard input.
+    bool pipesFixes = fix && !diff && llvm::is_contained(files->paths, "-");
+    bool onStandardError = diff || (pipesFixes && output == "-");
+    style = {(output == "-" || diff) && wantsColour(onStandardError ? STDERR_FILENO : STDOUT_FILENO), mostPerFile};
+    diffsAreShown = output == "-" && isatty(STDOUT_FILENO);
+
+    BatchResult result;
+    Error error = writeOutput(output, [&](raw_ostream &out) {
+      result = checkAll(*files, onStandardError ? llvm::errs() : out, out);
+    });
+    for (Report &report : reports)
+      error = llvm::joinErrors(std::move(error), writeOutput(report.path, [&](raw_ostream &out) { out << report.text; }));
+    bool wouldChange = diff && result.totals.fixable > 0 && !result.trouble;
+    return exitAfter(std::move(error), wouldChange ? Exit::Faults : result.exit(input));
+  }
+
+  BatchResult checkAll(const FoundFiles &files, raw_ostream &console, raw_ostream &diffs) {
+    formats = {format};
+    std::vector<Stream> streams = {{console, format->separator}};
+    for (Report &report : reports) {
+      formats.push_back(&report.format);
+      streams.push_back({report.stream, report.format.separator});
+    }
+    for (auto [each, stream] : llvm::zip(formats, streams))
+      each->begin(stream.out);
+    streams.push_back({diffs});
+    BatchResult result = forEachFile(files, jobs, streams, [&](size_t index, FileResult &own) {
+      return checkFile(files.paths[index], own);
+    });
+    for (auto [each, stream] : llvm::zip(formats, streams))
+      each->end(stream.out, result.totals);
+    return result;
+  }
+
+  Error checkFile(StringRef path, FileResult &result) const {
+    Expected<Compilation> compilation = input.compile(path);
+    if (!compilation)
+      return compilation.takeError();
+    size_t fixed = 0;
+    if (fix && !diff) {
+      fixed = fixAll(*compilation, boldest(), input.settings);
+      if (fixed > 0 || path == "-")
+        if (Error error = save(path, compilation->source.text, compilation->source.encoding))
+          return error;
+    }
+    const Diagnostics &diagnostics = compilation->diagnostics;
+    result.totals = totalsOf(diagnostics, boldest());
+    result.totals.fixed = fixed;
+    if (diagnostics.empty())
+      return Error::success();
+    for (size_t index = 0; index < formats.size(); ++index) {
+      result.texts[index] = printed([&](raw_ostream &out) {
+        formats[index]->writeFile(out, compilation->source, diagnostics, index == 0 ? style : Style{false, 0});
+      });
+    }
+    if (diff)
+      result.texts.back() = diffOf(*compilation);
+    return Error::success();
+  }
+
+  std::string diffOf(Compilation &compilation) const {
+    Source before = compilation.source;
+    if (fixAll(compilation, boldest(), input.settings) == 0)
+      return {};
+    std::string mark = before.encoding.name == "UTF-8" ? before.encoding.byteOrderMark.str() : "";
+    std::string text = printed([&](raw_ostream &out) {
+      writeDiff(out, printable(before.name), mark + before.text.str(), mark + compilation.source.text.str());
+    });
+    return diffsAreShown ? printableLines(text) : text;
+  }
+
+  Safety boldest() const { return unsafeFixes ? Safety::Guess : Safety::Safe; }
+
+  InputFlags input{InputFlags::Takes::Paths};
   OutputFlag output;
   JobsFlag jobs;
-  if (Error error = invocation.parse())
-    return error;
-  Expected<Options> options = input.options();
-  if (!options)
-    return options.takeError();
+  std::string formatHelp = formatNames() + " (default: text)";
+  cl::opt<std::string> formatName{"format", cl::value_desc("FORMAT"), cl::init("text"), shown(), cl::desc(formatHelp)};
+  cl::list<std::string> reportFlags{"report", cl::value_desc("FORMAT=FILE"), shown(),
+                                    cl::desc("Also write a report to FILE (may repeat)")};
+  cl::opt<unsigned> mostPerFile{"max-diagnostics", cl::value_desc("N"), cl::init(Style().mostPerFile), shown(),
+                                cl::desc("Show at most N diagnostics of a file as text (default 100; 0: all)")};
+  cl::opt<bool> markdown{"markdown", shown(), cl::desc("Search folders for Markdown files too")};
+  cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
+  cl::opt<bool> diff{"diff", shown(), cl::desc("Show those fixes as a diff, and change nothing")};
+  cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(), cl::desc("Include guesses, such as a near name")};
+  cl::opt<bool> exitZero{"exit-zero", shown(), cl::desc("Exit with 0 even if the input has errors")};
+  cl::opt<bool> jsonl{"jsonl", shown(), cl::desc("Check the reply in each line of JSON, and answer with a line")};
+  cl::opt<std::string> field{"field", cl::value_desc("NAME"), cl::init("text"), shown(),
+                             cl::desc("With --jsonl, the field that holds the reply (default: text)")};
+  cl::opt<bool> plan{"plan", shown(), cl::desc("With --jsonl, add the plan of each reply that is ok")};
+
   const Format *format = nullptr;
-  for (const Format *known : allFormats())
-    if (known->name == formatName)
-      format = known;
-  if (!format)
-    return failure("unknown format " + quote(formatName));
+  std::deque<Report> reports;
+  /// The console's, and then each report's.
+  std::vector<const Format *> formats;
+  Style style;
+  bool diffsAreShown = false;
+};
 
-  FoundFiles found = findFiles(paths, [](StringRef path) { return isDialName(path) || isWuceName(path); });
-  llvm::for_each(found.failures, printTrouble);
-  if (found.paths.empty())
-    return failure("nothing to check");
+} // namespace
 
-  Style style{output == "-" && wantsColour(STDOUT_FILENO), most};
-  Totals totals;
-  bool trouble = !found.failures.empty();
-  Error error = writeOutput(output, [&](raw_ostream &out) {
-    format->begin(out);
-    bool any = false;
-    inParallel(found.paths.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
-      std::string text;
-      llvm::raw_string_ostream stream(text);
-      Totals own;
-      std::vector<std::string> failures;
-      for (size_t index = begin; index < end; ++index) {
-        Expected<Compilation> compilation = compileFile(found.paths[index], *options);
-        if (!compilation) {
-          failures.push_back(llvm::toString(compilation.takeError()));
-          continue;
-        }
-        ++own.files;
-        own.errors += compilation->diagnostics.count(Severity::Error);
-        own.warnings += compilation->diagnostics.count(Severity::Warning);
-        if (compilation->diagnostics.empty())
-          continue;
-        if (!text.empty())
-          stream << format->separator;
-        format->writeFile(stream, compilation->source, compilation->diagnostics, style);
-      }
-      return [&, own, text = std::move(text), failures = std::move(failures)] {
-        if (!text.empty())
-          out << (std::exchange(any, true) ? format->separator : "") << text;
-        llvm::for_each(failures, printTrouble);
-        trouble |= !failures.empty();
-        totals.files += own.files;
-        totals.errors += own.errors;
-        totals.warnings += own.warnings;
-      };
-    });
-    format->end(out, totals);
-  });
-  if (error)
-    return error;
-  if (trouble)
-    return Exit::Trouble;
-  return input.fails(totals.errors, totals.warnings) ? Exit::Faults : Exit::Fine;
-}
+Expected<Exit> runCheck(const Invocation &invocation) { return CheckCommand().run(invocation); }
 
 } // namespace dialc

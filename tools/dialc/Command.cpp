@@ -75,28 +75,4 @@ void printTrouble(const Twine &message) {
   llvm::errs() << "dialc: " + paint(Colour::Red, "error:") + " " + printable(message.str()) + "\n";
 }
 
-Expected<Options> InputFlags::options() const {
-  Options options;
-  for (const std::string &list : externals)
-    forEachWord(list, [&](StringRef name) { options.externals.push_back(name.str()); });
-  if (envelope.getNumOccurrences() > 0)
-    options.envelope = envelope;
-  if (options.envelope == 0U)
-    return failure("--envelope counts from 1");
-  if (joinBudget.getNumOccurrences() > 0)
-    options.joinBudget = joinBudget;
-  return options;
-}
-
-Expected<Compilation> compileFile(StringRef path, const Options &options) {
-  Expected<Input> input = readInput(path);
-  if (!input)
-    return input.takeError();
-  Compilation compilation = compile(std::move(*input), options);
-  if (compilation.envelopeCount > 0 && options.envelope > compilation.envelopeCount)
-    return failure("there is no envelope " + Twine(*options.envelope) + ": '" + path + "' has " +
-                   Twine(compilation.envelopeCount));
-  return compilation;
-}
-
 } // namespace dialc

@@ -1,7 +1,8 @@
 // What the commands share: how they are called, how they end, and their common flags.
 #pragma once
 
-#include "Driver/Compilation.h"
+#include "Basic/Failure.h"
+#include "Basic/Text.h"
 
 #include "llvm/Support/CommandLine.h"
 
@@ -35,20 +36,6 @@ cl::cat shown();
 
 void printTrouble(const Twine &message);
 
-/// The flags of every command that reads DIAL.
-struct InputFlags {
-  cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
-                                  cl::desc("An event that the host fires (may repeat)")};
-  cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(),
-                             cl::desc("Take only the Nth envelope of a file")};
-  cl::opt<uint64_t> joinBudget{"join-budget", cl::value_desc("STEPS"), shown(),
-                               cl::desc("How long to search for dead joins in an envelope")};
-  cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
-
-  Expected<Options> options() const;
-  bool fails(size_t errors, size_t warnings) const { return errors > 0 || (strict && warnings > 0); }
-};
-
 struct OutputFlag : cl::opt<std::string> {
   OutputFlag()
       : opt("o", cl::value_desc("FILE"), cl::init("-"), shown(),
@@ -61,8 +48,5 @@ struct JobsFlag : cl::opt<unsigned> {
       : opt("j", cl::Prefix, cl::value_desc("N"), cl::init(initial), shown(),
             cl::desc(description)) {}
 };
-
-/// Reads and compiles a file. It is an error if it lacks the envelope that the options choose.
-Expected<Compilation> compileFile(StringRef path, const Options &options);
 
 } // namespace dialc

@@ -1,3 +1,4 @@
+#include "Basic/Speller.h"
 #include "Command.h"
 #include "Driver/Output.h"
 
@@ -9,13 +10,13 @@ using namespace dialc;
 
 namespace {
 
-struct Command {
+struct Row {
   StringRef name;
   StringRef summary;
   Expected<Exit> (*run)(const Invocation &);
 };
 
-constexpr Command commands[] = {
+constexpr Row commands[] = {
 #define COMMAND(id, name, summary) {name, summary, run##id},
 #include "Commands.def"
 #undef COMMAND
@@ -24,7 +25,7 @@ constexpr Command commands[] = {
 void writeUsage(raw_ostream &out) {
   out << "dialc, the compiler and validator for DIAL\n\nUsage: dialc COMMAND [FLAG]... [PATH]...\n\n"
          "Commands:\n";
-  for (const Command &command : commands)
+  for (const Row &command : commands)
     out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
   out << "\n'dialc COMMAND --help' lists a command's flags, and 'dialc --version' gives the version.\n";
 }
@@ -41,7 +42,7 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
     return exitAfter(writeOutput("-", writeUsage));
   if (name == "--version")
     return exitAfter(writeOutput("-", [](raw_ostream &out) { out << "dialc " DIALC_VERSION "\n"; }));
-  for (const Command &command : commands)
+  for (const Row &command : commands)
     if (command.name == name)
       return command.run({command.name, command.summary, arguments.drop_front()});
   StringRef near =
@@ -59,6 +60,6 @@ int main(int argc, const char **argv) {
   Expected<Exit> exit = dispatch({argv + 1, argv + argc});
   if (exit)
     return static_cast<int>(*exit);
-  printTrouble(llvm::toString(exit.takeError()));
+  llvm::handleAllErrors(exit.takeError(), [](const llvm::ErrorInfoBase &error) { printTrouble(error.message()); });
   return static_cast<int>(Exit::Trouble);
 }

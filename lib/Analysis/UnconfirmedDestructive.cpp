@@ -1,0 +1,60 @@
+// unconfirmed-destructive
+#include "Analysis/DestructiveForms.h"
+#include "Analysis/Pass.h"
+#include "Schema/Vocabulary.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+/// Whether the name fires only when a person has agreed to something.
+bool isConsent(const Graph &graph, const Yield &yield) {
+  const Node &node = graph[yield.node];
+  // On a choice, ambiguous-outcome makes sure that an approval name has one meaning.
+  bool agrees = node.askType == AskType::Choice
+                    ? yield.when.option || yield.wordClass == WordClass::Approval
+                    : node.askType == AskType::Confirm || node.kind == Tag::Suggest;
+  return agrees && yield.when.side == Side::Positive;
+}
+
+void report(const PassContext &context, NodeId block, NodeId step, StringRef command) {
+  const Graph &graph = context.graph;
+  Range range = textRange(*graph[step].item);
+  if (size_t at = context.source.slice(range.begin, range.end).find(command); at != npos)
+    range = {range.begin + at, range.begin + at + command.size()};
+  Diagnostic &warning = context.report(Code::UnconfirmedDestructive, step, range,
+                                       quote(excerpt(command, 60)) + " can run with nobody having said yes");
+  if (!context.wuceSteps.empty()) {
+    warning.withHelp("WUCE cannot ask; convert the flow to DIAL and put a confirm before it");
+    return;
+  }
+  ArrayRef<Observe> observes = graph.observesOf(block);
+  warning.withNote(observes.empty() ? graph.place(block) : observes.front().range,
+                   graph.describe(block) + (observes.empty() ? " starts at once" : " waits for this, which can fire without a yes"))
+      .withHelp(R"(let the block observe a name that only the yes of a <dial-ask response-type="confirm"> fires)");
+}
+
+} // namespace
+
+void checkUnconfirmedDestructive(const PassContext &context) {
+  const Graph &graph = context.graph;
+  if (graph.allSteps().empty())
+    return;
+  // A name that counts as fired only to spare a typo may be the very confirmation.
+  auto isAssumed = [](const Event &event) { return event.assumed; };
+  if (llvm::any_of(graph.events, isAssumed) && llvm::any_of(graph.outer().nodes, [&](NodeId act) { return graph[act].kind == Tag::Ask; }))
+    return;
+  Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {
+    return canFire(yield) && !isConsent(graph, yield);
+  });
+  std::string buffer;
+  for (NodeId step : graph.allSteps()) {
+    NodeId block = graph[graph[step].scope].block;
+    const Item &item = *graph[step].item;
+    if (unasked.live[block] && unasked.live[step])
+      if (auto command = findDestructive(valueOrDefault(item, "env"), textValue(item, buffer)))
+        report(context, block, step, *command);
+  }
+}
+
+} // namespace dialc

@@ -1,0 +1,45 @@
+// `check --jsonl`: replies in and verdicts out, a line each.
+#pragma once
+
+#include "Driver/Settings.h"
+#include "Report/Format.h"
+
+#include <chrono>
+
+namespace dialc {
+
+class Filter {
+public:
+  struct Flags {
+    /// The member of each line that holds the reply.
+    StringRef field;
+    bool withPlans;
+    unsigned jobs;
+    function_ref<bool(const Totals &)> fails;
+  };
+
+  Filter(Flags flags, const Settings &settings) : flags(flags), settings(settings) {}
+
+  /// Reads each file to its end, and flushes whenever no more input is waiting. `-` is standard
+  /// input. Memory is bounded by the longest line.
+  Error run(ArrayRef<std::string> paths, raw_ostream &out);
+
+  size_t lineCount() const { return answered; }
+  size_t failedCount() const { return failed; }
+
+private:
+  Error runOn(StringRef path, raw_ostream &out);
+  void answer(ArrayRef<StringRef> lines, raw_ostream &out);
+  void showProgress(bool finished);
+
+  Flags flags;
+  const Settings &settings;
+  /// The number of the last line that was read, over all files.
+  size_t lineNumber = 0;
+  size_t answered = 0;
+  size_t failed = 0;
+  std::chrono::steady_clock::time_point lastProgress = std::chrono::steady_clock::now();
+  bool progressShown = false;
+};
+
+} // namespace dialc

@@ -1,0 +1,12 @@
+// Fixes a source until no fix is left.
+#pragma once
+
+#include "Driver/Compilation.h"
+
+namespace dialc {
+
+/// Applies the fixes that are at least as safe as `boldest`, and compiles again, since one fix can
+/// uncover another. Returns how many were applied.
+size_t fixAll(Compilation &compilation, Safety boldest, const Settings &settings);
+
+} // namespace dialc

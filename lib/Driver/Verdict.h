@@ -1,0 +1,12 @@
+// The answer of `check --jsonl` to one line.
+#pragma once
+
+#include "Driver/Filter.h"
+
+namespace dialc {
+
+/// Writes one line of JSON, and returns whether the reply is ok.
+bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Filter::Flags &flags,
+                  const Settings &settings);
+
+} // namespace dialc

@@ -1,0 +1,29 @@
+// The colours of a picture.
+#pragma once
+
+#include "Emit/Drawing.h"
+
+namespace dialc {
+
+struct Paint {
+  StringRef name, fill, line, text;
+};
+
+constexpr Paint paints[] = {{"plain", "#ffffff", "#57606a", "#1f2328"}, {"asks", "#fff8c5", "#9a6700", "#1f2328"},
+                            {"runs", "#ddf4ff", "#0969da", "#1f2328"},  {"group", "#f6f8fa", "#0969da", "#1f2328"},
+                            {"dead", "#f6f8fa", "#8c959f", "#6e7781"},  {"faulty", "#ffebe9", "#cf222e", "#82071e"}};
+
+inline const Paint &paintOf(const Figure &figure) {
+  if (figure.health != Health::Fine)
+    return paints[figure.health == Health::Dead ? 4 : 5];
+  if (figure.kind == Tag::Ask || figure.kind == Tag::Suggest || figure.kind == Tag::Delegate)
+    return paints[1];
+  return paints[figure.kind == Tag::Step ? 2 : (figure.kind == Tag::Execute ? 3 : 0)];
+}
+
+inline StringRef colourOf(Stroke stroke) {
+  constexpr StringRef colours[] = {"#1a7f37", "#bc4c00", "#8c959f", "#cf222e"};
+  return colours[static_cast<size_t>(stroke)];
+}
+
+} // namespace dialc

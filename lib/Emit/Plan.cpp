@@ -1,0 +1,172 @@
+#include "Emit/Plan.h"
+
+#include "Basic/Locator.h"
+#include "IR/Activation.h"
+#include "IR/Payload.h"
+#include "Schema/Vocabulary.h"
+#include "Syntax/Json.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+/// As written, and then the defaults. `responseType` is set for an ask, whose default it decides.
+void writeAttributes(JsonWriter &json, const Item &item, StringRef responseType = {}) {
+  const ElementRule &rule = Vocabulary::of(Language::Dial)[item.tag == Tag::Document ? Tag::Dial : item.tag];
+  for (const Attribute &attribute : item.attributes())
+    if (attribute.name != "id" && attribute.name != "observe" && attribute.name != "yield" && rule.find(attribute.name))
+      json.key(attribute.name).string(attribute.value);
+  for (const AttributeRule &known : rule.attributes)
+    if (!known.defaultValue.empty() && !item.find(known.name))
+      json.key(known.name).string(responseType.empty() ? StringRef(known.defaultValue) : responseType);
+}
+
+/// An array with an object for each child of one kind, if there are any.
+template <size_t Size>
+void writeChildren(JsonWriter &json, const char (&key)[Size], const Item &item, Tag tag,
+                   function_ref<void(const Item &)> writeMembers) {
+  if (item.firstChild(tag))
+    json.key(key).array([&] {
+      for (const Item &child : item.children())
+        if (child.tag == tag)
+          json.object([&] { writeMembers(child); });
+    });
+}
+
+void writeText(JsonWriter &json, const Item &item) {
+  thread_local std::string buffer;
+  json.key("text").string(textValue(item, buffer));
+}
+
+void writePayloads(JsonWriter &json, const Item &item) {
+  std::string buffer;
+  std::optional<StringRef> declared = declaredJson(item, buffer);
+  if (!declared && !item.firstChild(Tag::Payload))
+    return;
+  json.key("payloads").array([&] {
+    if (declared)
+      json.object([&] {
+        json.key("type").string("application/json");
+        json.key("value").raw(compactJson(*declared));
+      });
+    for (const Item &payload : item.children())
+      if (payload.tag == Tag::Payload)
+        json.object([&] {
+          writeAttributes(json, payload);
+          json.key("value").raw(payloadAsJson(payload));
+        });
+  });
+}
+
+class PlanWriter {
+public:
+  PlanWriter(JsonWriter &json, const Graph &graph, Locator &locator, Lines lines)
+      : json(json), graph(graph), locator(locator), lines(lines), stages(stagesOf(graph)) {
+    ids.reserve(graph.nodes.size());
+    for (NodeId node : graph.allNodes())
+      ids.push_back(graph.fullId(node));
+  }
+
+  void writeEnvelope() {
+    line(0).object([&] {
+      json.key("attributes").object([&] { writeAttributes(json, *graph.envelope); });
+      writeScope(graph.outer(), 2);
+    });
+  }
+
+private:
+  JsonWriter &line(unsigned indentation) { return lines == Lines::One ? json : json.newLine(indentation); }
+
+  void writeScope(const Scope &scope, unsigned indentation) {
+    json.key("nodes").array([&] {
+      for (NodeId node : scope.nodes)
+        line(indentation).object([&] { writeNode(node); });
+    });
+    json.key("events").array([&] {
+      for (EventId event : scope.events)
+        line(indentation).object([&] { writeEvent(event); });
+    });
+  }
+
+  void writeNode(NodeId id) {
+    const Node &node = graph[id];
+    const Item &item = *node.item;
+    json.key("id").string(ids[id]);
+    json.key("kind").string(kindName(node.kind));
+    json.key("line").number(locator.lineOf(item.range.begin));
+    json.key("stage").number(stages[id]);
+    writeNodeContent(json, node);
+    json.key("observe").array([&] {
+      for (const Observe &observe : graph.observesOf(id))
+        json.string(graph[observe.event].name);
+    });
+    json.key("outcomes").object([&] {
+      for (const Outcome &outcome : outcomesOf(graph, id))
+        json.key(nameOf(graph, outcome)).array([&] {
+          forEachFired(graph, id, outcome, [&](const Yield &yield) { json.string(graph[yield.event].name); });
+        });
+    });
+    writeChildren(json, "options", item, Tag::Option, [&](const Item &option) {
+      json.key("value").string(option.value("value"));
+      writeText(json, option);
+      json.key("default").boolean(option.flag("default"));
+      json.key("disabled").boolean(option.flag("disabled"));
+    });
+    writeChildren(json, "context", item, Tag::Context, [&](const Item &context) {
+      writeText(json, context);
+      writePayloads(json, context);
+    });
+    writeChildren(json, "yields", item, Tag::Yield, [&](const Item &description) {
+      writeAttributes(json, description);
+      writeText(json, description);
+    });
+    if (node.steps)
+      writeScope(graph[node.steps], 4);
+  }
+
+  void writeEvent(EventId event) {
+    json.key("name").string(graph[event].name);
+    json.key("from").array([&] {
+      NodeId previous;
+      for (const Yield *yield : graph.producersOf(event))
+        if (canFire(*yield) && std::exchange(previous, yield->node) != yield->node)
+          json.string(ids[yield->node]);
+    });
+    json.key("to").array([&] {
+      for (NodeId observer : graph.observersOf(event))
+        json.string(ids[observer]);
+    });
+    if (graph[event].firedAtStart())
+      json.key("external").boolean(true);
+  }
+
+  JsonWriter &json;
+  const Graph &graph;
+  Locator &locator;
+  Lines lines;
+  Table<Node, uint32_t> stages;
+  Table<Node, std::string> ids;
+};
+
+} // namespace
+
+void writeNodeContent(JsonWriter &json, const Node &node) {
+  json.key("attributes").object([&] { writeAttributes(json, *node.item, nameOf(node.askType)); });
+  if (node.kind != Tag::Execute)
+    writeText(json, *node.item);
+  writePayloads(json, *node.item);
+}
+
+void writePlan(JsonWriter &json, ArrayRef<CheckedGraph> graphs, StringRef source, Lines lines) {
+  Locator locator(source);
+  json.object([&] {
+    json.key("format").string("dialc-plan");
+    json.key("version").number(1);
+    json.key("envelopes").array([&] {
+      for (const CheckedGraph &checked : graphs)
+        PlanWriter(json, checked.graph, locator, lines).writeEnvelope();
+    });
+  });
+}
+
+} // namespace dialc

@@ -1,0 +1,19 @@
+// Applies the fixes that diagnostics carry, and shows what changed.
+#pragma once
+
+#include "Basic/Diagnostic.h"
+
+namespace dialc {
+
+struct Fixed {
+  std::string text;
+  size_t count = 0;
+};
+
+/// Applies each fix that is at least as safe as `boldest` and touches no earlier one.
+Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety boldest);
+
+/// A unified diff, as `patch -p0` takes it.
+void writeDiff(raw_ostream &out, StringRef name, StringRef before, StringRef after);
+
+} // namespace dialc

@@ -1,0 +1,56 @@
+// Reads JSON with its positions, and with numbers, key order and repeated keys as they are written.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dialc {
+
+constexpr size_t maxJsonDepth = 256;
+
+struct JsonFault {
+  enum class Kind : uint8_t { Malformed, Unfinished, TooDeep };
+  Kind kind;
+  size_t offset;
+  std::string message;
+  std::string help;
+};
+
+struct JsonValue {
+  enum class Kind : uint8_t { Null, Boolean, Number, String, Array, Object };
+  Kind kind = Kind::Null;
+  /// A view of the input.
+  StringRef written;
+  /// A string's content.
+  std::string string;
+  /// For a member of an object: its key, and a view of that with its quotes.
+  std::string key;
+  StringRef writtenKey;
+  std::vector<JsonValue> members;
+
+  bool isString() const { return kind == Kind::String; }
+  bool isArray() const { return kind == Kind::Array; }
+  bool isObject() const { return kind == Kind::Object; }
+  /// A string's content, or any other value as it is written.
+  StringRef text() const { return isString() ? StringRef(string) : written; }
+  /// The last member with this key, or null.
+  const JsonValue *find(StringRef name) const;
+  /// A member's content, if it is a string; else empty.
+  StringRef stringAt(StringRef name) const;
+};
+
+/// Builds nothing.
+std::optional<JsonFault> checkJson(StringRef text);
+
+/// Fills in `members` down to `depth` levels below the root. With `take`, the root's own members go
+/// there one by one instead. After a fault, `root` has the members that were complete.
+std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
+                                  function_ref<void(JsonValue &)> take = nullptr);
+
+/// Valid JSON without the blank space between its tokens.
+std::string compactJson(StringRef json);
+
+} // namespace dialc

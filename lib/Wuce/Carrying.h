@@ -1,0 +1,26 @@
+// How DIAL carries what it has no words for, so that the way back to WUCE loses nothing.
+#pragma once
+
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+
+namespace dialc {
+
+/// An unmapped action is a step with this before its domain as `env`.
+constexpr llvm::StringLiteral unmappedPrefix = "wuce:";
+
+/// A comment with this before a JSON object holds fields of the step that follows it.
+constexpr llvm::StringLiteral commentPrefix = " wuce: ";
+
+inline std::string labelFor(StringRef description) {
+  return replaceNonXml(description, [](StringRef) { return "\uFFFD"; });
+}
+
+/// The same JSON value, with escapes for the characters that XML cannot hold.
+inline std::string jsonForXml(StringRef json) {
+  return replaceNonXml(json, [](StringRef character) {
+    return StringRef(jsonString(character)).drop_front().drop_back().str();
+  });
+}
+
+} // namespace dialc

@@ -1,0 +1,28 @@
+#include "Driver/Output.h"
+#include "Emit/Drawing.h"
+#include "InputFlags.h"
+
+namespace dialc {
+
+Expected<Exit> runGraph(const Invocation &invocation) {
+  enum class Form : uint8_t { Dot, Mermaid };
+  cl::opt<Form> form("format", cl::desc("What to draw it for"), shown(),
+                     cl::values(clEnumValN(Form::Dot, "dot", "Graphviz (default)"),
+                                clEnumValN(Form::Mermaid, "mermaid", "Markdown, as in a pull request")));
+  InputFlags input(InputFlags::Takes::OneFile);
+  OutputFlag output;
+  if (Error error = input.parse(invocation))
+    return error;
+  Expected<Compilation> compilation = input.compileOnlyFile();
+  if (!compilation)
+    return compilation.takeError();
+  Exit exit = input.report(*compilation) ? Exit::Faults : Exit::Fine;
+  if (compilation->graphs.empty())
+    return exit;
+  auto write = [&](raw_ostream &out) {
+    draw(*(form == Form::Dot ? makeDotCanvas : makeMermaidCanvas)(out), compilation->graphs, compilation->diagnostics);
+  };
+  return exitAfter(writeOutput(output, write), exit);
+}
+
+} // namespace dialc

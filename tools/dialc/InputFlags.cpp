@@ -1,0 +1,104 @@
+#include "InputFlags.h"
+
+#include "Basic/Colour.h"
+#include "Driver/Config.h"
+#include "Driver/Output.h"
+
+#include <unistd.h>
+
+namespace dialc {
+
+Error InputFlags::parse(const Invocation &invocation) {
+  if (Error error = invocation.parse())
+    return error;
+  if (noConfig && !config.empty())
+    return failure("--config and --no-config contradict each other");
+  settings.configNamed = !config.empty();
+  if (std::string path = settings.configNamed || noConfig ? config.getValue() : findConfig(); !path.empty())
+    if (Error error = loadConfig(path, settings))
+      return error;
+  for (const std::string &path : catalogs)
+    if (Error error = loadCatalog(path, settings))
+      return error;
+  for (const std::string &code : ignores)
+    if (Error error = setSeverity(code, std::nullopt, settings))
+      return error;
+
+  Options &options = settings.options;
+  for (const std::string &list : externals)
+    forEachWord(list, [&](StringRef name) { options.externals.push_back(name.str()); });
+  if (envelope.getNumOccurrences() > 0)
+    options.envelope = envelope;
+  if (options.envelope == 0U)
+    return failure("--envelope counts from 1");
+  if (joinBudget.getNumOccurrences() > 0)
+    options.joinBudget = joinBudget;
+  if (noInline)
+    settings.heeds = Inline::None;
+  return Error::success();
+}
+
+Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const {
+  if (paths.empty())
+    return failure("nothing to " + purpose + ": name a file, a folder, or '-' for standard input");
+  FoundFiles found = dialc::findFiles(paths, wanted, settings);
+  llvm::for_each(found.failures, printTrouble);
+  if (found.paths.empty())
+    return failure("nothing to " + purpose + ": no file there has an ending that dialc looks for, or all are excluded");
+  return found;
+}
+
+Expected<Compilation> InputFlags::compile(StringRef path) const {
+  Expected<Input> input = readInput(path);
+  if (!input)
+    return input.takeError();
+  if (path == "-" && !stdinName.empty())
+    input->source.name = stdinName;
+  Compilation compilation = dialc::compile(std::move(*input), settings);
+  if (compilation.envelopeCount > 0 && settings.options.envelope > compilation.envelopeCount)
+    return failure("there is no envelope " + Twine(*settings.options.envelope) + ": '" +
+                   compilation.source.name + "' has " + Twine(compilation.envelopeCount));
+  return compilation;
+}
+
+Expected<Compilation> InputFlags::compileOnlyFile() const {
+  if (paths.size() != 1)
+    return failure("name one file, or '-' for standard input");
+  return compileTurn(paths[0]);
+}
+
+Expected<Compilation> InputFlags::compileTurn(StringRef path) const {
+  Expected<Compilation> compilation = compile(path);
+  if (compilation && compilation->envelopes.empty() && !compilation->diagnostics.hasErrors())
+    return failure("'" + compilation->source.name + "' holds no DIAL");
+  return compilation;
+}
+
+bool InputFlags::report(const Compilation &compilation) const {
+  llvm::errs() << render(compilation.source, compilation.diagnostics);
+  return fails(totalsOf(compilation.diagnostics));
+}
+
+Error requireOneEnvelope(const Compilation &compilation) {
+  if (compilation.envelopes.size() > 1)
+    return failure("'" + compilation.source.name + "' has " + Twine(compilation.envelopeCount) +
+                   " envelopes; choose one with --envelope N");
+  return Error::success();
+}
+
+std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics) {
+  if (diagnostics.empty())
+    return {};
+  return printed([&](raw_ostream &out) { textFormat.writeFile(out, source, diagnostics, {wantsColour(STDERR_FILENO)}); });
+}
+
+Error save(StringRef path, StringRef text, const Encoding &encoding) {
+  if (encoding.name == "UTF-8")
+    return writeOutput(path, [&](raw_ostream &out) { out << encoding.byteOrderMark << text; });
+  std::optional<std::string> bytes = encode(text, encoding.name);
+  if (!bytes)
+    return failure("cannot write '" + path + "': " + encoding.name + " cannot hold the new text");
+  return writeOutput(path, [&](raw_ostream &out) { out << encoding.byteOrderMark << *bytes; });
+}
+
+} // namespace dialc

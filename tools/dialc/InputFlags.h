@@ -1,0 +1,63 @@
+// The flags of every command that reads DIAL, and the reading itself.
+#pragma once
+
+#include "Command.h"
+#include "Driver/Compilation.h"
+#include "Driver/FileSearch.h"
+#include "Report/Format.h"
+
+namespace dialc {
+
+class InputFlags {
+public:
+  enum class Takes : uint8_t { OneFile, Paths };
+
+  explicit InputFlags(Takes takes)
+      : paths(cl::Positional, cl::desc(takes == Takes::OneFile ? "FILE" : "PATH..."), shown()) {}
+
+  /// Parses the command line, and fills in `settings` from it and from the configuration file.
+  Error parse(const Invocation &invocation);
+
+  /// Prints the folders that cannot be read. It is an error to find nothing.
+  Expected<FoundFiles> findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const;
+  /// It is an error if the file lacks the envelope that `--envelope` names.
+  Expected<Compilation> compile(StringRef path) const;
+  /// It is an error too if a Markdown file holds no DIAL.
+  Expected<Compilation> compileTurn(StringRef path) const;
+  Expected<Compilation> compileOnlyFile() const;
+
+  bool fails(const Totals &totals) const { return totals.errors > 0 || (strict && totals.warnings > 0); }
+  /// Prints the diagnostics to standard error, and returns whether they stop the command.
+  bool report(const Compilation &compilation) const;
+
+  Settings settings;
+  cl::list<std::string> paths;
+
+private:
+  cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
+                                  cl::desc("An event that the host fires (may repeat)")};
+  cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(), cl::desc("Take only the Nth envelope of a file")};
+  cl::opt<uint64_t> joinBudget{"join-budget", cl::value_desc("STEPS"), shown(),
+                               cl::desc("How long to search for dead joins in an envelope")};
+  cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
+  cl::list<std::string> ignores{"ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
+                                cl::desc("Turn a code off (may repeat); only check can turn off an error")};
+  cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Heed no '<!-- dialc: ... -->' comment")};
+  cl::list<std::string> catalogs{"catalog", cl::value_desc("FILE"), shown(),
+                                 cl::desc("Add WUCE actions from FILE (may repeat)")};
+  cl::opt<std::string> config{"config", cl::value_desc("FILE"), shown(), cl::desc("Use FILE in place of .dialc.toml")};
+  cl::opt<bool> noConfig{"no-config", shown(), cl::desc("Read no .dialc.toml")};
+  cl::opt<std::string> stdinName{"stdin-name", cl::value_desc("NAME"), shown(),
+                                 cl::desc("Treat standard input as the file NAME")};
+};
+
+/// For `convert` and `run`, which work on one envelope.
+Error requireOneEnvelope(const Compilation &compilation);
+
+/// Diagnostics as text for standard error.
+std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics);
+
+/// Replaces the file with the text, saved as the source was. `-` is standard output.
+Error save(StringRef path, StringRef text, const Encoding &encoding);
+
+} // namespace dialc

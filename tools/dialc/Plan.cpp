@@ -1,0 +1,30 @@
+#include "Emit/Plan.h"
+#include "Driver/Output.h"
+#include "InputFlags.h"
+
+namespace dialc {
+
+Expected<Exit> runPlan(const Invocation &invocation) {
+  enum class Form : uint8_t { Json, Text };
+  cl::opt<Form> form("format", cl::desc("How to print it"), shown(),
+                     cl::values(clEnumValN(Form::Json, "json", "For a host (default)"),
+                                clEnumValN(Form::Text, "text", "Stage by stage")));
+  InputFlags input(InputFlags::Takes::OneFile);
+  OutputFlag output;
+  if (Error error = input.parse(invocation))
+    return error;
+  Expected<Compilation> compilation = input.compileOnlyFile();
+  if (!compilation)
+    return compilation.takeError();
+  if (input.report(*compilation))
+    return Exit::Faults;
+  return exitAfter(writeOutput(output, [&](raw_ostream &out) {
+    if (form == Form::Text)
+      return writePlanText(out, compilation->graphs);
+    JsonWriter json(out);
+    writePlan(json, compilation->graphs, compilation->source.text, Lines::OneForEachNode);
+    out << '\n';
+  }));
+}
+
+} // namespace dialc
