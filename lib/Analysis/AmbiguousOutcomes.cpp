@@ -98,8 +98,8 @@ private:
       return classOfWord(word, context.options) == WordClass::Approval;
     };
     const Yield *approval = find([&](const Yield &yield) {
-      return yield.when.side == Side::Positive && llvm::any_of(wordsOf(nameOf(yield)), isApproval) &&
-             !answerIsData(yield);
+      return yield.when.side == Side::Positive &&
+             llvm::any_of(wordsOf(nameOf(yield)), isApproval) && !answerIsData(yield);
     });
     if (!approval)
       return;
@@ -118,7 +118,8 @@ private:
                           ", whichever is chosen")
         .withNote(doubtful->item->find("value")->valueRange,
                   "choosing " + quote(doubtful->value) + " would fire it")
-        .withHelp("observe the option's own event, such as " + quote("choice:" + exampleOption().str()) +
+        .withHelp("observe the option's own event, such as " +
+                  quote("choice:" + exampleOption().str()) +
                   ", and remove this name; or ask with response-type=\"confirm\"");
   }
 

@@ -43,7 +43,8 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
 
 bool nothingFires(const Graph &graph, EventId event) {
   return !graph[event].firedAtStart() &&
-         llvm::none_of(graph.producersOf(event), [](const Yield *yield) { return canFire(*yield); });
+         llvm::none_of(graph.producersOf(event),
+                       [](const Yield *yield) { return canFire(*yield); });
 }
 
 std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
@@ -66,11 +67,13 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     unfired[event] = nothingFires(graph, event);
   auto isDead = [&](NodeId node) { return !liveness.live[node]; };
   for (NodeId node : graph.allNodes())
-    if (auto fault = isDead(node) ? ownFault(graph, liveness, node, foreign, unfired) : std::nullopt) {
+    if (auto fault =
+            isDead(node) ? ownFault(graph, liveness, node, foreign, unfired) : std::nullopt) {
       blame(node, Id<Cause>(causes.size()));
       causes.push_back(std::move(*fault));
     }
-  for (Loop &loop : findLoops(graph, isDead, [&](EventId event) { return !liveness.fires[event]; })) {
+  for (Loop &loop :
+       findLoops(graph, isDead, [&](EventId event) { return !liveness.fires[event]; })) {
     for (NodeId member : loop.members)
       blame(member, Id<Cause>(causes.size()));
     NodeId first = loop.members.front();
@@ -96,7 +99,8 @@ void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause
   size_t followers = 0;
   for (NodeId node : cause.dead) {
     diagnostic.withNode(graph.fullId(node));
-    if (node != cause.node && !std::ranges::binary_search(cause.loop.members, node) && followers++ == 0)
+    if (node != cause.node && !std::ranges::binary_search(cause.loop.members, node) &&
+        followers++ == 0)
       firstFollower = node;
   }
   if (followers > 0)

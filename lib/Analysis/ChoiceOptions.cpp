@@ -15,7 +15,9 @@ void checkChoice(const PassContext &context, NodeId ask) {
     hasEnabled |= option.enabled;
     Range range = option.item->find("value")->valueRange;
     if (auto [earlier, isNew] = seen.try_emplace(option.value, range); !isNew)
-      context.report(Code::InvalidValue, ask, range, "two options have the value " + quote(option.value))
+      context
+          .report(Code::InvalidValue, ask, range,
+                  "two options have the value " + quote(option.value))
           .withNote(earlier->second, "this is the first")
           .withHelp("give each option a value of its own");
   }

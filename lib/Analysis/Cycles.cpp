@@ -25,15 +25,17 @@ void checkCycles(const PassContext &context) {
     Diagnostic &cycle = context.diagnostics.report(
         Code::Cycle, first.observe->range,
         graph.describe(cause.node) + " never starts: it waits for itself" +
-            (loop.shortest.size() == 1 ? ""
-                                       : ", through " + countOf(loop.shortest.size() - 1, "other node")));
+            (loop.shortest.size() == 1
+                 ? ""
+                 : ", through " + countOf(loop.shortest.size() - 1, "other node")));
     for (const Wait &wait : ArrayRef<Wait>(loop.shortest).take_front(mostWaitsShown))
       cycle.withNote(wait.producer->range, describe(graph, wait));
     if (const Yield *entry = findEntry(graph, loop))
       cycle.withHelp(graph.describe(entry->node) + " would start the loop with " +
                      quote(graph[entry->event].name) + " but never starts itself: mend that first");
     else
-      cycle.withHelp("one of them must go first: remove " + quote(graph[first.observe->event].name) +
+      cycle.withHelp("one of them must go first: remove " +
+                     quote(graph[first.observe->event].name) +
                      " from this observe, or let a node outside the loop yield it too");
     addDeadNodes(cycle, graph, cause);
   }

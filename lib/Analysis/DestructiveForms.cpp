@@ -53,7 +53,9 @@ bool matches(const std::string &pattern, const std::string &word) {
 bool isFlag(StringRef word) { return word.startswith("-"); }
 
 bool hasArgument(Words words, const std::string &pattern) {
-  auto isCluster = [](StringRef word) { return isFlag(word) && llvm::all_of(word.drop_front(), llvm::isAlpha); };
+  auto isCluster = [](StringRef word) {
+    return isFlag(word) && llvm::all_of(word.drop_front(), llvm::isAlpha);
+  };
   for (size_t index = 0; index < words.size() && words[index] != "--"; ++index) {
     const std::string &word = words[index];
     if (matches(pattern, word) || (pattern.size() == 2 && isFlag(pattern) && isCluster(word) &&
@@ -61,7 +63,8 @@ bool hasArgument(Words words, const std::string &pattern) {
       return true;
     // `-sX DELETE` is `-X=DELETE`.
     if (isFlag(word) && index + 1 < words.size() &&
-        matches(pattern, (isCluster(word) ? "-" + word.substr(word.size() - 1) : word) + "=" + words[index + 1]))
+        matches(pattern, (isCluster(word) ? "-" + word.substr(word.size() - 1) : word) + "=" +
+                             words[index + 1]))
       return true;
   }
   return false;
@@ -92,7 +95,8 @@ std::optional<Words> afterStart(const Form &form, const std::string &program, Wo
 
 Words skipFlags(const Form &form, Words words) {
   while (!words.empty() && isFlag(words.front()))
-    words = words.drop_front(llvm::is_contained(form.with, words.front()) && words.size() > 1 ? 2 : 1);
+    words =
+        words.drop_front(llvm::is_contained(form.with, words.front()) && words.size() > 1 ? 2 : 1);
   return words;
 }
 
@@ -105,7 +109,8 @@ std::optional<StringRef> findInSql(StringRef text) {
     };
     for (const Form &form : formsOf("sql"))
       if (!found && words.size() >= form.start.size() &&
-          std::equal(form.start.begin(), form.start.end(), words.begin(), same) && conditionsHold(form, has))
+          std::equal(form.start.begin(), form.start.end(), words.begin(), same) &&
+          conditionsHold(form, has))
         found = StringRef(words.front().begin(), words.back().end() - words.front().begin());
   });
   return found;
@@ -115,8 +120,10 @@ std::optional<StringRef> findInShell(StringRef text, int depth);
 
 /// `depth` counts the wrappers and shells that it is inside, to bound the work.
 bool isDestructive(Words words, StringRef input, int depth) {
-  static constexpr StringRef keywords[] = {"if", "then", "elif", "else", "while", "until", "do", "!", "{"};
-  words = words.drop_while([](StringRef word) { return llvm::is_contained(keywords, word) || word.contains('='); });
+  static constexpr StringRef keywords[] = {"if",    "then", "elif", "else", "while",
+                                           "until", "do",   "!",    "{"};
+  words = words.drop_while(
+      [](StringRef word) { return llvm::is_contained(keywords, word) || word.contains('='); });
   if (words.empty() || depth > 8)
     return false;
   std::string program = llvm::sys::path::filename(words.front()).str();
@@ -129,21 +136,33 @@ bool isDestructive(Words words, StringRef input, int depth) {
   };
   auto inShell = [&](StringRef code) { return findInShell(code, depth + 1).has_value(); };
   auto inSql = [](StringRef code) { return findInSql(code).has_value(); };
-  Words exec = arguments.drop_until([](StringRef word) { return word == "-exec" || word == "-execdir"; });
+  Words exec =
+      arguments.drop_until([](StringRef word) { return word == "-exec" || word == "-execdir"; });
 
-  return anyForm("shell", [&](const Form &form, Words rest) {
-           return conditionsHold(form, [&](const std::string &pattern) { return hasArgument(rest, pattern); });
-         }) ||
-         anyForm("wrapper", [&](const Form &form, Words rest) {
-           return isDestructive(skipFlags(form, rest), input, depth + 1);
-         }) ||
-         anyForm("remote", [&](const Form &form, Words rest) {
-           rest = skipFlags(form, rest);
-           rest = rest.empty() ? rest : skipFlags(form, rest.drop_front());
-           return rest.size() > 1 ? isDestructive(rest, input, depth + 1) : inShell(rest.empty() ? input : rest[0]);
-         }) ||
-         anyForm("shell-runner", [&](const Form &, Words rest) { return inShell(input) || llvm::any_of(rest, inShell); }) ||
-         anyForm("sql-runner", [&](const Form &, Words rest) { return inSql(input) || llvm::any_of(rest, inSql); }) ||
+  return anyForm("shell",
+                 [&](const Form &form, Words rest) {
+                   return conditionsHold(form, [&](const std::string &pattern) {
+                     return hasArgument(rest, pattern);
+                   });
+                 }) ||
+         anyForm("wrapper",
+                 [&](const Form &form, Words rest) {
+                   return isDestructive(skipFlags(form, rest), input, depth + 1);
+                 }) ||
+         anyForm("remote",
+                 [&](const Form &form, Words rest) {
+                   rest = skipFlags(form, rest);
+                   rest = rest.empty() ? rest : skipFlags(form, rest.drop_front());
+                   return rest.size() > 1 ? isDestructive(rest, input, depth + 1)
+                                          : inShell(rest.empty() ? input : rest[0]);
+                 }) ||
+         anyForm("shell-runner",
+                 [&](const Form &, Words rest) {
+                   return inShell(input) || llvm::any_of(rest, inShell);
+                 }) ||
+         anyForm(
+             "sql-runner",
+             [&](const Form &, Words rest) { return inSql(input) || llvm::any_of(rest, inSql); }) ||
          (program == "find" && !exec.empty() && isDestructive(exec.drop_front(), {}, depth + 1));
 }
 
@@ -155,7 +174,8 @@ std::optional<StringRef> findInShell(StringRef text, int depth) {
 }
 
 bool isListed(StringRef kind, StringRef word) {
-  return llvm::any_of(formsOf(kind), [&](const Form &form) { return word.equals_insensitive(form.start[0]); });
+  return llvm::any_of(formsOf(kind),
+                      [&](const Form &form) { return word.equals_insensitive(form.start[0]); });
 }
 
 std::optional<StringRef> findInHttp(StringRef text) {

@@ -15,7 +15,9 @@ void report(const PassContext &context, NodeId node, NodeId owner) {
     const Attribute *id = graph[each].item->find("id");
     return id ? id->valueRange : graph.place(each);
   };
-  context.report(Code::DuplicateId, node, placeOf(node), "the id " + quote(graph.localId(node)) + " is taken")
+  context
+      .report(Code::DuplicateId, node, placeOf(node),
+              "the id " + quote(graph.localId(node)) + " is taken")
       .withNote(placeOf(owner), "this node goes by it too")
       .withHelp("give each node an id of its own");
 }

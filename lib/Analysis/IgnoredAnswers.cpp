@@ -26,19 +26,25 @@ void checkIgnoredAnswers(const PassContext &context) {
   auto isYes = [](const Yield &yield) { return yield.when.side == Side::Positive; };
   auto isAwaited = [&](const Yield &yield) {
     const Event &event = graph[yield.event];
-    return isYes(yield) && (!event.observers.empty() || event.assumed || leaked.contains(event.name));
+    return isYes(yield) &&
+           (!event.observers.empty() || event.strayed || leaked.contains(event.name));
   };
 
   for (NodeId ask : graph.outer().nodes) {
     ArrayRef<Yield> yields = graph.yieldsOf(ask);
-    if (graph[ask].askType != AskType::Confirm || !startsAtOnce(ask) || llvm::any_of(yields, isAwaited))
+    if (graph[ask].askType != AskType::Confirm || !startsAtOnce(ask) ||
+        llvm::any_of(yields, isAwaited))
       continue;
     const Yield *yes = llvm::find_if(yields, isYes);
-    context.report(Code::IgnoredAnswer, ask, graph.place(ask), "nothing waits for a yes to this question")
-        .withNote(graph.place(block), graph.describe(block) + " starts at once, whatever the answer")
-        .withHelp(yes == yields.end()
-                      ? R"(add yield="confirmed cancelled" here, and observe="confirmed" to the block)"
-                      : "add " + quote(graph[yes->event].name) + " to the block's observe");
+    context
+        .report(Code::IgnoredAnswer, ask, graph.place(ask),
+                "nothing waits for a yes to this question")
+        .withNote(graph.place(block),
+                  graph.describe(block) + " starts at once, whatever the answer")
+        .withHelp(
+            yes == yields.end()
+                ? R"(add yield="confirmed cancelled" here, and observe="confirmed" to the block)"
+                : "add " + quote(graph[yes->event].name) + " to the block's observe");
   }
 }
 

@@ -28,7 +28,8 @@ void checkJsonText(const PassContext &context) {
     context.diagnostics
         .report(code, isAllBlank(text) ? item.nameRange() : range,
                 Twine(isPayload ? "the payload" : "the declared value") +
-                    (code == Code::Limit ? " is refused: " : " is not valid JSON: ") + fault->message)
+                    (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +
+                    fault->message)
         .withHelp(fault->help);
   }
 }

@@ -40,13 +40,15 @@ private:
       const Yield *meant = yields.lookup(domain.value);
       if (!meant || yields.size() < 2)
         continue;
-      const Yield *other = llvm::find_if(yields, [&](const auto &y) { return y.second != meant; })->second;
+      const Yield *other =
+          llvm::find_if(yields, [&](const auto &y) { return y.second != meant; })->second;
       context
           .report(Code::AmbiguousObservation, step, observe.range,
-                  graph.describe(step) + " listens for " + quote(graph[observe.event].name) + " in " +
-                      quote(domain.value) + ", but DIAL has no domains")
+                  graph.describe(step) + " listens for " + quote(graph[observe.event].name) +
+                      " in " + quote(domain.value) + ", but DIAL has no domains")
           .withNote(meant->range, "this yield is in " + quote(domain.value))
-          .withNote(other->range, "this one, in " + quote(actsIn(other->node)) + ", would start it too")
+          .withNote(other->range,
+                    "this one, in " + quote(actsIn(other->node)) + ", would start it too")
           .withHelp("give the two events different names");
       return true;
     }
@@ -56,9 +58,10 @@ private:
   void reportDropped(ArrayRef<NodeId> steps) const {
     Diagnostic &dropped =
         context.diagnostics
-            .report(Code::DroppedObservationDomain, domainOf(steps.front())->nameRange,
-                    "DIAL drops 'observationDomain'" +
-                        (steps.size() == 1 ? "" : ", which " + countOf(steps.size(), "step") + " have"))
+            .report(
+                Code::DroppedObservationDomain, domainOf(steps.front())->nameRange,
+                "DIAL drops 'observationDomain'" +
+                    (steps.size() == 1 ? "" : ", which " + countOf(steps.size(), "step") + " have"))
             .withHelp("a step hears every event of its block, so the field can be removed");
     for (NodeId step : steps) {
       const Attribute &domain = *domainOf(step);
@@ -66,8 +69,9 @@ private:
       if (!isWuce)
         dropped.withFix(Safety::Safe, removalRange(domain, context.source), "");
       else if (domain.value != actsIn(step))
-        dropped.withNote(domain.valueRange, graph.describe(step) + " listens in " + quote(domain.value) +
-                                                " and acts in " + quote(actsIn(step)));
+        dropped.withNote(domain.valueRange, graph.describe(step) + " listens in " +
+                                                quote(domain.value) + " and acts in " +
+                                                quote(actsIn(step)));
     }
   }
 

@@ -8,7 +8,8 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
   bool whole = !graph.envelope->broken;
   Liveness liveness = whole ? findLiveness(graph, options) : Liveness();
   envelope.causes = findCauses(graph, liveness);
-  PassContext context{graph, envelope.wuceSteps, liveness, envelope.causes, source, options, speller, diagnostics};
+  PassContext context{graph,   envelope.wuceSteps, liveness, envelope.causes, source, options,
+                      speller, diagnostics};
 #define NODE_PASS(name) check##name(context);
 #define GRAPH_PASS(name)                                                                           \
   if (whole)                                                                                       \

@@ -41,7 +41,8 @@ void report(const PassContext &context, const Cause &cause) {
                   " to the observe of the steps that need it");
   } else if (yield.node == ownBlock) {
     leak.withHelp("a block yields only after its last step: observe a name that another step "
-                  "yields, or move this step to a block that observes " + name);
+                  "yields, or move this step to a block that observes " +
+                  name);
   } else if (!otherBlock) {
     leak.withHelp("move " + name + " to the observe of " + graph.describe(ownBlock));
   } else {

@@ -23,7 +23,8 @@ void forEachToken(StringRef text, ArrayRef<Delimiters> skipped, bool backslashEs
       });
     if (enclosing != skipped.end()) {
       while (!text.empty() && !text.consume_front(enclosing->closer))
-        text = text.substr(backslashEscapes && text.front() == '\\' && enclosing->closer != "\n" ? 2 : 1);
+        text = text.substr(
+            backslashEscapes && text.front() == '\\' && enclosing->closer != "\n" ? 2 : 1);
       continue;
     }
     token = token.empty() ? text.take_front() : token;
@@ -36,7 +37,8 @@ void forEachToken(StringRef text, ArrayRef<Delimiters> skipped, bool backslashEs
 } // namespace
 
 void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)> visit) {
-  static constexpr Delimiters skipped[] = {{"'", "'"}, {"\"", "\""}, {"`", "`"}, {"--", "\n"}, {"/*", "*/"}};
+  static constexpr Delimiters skipped[] = {
+      {"'", "'"}, {"\"", "\""}, {"`", "`"}, {"--", "\n"}, {"/*", "*/"}};
   SmallVector<StringRef, 32> words;
   SmallVector<size_t> starts = {0};
   auto finish = [&] {
@@ -47,7 +49,8 @@ void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)>
   bool afterParentheses = false;
   forEachToken(text, skipped, false, [&](StringRef token) {
     bool endsWith = std::exchange(afterParentheses, token == ")") && words.size() > starts.back() &&
-                    words[starts.back()].equals_insensitive("with") && !token.equals_insensitive("as");
+                    words[starts.back()].equals_insensitive("with") &&
+                    !token.equals_insensitive("as");
     if (token == "(") {
       starts.push_back(words.size());
     } else if (token == ")" || token == ";") {

@@ -22,16 +22,21 @@ void report(const PassContext &context, NodeId block, NodeId step, StringRef com
   Range range = textRange(*graph[step].item);
   if (size_t at = context.source.slice(range.begin, range.end).find(command); at != npos)
     range = {range.begin + at, range.begin + at + command.size()};
-  Diagnostic &warning = context.report(Code::UnconfirmedDestructive, step, range,
-                                       quote(excerpt(command, 60)) + " can run with nobody having said yes");
+  Diagnostic &warning =
+      context.report(Code::UnconfirmedDestructive, step, range,
+                     quote(excerpt(command, 60)) + " can run with nobody having said yes");
   if (!context.wuceSteps.empty()) {
     warning.withHelp("WUCE cannot ask; convert the flow to DIAL and put a confirm before it");
     return;
   }
   ArrayRef<Observe> observes = graph.observesOf(block);
-  warning.withNote(observes.empty() ? graph.place(block) : observes.front().range,
-                   graph.describe(block) + (observes.empty() ? " starts at once" : " waits for this, which can fire without a yes"))
-      .withHelp(R"(let the block observe a name that only the yes of a <dial-ask response-type="confirm"> fires)");
+  warning
+      .withNote(observes.empty() ? graph.place(block) : observes.front().range,
+                graph.describe(block) + (observes.empty()
+                                             ? " starts at once"
+                                             : " waits for this, which can fire without a yes"))
+      .withHelp(
+          R"(let the block observe a name that only the yes of a <dial-ask response-type="confirm"> fires)");
 }
 
 } // namespace
@@ -40,9 +45,10 @@ void checkUnconfirmedDestructive(const PassContext &context) {
   const Graph &graph = context.graph;
   if (graph.allSteps().empty())
     return;
-  // A name that counts as fired only to spare a typo may be the very confirmation.
-  auto isAssumed = [](const Event &event) { return event.assumed; };
-  if (llvm::any_of(graph.events, isAssumed) && llvm::any_of(graph.outer().nodes, [&](NodeId act) { return graph[act].kind == Tag::Ask; }))
+  // A confirmation that a misspelt attribute holds is one fault already.
+  if (llvm::any_of(graph.yields, [&](const Yield &yield) {
+        return graph[yield.event].strayed && isConsent(graph, yield);
+      }))
     return;
   Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {
     return canFire(yield) && !isConsent(graph, yield);

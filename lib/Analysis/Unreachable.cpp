@@ -89,7 +89,8 @@ void checkUnreachable(const PassContext &context) {
     if (cause.kind == Cause::Kind::Clash) {
       addDeadNodes(reportClash(context, cause.node), graph, cause);
     } else if (cause.kind == Cause::Kind::Unfired) {
-      auto report = graph[cause.observe->event].producers.empty() ? reportUnyielded : reportImpossible;
+      auto report =
+          graph[cause.observe->event].producers.empty() ? reportUnyielded : reportImpossible;
       addDeadNodes(report(context, cause.node, *cause.observe), graph, cause);
     }
   }

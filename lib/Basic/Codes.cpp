@@ -22,10 +22,11 @@ Expected<Code> parseCode(StringRef name) {
   for (const CodeInfo &info : allCodes())
     if (info.name == name)
       return info.code;
-  StringRef near =
-      Speller().nearest(name, allCodes().size(), [](size_t index) { return allCodes()[index].name; });
-  return failure("unknown code " + quote(name) + "; " +
-                 (near.empty() ? "'dialc explain' lists them all" : "did you mean " + quote(near) + "?"));
+  StringRef near = Speller().nearest(name, allCodes().size(),
+                                     [](size_t index) { return allCodes()[index].name; });
+  return failure(
+      "unknown code " + quote(name) + "; " +
+      (near.empty() ? "'dialc explain' lists them all" : "did you mean " + quote(near) + "?"));
 }
 
 StringRef nameOf(Severity severity) { return severity == Severity::Error ? "error" : "warning"; }

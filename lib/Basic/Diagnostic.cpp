@@ -36,7 +36,8 @@ size_t Diagnostics::count(Severity severity) const {
 }
 
 bool Diagnostics::hasUnreadable(size_t first) const {
-  return std::any_of(data() + first, data() + size(), [](const auto &d) { return makesUnreadable(d.code); });
+  return std::any_of(data() + first, data() + size(),
+                     [](const auto &d) { return makesUnreadable(d.code); });
 }
 
 void Diagnostics::eraseIf(size_t first, function_ref<bool(const Diagnostic &)> test) {

@@ -49,7 +49,8 @@ private:
     } else if (c == '<' || c == '>' || rest().startswith("&>")) {
       readRedirection();
     } else if (StringRef(";&|()").contains(c)) {
-      StringRef separator = rest().take_front(rest().startswith("&&") || rest().startswith("||") ? 2 : 1);
+      StringRef separator =
+          rest().take_front(rest().startswith("&&") || rest().startswith("||") ? 2 : 1);
       endCommand(separator);
       at += separator.size();
     } else {
@@ -99,7 +100,9 @@ private:
       return;
     }
     bool substitutes = text[at] == '`' || rest().startswith("$(");
-    command.needsShell |= substitutes || (text[at] == '$' && (llvm::isAlnum(next) || next == '_' || next == '{' || (next == '\'' && !quoted)));
+    command.needsShell |=
+        substitutes || (text[at] == '$' && (llvm::isAlnum(next) || next == '_' || next == '{' ||
+                                            (next == '\'' && !quoted)));
     size_t end = at + 1;
     if (substitutes && depth < maxDepth)
       end = text[at] == '`' ? Splitter(text, commands, at + 1, depth + 1).run('`')
@@ -123,7 +126,8 @@ private:
   void endCommand(StringRef separator) {
     endWord();
     use = Use::Argument;
-    for (auto owner = hereDocuments.rbegin(); owner != hereDocuments.rend() && owner->second == npos; ++owner)
+    for (auto owner = hereDocuments.rbegin();
+         owner != hereDocuments.rend() && owner->second == npos; ++owner)
       owner->second = commands.size();
     if (command.words.empty() && !command.needsShell && separator.empty())
       return;

@@ -20,13 +20,11 @@ template <typename Visit> void forEachCharacter(StringRef text, Visit visit) {
 }
 
 bool misleadsTerminal(char32_t point) {
-  auto within = [&](char32_t first, char32_t last) {
-    return first <= point && point <= last;
-  };
+  auto within = [&](char32_t first, char32_t last) { return first <= point && point <= last; };
   bool control = point < 0x20 || within(0x7F, 0x9F);
   bool reorders = point == 0x61C || within(0x200E, 0x200F) || within(0x2028, 0x202E);
-  bool hidden = point == 0x200B || within(0x2060, 0x2069) || point == 0xFEFF ||
-                within(0xE0000, 0xE007F);
+  bool hidden =
+      point == 0x200B || within(0x2060, 0x2069) || point == 0xFEFF || within(0xE0000, 0xE007F);
   return control || reorders || hidden;
 }
 
@@ -77,9 +75,8 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
 
 std::string excerpt(StringRef text, size_t limit) {
   std::string line;
-  forEachWord(text.take_front(16 * limit), [&](StringRef word) {
-    line.append(line.empty() ? 0 : 1, ' ') += word;
-  });
+  forEachWord(text.take_front(16 * limit),
+              [&](StringRef word) { line.append(line.empty() ? 0 : 1, ' ') += word; });
   return shorten(line, limit);
 }
 
@@ -92,7 +89,9 @@ std::string printed(function_ref<void(raw_ostream &)> write) {
 void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write) {
   // Unbuffered, as LLVM makes it, a stream takes a virtual call for each character.
   struct BufferedStream : llvm::raw_string_ostream {
-    explicit BufferedStream(std::string &text) : raw_string_ostream(text) { SetBuffer(buffer.data(), buffer.size()); }
+    explicit BufferedStream(std::string &text) : raw_string_ostream(text) {
+      SetBuffer(buffer.data(), buffer.size());
+    }
     std::array<char, 4096> buffer;
   } out(text);
   write(out);

@@ -75,7 +75,8 @@ inline StringRef characterAt(StringRef text, size_t at) { return decodeAt(text, 
 
 /// Whether XML 1.0 can hold the character at all, even as a reference.
 inline bool isXmlCharacter(char32_t point) {
-  return point < ' ' ? isBlank(static_cast<char>(point)) : point < 0xFFFE || (point > 0xFFFF && point <= 0x10FFFF);
+  return point < ' ' ? isBlank(static_cast<char>(point))
+                     : point < 0xFFFE || (point > 0xFFFF && point <= 0x10FFFF);
 }
 
 /// The offset of the first character that XML cannot hold, or npos.
@@ -110,7 +111,9 @@ std::string countOf(size_t count, StringRef noun);
 std::string printable(StringRef text);
 
 /// Likewise, but with tabs as spaces.
-inline std::string printableLine(StringRef text) { return printable(replaceAll(text, "\t", "    ")); }
+inline std::string printableLine(StringRef text) {
+  return printable(replaceAll(text, "\t", "    "));
+}
 
 /// Likewise for each line, so line ends stay.
 std::string printableLines(StringRef text);

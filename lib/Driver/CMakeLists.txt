@@ -1,1 +1,1 @@
-dialc_library(dialcWuce dialcEmit dialcReport)
+dialc_library(dialcWuce dialcReport dialcRun)

@@ -17,8 +17,9 @@ namespace {
 class Compiler {
 public:
   Compiler(Compilation &result, const Settings &settings, ArrayRef<std::string> externals)
-      : result(result), diagnostics(result.diagnostics), text(result.source.text), settings(settings),
-        isMarkdown(isMarkdownName(result.source.name)), externals(externals.vec()) {
+      : result(result), diagnostics(result.diagnostics), text(result.source.text),
+        settings(settings), isMarkdown(isMarkdownName(result.source.name)),
+        externals(externals.vec()) {
     if (settings.externalsByPath.empty())
       return;
     std::string absolute = absolutePath(result.source.name);
@@ -54,13 +55,14 @@ private:
     Validator validator(tree, speller, diagnostics);
     for (const Item *envelope : envelopes) {
       result.envelopes.push_back(envelope);
-      std::vector<StringRef> strayValues = validator.validate(*envelope);
+      std::vector<StrayValue> strayValues = validator.validate(*envelope);
       if (!settings.syntaxOnly)
         addGraph(*envelope, tree.language, strayValues, directives.externalsOf(*envelope));
     }
     if (settings.heeds == Inline::All)
       directives.quiet(diagnostics, first, [&](Range range) {
-        auto *const *envelope = llvm::partition_point(envelopes, [&](const Item *e) { return e->range.end <= range.begin; });
+        auto *const *envelope = llvm::partition_point(
+            envelopes, [&](const Item *e) { return e->range.end <= range.begin; });
         bool inside = envelope != envelopes.end() && (*envelope)->range.contains(range);
         return inside ? !(*envelope)->broken : !settings.options.envelope;
       });
@@ -73,14 +75,16 @@ private:
     std::optional<unsigned> chosen = settings.options.envelope;
     if (!chosen || (envelopes.empty() && !isMarkdown))
       return;
-    const Item *kept = *chosen > before && *chosen <= result.envelopeCount ? envelopes[*chosen - before - 1] : nullptr;
+    const Item *kept = *chosen > before && *chosen <= result.envelopeCount
+                           ? envelopes[*chosen - before - 1]
+                           : nullptr;
     envelopes.assign(kept ? 1 : 0, kept);
     diagnostics.eraseIf(firstDiagnostic, [&](const Diagnostic &diagnostic) {
       return !kept || !kept->range.contains(diagnostic.range);
     });
   }
 
-  void addGraph(const Item &envelope, Language language, ArrayRef<StringRef> strayValues,
+  void addGraph(const Item &envelope, Language language, ArrayRef<StrayValue> strayValues,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
     if (!externals.empty() || !declared.empty()) {
@@ -92,7 +96,8 @@ private:
     CheckedGraph &checked = result.graphs.emplace_back();
     const Item *dial = &envelope;
     if (language == Language::Wuce) {
-      result.trees.push_back(wuceToDial(envelope, text, settings.catalog, options, settings.carryWuceFields, diagnostics));
+      result.trees.push_back(wuceToDial(envelope, text, settings.catalog, options,
+                                        settings.carryWuceFields, diagnostics));
       dial = result.trees.back().root().firstChild(Tag::Dial);
       checked.wuceSteps = stepsOf(envelope);
     }
@@ -128,7 +133,9 @@ void settle(Diagnostics &diagnostics, const Settings &settings) {
     bool allowed = settings.mayLowerErrors || infoOf(diagnostic.code).severity == Severity::Warning;
     return found != settings.severities.end() && allowed ? &found->second : nullptr;
   };
-  diagnostics.eraseIf(0, [&](const Diagnostic &diagnostic) { return changeOf(diagnostic) && !*changeOf(diagnostic); });
+  diagnostics.eraseIf(0, [&](const Diagnostic &diagnostic) {
+    return changeOf(diagnostic) && !*changeOf(diagnostic);
+  });
   for (Diagnostic &diagnostic : diagnostics)
     if (const auto *change = changeOf(diagnostic))
       diagnostic.severity = **change;

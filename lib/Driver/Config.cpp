@@ -44,7 +44,8 @@ private:
 
   template <typename Placed> Error fail(const Placed &place, const Twine &message) const {
     toml::source_position position = place.source().begin;
-    return failure(path + ":" + Twine(position.line) + ":" + Twine(position.column) + ": " + message);
+    return failure(path + ":" + Twine(position.line) + ":" + Twine(position.column) + ": " +
+                   message);
   }
 
   Error readSection(Key key, Value value) {
@@ -53,10 +54,12 @@ private:
       bool isTable;
       Error (ConfigReader::*read)(Key, Value);
     };
-    static constexpr Section sections[] = {
-        {"exclude", false, &ConfigReader::readExcludes}, {"catalog", false, &ConfigReader::readCatalogs},
-        {"severity", true, &ConfigReader::readSeverity}, {"externals", true, &ConfigReader::readExternals},
-        {"words", true, &ConfigReader::readWords},       {"executors", true, &ConfigReader::readExecutor}};
+    static constexpr Section sections[] = {{"exclude", false, &ConfigReader::readExcludes},
+                                           {"catalog", false, &ConfigReader::readCatalogs},
+                                           {"severity", true, &ConfigReader::readSeverity},
+                                           {"externals", true, &ConfigReader::readExternals},
+                                           {"words", true, &ConfigReader::readWords},
+                                           {"executors", true, &ConfigReader::readExecutor}};
     std::vector<std::string> names;
     for (const Section &section : sections) {
       names.push_back(section.name.str());
@@ -73,7 +76,8 @@ private:
     }
     StringRef near = Speller().nearest(key.str(), names);
     return fail(key, "unknown key " + quote(key.str()) + "; " +
-                         (near.empty() ? "the keys are " + listOf(names, "and") : "did you mean " + quote(near) + "?"));
+                         (near.empty() ? "the keys are " + listOf(names, "and")
+                                       : "did you mean " + quote(near) + "?"));
   }
 
   /// One string, or each of an array.
@@ -97,7 +101,8 @@ private:
 
   Error readCatalogs(Key, Value value) {
     return forEachString(value, [&](StringRef file, Value place) -> Error {
-      if (Error error = loadCatalog(file.startswith("/") ? file.str() : settings.root + file.str(), settings))
+      if (Error error =
+              loadCatalog(file.startswith("/") ? file.str() : settings.root + file.str(), settings))
         return fail(place, llvm::toString(std::move(error)));
       return Error::success();
     });

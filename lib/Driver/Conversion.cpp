@@ -18,7 +18,8 @@ Expected<NodeId> chooseBlock(const CheckedGraph &checked, StringRef id, Diagnost
     if (ids.size() < 10)
       ids.push_back(quote(graph.localId(scope.block)));
   }
-  return failure("there is no block " + quote(id) + (ids.empty() ? "" : "; try " + listOf(ids, "or")));
+  return failure("there is no block " + quote(id) +
+                 (ids.empty() ? "" : "; try " + listOf(ids, "or")));
 }
 
 /// The envelope as `fmt` would write it, but complete.
@@ -39,7 +40,8 @@ void writeDial(std::string &out, const Item &envelope, StringRef source, Diagnos
 
 } // namespace
 
-Expected<Converted> convert(Compilation &compilation, Target target, StringRef block, const Settings &settings) {
+Expected<Converted> convert(Compilation &compilation, Target target, StringRef block,
+                            const Settings &settings) {
   const CheckedGraph &checked = compilation.graphs.front();
   const Graph &graph = checked.graph;
   StringRef source = compilation.source.text;
@@ -48,14 +50,16 @@ Expected<Converted> convert(Compilation &compilation, Target target, StringRef b
   converted.text.reserve(source.size() * 2);
 
   if (target == Target::Dial) {
-    converted.unmapped = reportUnmapped(*graph.envelope, checked.wuceSteps, settings.catalog, diagnostics);
+    converted.unmapped =
+        reportUnmapped(*graph.envelope, checked.wuceSteps, settings.catalog, diagnostics);
     writeDial(converted.text, *graph.envelope, source, diagnostics);
   } else {
     Expected<NodeId> chosen = chooseBlock(checked, block, diagnostics);
     if (!chosen)
       return chosen.takeError();
     // WUCE keeps the field.
-    llvm::erase_if(diagnostics, [](const Diagnostic &d) { return d.code == Code::DroppedObservationDomain; });
+    llvm::erase_if(diagnostics,
+                   [](const Diagnostic &d) { return d.code == Code::DroppedObservationDomain; });
     if (*chosen) {
       if (checked.wuceSteps.empty())
         reportDroppedFields(graph, *chosen, diagnostics);

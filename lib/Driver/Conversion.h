@@ -16,6 +16,7 @@ struct Converted {
 
 /// Adds its diagnostics to the compilation, which must have one graph and no errors. `block` is the
 /// id of the block to take to WUCE, or empty.
-Expected<Converted> convert(Compilation &compilation, Target target, StringRef block, const Settings &settings);
+Expected<Converted> convert(Compilation &compilation, Target target, StringRef block,
+                            const Settings &settings);
 
 } // namespace dialc

@@ -11,7 +11,8 @@ namespace dialc {
 namespace {
 
 bool isDirective(const Item &item) {
-  return item.tag == Tag::Comment && item.text.substr(skipBlanks(item.text, 0)).startswith("dialc:");
+  return item.tag == Tag::Comment &&
+         item.text.substr(skipBlanks(item.text, 0)).startswith("dialc:");
 }
 
 } // namespace
@@ -46,13 +47,16 @@ void Directives::read(const Item &comment, const Item *next) {
   if (words.size() < 2 || (words[0] != "ignore" && words[0] != "external"))
     return malformed.push_back(comment.range);
   for (StringRef word : llvm::drop_begin(words)) {
-    size_t begin = comment.range.begin + StringRef("<!--").size() + (word.data() - comment.text.data());
-    (words[0] == "ignore" ? ignores : externals).push_back({word, {begin, begin + word.size()}, next});
+    size_t begin =
+        comment.range.begin + StringRef("<!--").size() + (word.data() - comment.text.data());
+    (words[0] == "ignore" ? ignores : externals)
+        .push_back({word, {begin, begin + word.size()}, next});
   }
 }
 
 std::vector<std::string> Directives::externalsOf(const Item &envelope) const {
-  auto word = llvm::partition_point(externals, [&](const Word &w) { return w.range.begin < envelope.range.begin; });
+  auto word = llvm::partition_point(
+      externals, [&](const Word &w) { return w.range.begin < envelope.range.begin; });
   while (word != externals.begin() && std::prev(word)->next == &envelope)
     --word;
   std::vector<std::string> names;
@@ -61,19 +65,23 @@ std::vector<std::string> Directives::externalsOf(const Item &envelope) const {
   return names;
 }
 
-void Directives::quiet(Diagnostics &diagnostics, size_t first, function_ref<bool(Range)> wasChecked) {
+void Directives::quiet(Diagnostics &diagnostics, size_t first,
+                       function_ref<bool(Range)> wasChecked) {
   // For each code, the outermost elements that it is ignored in, by their end.
   std::map<StringRef, std::map<uint32_t, Word *>> covered;
   auto coverer = [&](StringRef code, uint32_t offset) -> Word * {
     auto &elements = covered[code];
     auto found = elements.upper_bound(offset);
-    return found != elements.end() && found->second->next->range.begin <= offset ? found->second : nullptr;
+    return found != elements.end() && found->second->next->range.begin <= offset ? found->second
+                                                                                 : nullptr;
   };
   for (Word &ignore : ignores)
     if (ignore.next && !coverer(ignore.text, ignore.next->range.begin))
       covered[ignore.text][ignore.next->range.end] = &ignore;
   auto isIgnored = [&](const Diagnostic &diagnostic) {
-    Word *ignore = makesUnreadable(diagnostic.code) ? nullptr : coverer(infoOf(diagnostic.code).name, diagnostic.range.begin);
+    Word *ignore = makesUnreadable(diagnostic.code)
+                       ? nullptr
+                       : coverer(infoOf(diagnostic.code).name, diagnostic.range.begin);
     return ignore && (ignore->used = true);
   };
   if (!ignores.empty())
@@ -87,8 +95,9 @@ void Directives::quiet(Diagnostics &diagnostics, size_t first, function_ref<bool
         .report(Code::UnusedSuppression, ignore.range,
                 !code                    ? llvm::toString(code.takeError())
                 : makesUnreadable(*code) ? quote(ignore.text) + " cannot be turned off"
-                : !ignore.next           ? "no element follows this comment"
-                                         : "there is no " + quote(ignore.text) + " to ignore in the next element")
+                : !ignore.next
+                    ? "no element follows this comment"
+                    : "there is no " + quote(ignore.text) + " to ignore in the next element")
         .withHelp("remove it, or put it right before the element at fault");
   }
   for (Range comment : malformed)

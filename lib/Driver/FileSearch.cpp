@@ -15,7 +15,8 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
-  const StringRef *found = llvm::find_if(endings, [&](StringRef ending) { return path.endswith_insensitive(ending); });
+  const StringRef *found =
+      llvm::find_if(endings, [&](StringRef ending) { return path.endswith_insensitive(ending); });
   return found == endings.end() ? StringRef() : *found;
 }
 
@@ -67,7 +68,8 @@ private:
     for (StringRef line : llvm::split(text, '\n')) {
       StringRef pattern = line.rtrim("\r ");
       if (!pattern.empty() && !pattern.startswith("#"))
-        file.patterns.emplace_back(pattern.endswith("\\") ? line.take_front(pattern.size() + 1) : pattern);
+        file.patterns.emplace_back(pattern.endswith("\\") ? line.take_front(pattern.size() + 1)
+                                                          : pattern);
     }
   }
 
@@ -76,10 +78,12 @@ private:
       return false;
     std::string absolute = (folder + name).str();
     StringRef path = absolute;
-    if (path.startswith(settings.root) && leavesOut(settings.excludes, path.substr(settings.root.size()), isFolder) == true)
+    if (path.startswith(settings.root) &&
+        leavesOut(settings.excludes, path.substr(settings.root.size()), isFolder) == true)
       return true;
     for (const IgnoreFile &file : llvm::reverse(ignoreFiles))
-      if (std::optional<bool> verdict = leavesOut(file.patterns, path.substr(file.folder.size()), isFolder))
+      if (std::optional<bool> verdict =
+              leavesOut(file.patterns, path.substr(file.folder.size()), isFolder))
         return *verdict;
     return false;
   }
@@ -93,7 +97,8 @@ private:
 
     std::error_code error;
     std::vector<std::pair<std::string, fs::file_type>> entries;
-    for (fs::directory_iterator entry(folder, error, false), end; !error && entry != end; entry.increment(error))
+    for (fs::directory_iterator entry(folder, error, false), end; !error && entry != end;
+         entry.increment(error))
       entries.emplace_back(entry->path(), entry->type());
     if (error)
       found.failures.push_back("cannot read '" + folder + "': " + error.message());
@@ -105,12 +110,14 @@ private:
 
   void visit(std::string &path, fs::file_type listedType, const std::string &parent) {
     bool isLink = listedType == fs::file_type::symlink_file;
-    fs::file_type type = isLink || listedType == fs::file_type::type_unknown ? fs::get_file_type(path) : listedType;
+    fs::file_type type =
+        isLink || listedType == fs::file_type::type_unknown ? fs::get_file_type(path) : listedType;
     bool isFolder = type == fs::file_type::directory_file;
     StringRef name = StringRef(path).rsplit('/').second;
     // A dangling link is listed, to be reported as unreadable; a pipe would block.
     bool isFile = type == fs::file_type::regular_file || type == fs::file_type::status_error;
-    if ((isFolder ? name == ".git" : !isFile || !wanted(name)) || isExcluded(parent, name, isFolder))
+    if ((isFolder ? name == ".git" : !isFile || !wanted(name)) ||
+        isExcluded(parent, name, isFolder))
       return;
     if (!isFolder)
       found.paths.push_back(StringRef(path).startswith("./") ? path.substr(2) : std::move(path));
@@ -147,7 +154,9 @@ FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> 
 
 StringRef dialEnding(StringRef path) { return endingAmong(path, {".dial", ".dial.xml"}); }
 
-StringRef wuceEnding(StringRef path) { return endingAmong(path, {".wuce", ".wuce.json", ".wuce.xml"}); }
+StringRef wuceEnding(StringRef path) {
+  return endingAmong(path, {".wuce", ".wuce.json", ".wuce.xml"});
+}
 
 bool isMarkdownName(StringRef path) { return !endingAmong(path, {".md", ".markdown"}).empty(); }
 

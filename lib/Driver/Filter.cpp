@@ -78,7 +78,8 @@ void Filter::showProgress(bool finished) {
   lastProgress = now;
   progressShown = isCapableTerminal(STDERR_FILENO);
   if (progressShown)
-    llvm::errs() << "\r\033[K" + countOf(answered, "line") + " checked, " + Twine(failed) + " not ok" + (finished ? "\n" : "");
+    llvm::errs() << "\r\033[K" + countOf(answered, "line") + " checked, " + Twine(failed) +
+                        " not ok" + (finished ? "\n" : "");
 }
 
 } // namespace dialc

@@ -31,7 +31,8 @@ Error LineReader::read(std::vector<StringRef> &lines) {
     size_t size = std::min(buffer.size(), maxSourceBytes + 1);
     buffer.resize_for_overwrite(size + chunkBytes);
     size_t count = 0;
-    if (Error error = llvm::sys::fs::readNativeFile(descriptor, {buffer.data() + size, chunkBytes}).moveInto(count))
+    if (Error error = llvm::sys::fs::readNativeFile(descriptor, {buffer.data() + size, chunkBytes})
+                          .moveInto(count))
       return error;
     buffer.truncate(size + count);
     ended = count == 0;

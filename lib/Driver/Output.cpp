@@ -49,9 +49,9 @@ Error replace(StringRef path, const fs::file_status &old, Writer write) {
   bool exists = fs::exists(old);
   if (std::error_code error = exists ? fs::access(path, fs::AccessMode::Write) : std::error_code())
     return llvm::errorCodeToError(error);
-  Expected<fs::TempFile> temporary =
-      fs::TempFile::create((target.parent_path() / ".dialc-%%%%%%%%").string(),
-                           exists ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
+  Expected<fs::TempFile> temporary = fs::TempFile::create(
+      (target.parent_path() / ".dialc-%%%%%%%%").string(),
+      exists ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
   if (!temporary)
     return temporary.takeError();
 
@@ -73,20 +73,24 @@ Error replace(StringRef path, const fs::file_status &old, Writer write) {
   return llvm::errorCodeToError(error);
 }
 
-Error writePath(StringRef path, Writer write) {
-  if (path == "-" || path == "/dev/stdout")
-    return llvm::errorCodeToError(writeTo(STDOUT_FILENO, write));
+Error writePath(StringRef path, bool atomically, Writer write) {
+  if (path == "-" || path == "/dev/stdout" || path == "/dev/stderr")
+    return llvm::errorCodeToError(
+        writeTo(path == "/dev/stderr" ? STDERR_FILENO : STDOUT_FILENO, write));
   fs::file_status status;
-  if (!fs::status(path, status) && !fs::is_regular_file(status))
+  if (!atomically || (!fs::status(path, status) && !fs::is_regular_file(status)))
     return llvm::errorCodeToError(writeInPlace(path, write));
   return replace(path, status, write);
 }
 
-} // namespace
+Error cannotWrite(StringRef path, const Twine &reason) {
+  return failure("cannot write " + (path == "-" ? "to standard output" : "'" + path.str() + "'") +
+                 ": " + reason);
+}
 
-Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write) {
+Error writeAndReport(StringRef path, bool atomically, function_ref<Error(raw_ostream &)> write) {
   std::optional<std::string> ownFailure;
-  Error error = writePath(path, [&](raw_ostream &out) {
+  Error error = writePath(path, atomically, [&](raw_ostream &out) {
     if (Error own = write(out))
       ownFailure = llvm::toString(std::move(own));
     return !ownFailure;
@@ -94,8 +98,10 @@ Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write
   if (!error)
     return error;
   std::string reason = llvm::toString(std::move(error));
-  return failure(ownFailure.value_or("cannot write " + (path == "-" ? "to standard output" : "'" + path.str() + "'") + ": " + reason));
+  return ownFailure ? failure(*ownFailure) : cannotWrite(path, reason);
 }
+
+} // namespace
 
 Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write) {
   return writeOutputOrFail(path, [&](raw_ostream &out) {
@@ -104,6 +110,26 @@ Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write) {
   });
 }
 
-bool hasFailed(raw_ostream &output) { return static_cast<llvm::raw_fd_ostream &>(output).has_error(); }
+Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write) {
+  return writeAndReport(path, true, write);
+}
+
+Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write) {
+  return writeAndReport(path, false, write);
+}
+
+Error checkWritable(StringRef path) {
+  if (path == "-")
+    return Error::success();
+  if (fs::is_directory(path))
+    return cannotWrite(path, "it is a folder");
+  std::string folder = (std::filesystem::path(targetOf(path)).parent_path() / ".").string();
+  std::error_code error = fs::access(fs::exists(path) ? path : folder, fs::AccessMode::Write);
+  return error ? cannotWrite(path, error.message()) : Error::success();
+}
+
+bool hasFailed(raw_ostream &output) {
+  return static_cast<llvm::raw_fd_ostream &>(output).has_error();
+}
 
 } // namespace dialc

@@ -12,6 +12,12 @@ Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write);
 /// If `write` fails, a file is left as it was.
 Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write);
 
+/// Writes straight to the file, for a reader that follows it as it grows.
+Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write);
+
+/// Whether writeOutput could replace the file. Nothing is changed.
+Error checkWritable(StringRef path);
+
 /// Whether a write to the stream that one of these gave has failed.
 bool hasFailed(raw_ostream &output);
 

@@ -34,7 +34,8 @@ bool PathPattern::matches(StringRef path, bool isFolder) const {
   while (name < names.size()) {
     if (part < parts.size() && parts[part] == "**") {
       retry = {++part, name};
-    } else if (part < parts.size() && fnmatch(parts[part].c_str(), names[name].str().c_str(), 0) == 0) {
+    } else if (part < parts.size() &&
+               fnmatch(parts[part].c_str(), names[name].str().c_str(), 0) == 0) {
       ++part;
       ++name;
     } else if (retry) {

@@ -35,10 +35,11 @@ Converted convert(StringRef text, const std::string &from, const std::string &to
 }
 
 std::optional<Encoding> markedEncoding(StringRef bytes) {
-  static constexpr std::pair<const char *, StringRef> marks[] = {
-      {"UTF-8", utf8ByteOrderMark}, {"UTF-32LE", {"\xFF\xFE\0\0", 4}},
-      {"UTF-32BE", {"\0\0\xFE\xFF", 4}}, {"UTF-16LE", {"\xFF\xFE", 2}},
-      {"UTF-16BE", {"\xFE\xFF", 2}}};
+  static constexpr std::pair<const char *, StringRef> marks[] = {{"UTF-8", utf8ByteOrderMark},
+                                                                 {"UTF-32LE", {"\xFF\xFE\0\0", 4}},
+                                                                 {"UTF-32BE", {"\0\0\xFE\xFF", 4}},
+                                                                 {"UTF-16LE", {"\xFF\xFE", 2}},
+                                                                 {"UTF-16BE", {"\xFE\xFF", 2}}};
   for (const auto &[name, mark] : marks)
     if (bytes.startswith(mark))
       return Encoding{name, mark};
@@ -105,7 +106,8 @@ Input decodeInput(Source source) {
     source.encoding = *marked;
     source.text = bytes = bytes.drop_front(marked->byteOrderMark.size());
   } else if (declared = declaredEncoding(bytes);
-             // A declaration that reads as ASCII is in none of the wide encodings, whatever it says.
+             // A declaration that reads as ASCII is in none of the wide encodings, whatever it
+             // says.
              !declared.empty() && !declared.startswith_insensitive("UTF")) {
     source.encoding.name = declared.str();
   }

@@ -16,24 +16,32 @@ Compilation badLine(Code code, const Twine &message, const Twine &help) {
 }
 
 /// The result points into `request`.
-Compilation checkLine(StringRef line, JsonValue &request, StringRef field, const Settings &settings) {
+Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
+                      const Settings &settings) {
   std::string shape = "each line is one object: {" + jsonString(field) + ": \"…\"}";
   if (line.size() > maxSourceBytes)
-    return badLine(Code::Limit, "the line is longer than " + Twine(maxSourceBytes >> 20) + " MiB", shape);
+    return badLine(Code::Limit, "the line is longer than " + Twine(maxSourceBytes >> 20) + " MiB",
+                   shape);
   if (std::optional<JsonFault> fault = readJson(line, 2, request))
     return badLine(fault->kind == JsonFault::Kind::TooDeep ? Code::Limit : Code::Syntax,
-                   "the line cannot be read as JSON, at byte " + Twine(fault->offset + 1) + ": " + fault->message, shape);
+                   "the line cannot be read as JSON, at byte " + Twine(fault->offset + 1) + ": " +
+                       fault->message,
+                   shape);
   const JsonValue *reply = request.find(field);
   if (!reply || !reply->isString())
-    return badLine(Code::Syntax, "the line has no string " + quote(field), shape + "; --field names another member");
+    return badLine(Code::Syntax, "the line has no string " + quote(field),
+                   shape + "; --field names another member");
   // The gate and the host must not each take a different one.
-  if (llvm::count_if(request.members, [&](const JsonValue &member) { return member.key == field; }) > 1)
+  if (llvm::count_if(request.members,
+                     [&](const JsonValue &member) { return member.key == field; }) > 1)
     return badLine(Code::Syntax, quote(field) + " is repeated", shape);
 
   std::vector<std::string> externals;
-  if (const JsonValue *names = request.find("external"); names && names->kind != JsonValue::Kind::Null) {
+  if (const JsonValue *names = request.find("external");
+      names && names->kind != JsonValue::Kind::Null) {
     if (!names->isArray() || !llvm::all_of(names->members, std::mem_fn(&JsonValue::isString)))
-      return badLine(Code::Syntax, "'external' is not an array of strings", R"(write "external": ["name"])");
+      return badLine(Code::Syntax, "'external' is not an array of strings",
+                     R"(write "external": ["name"])");
     for (const JsonValue &name : names->members)
       externals.push_back(name.string);
   }
@@ -48,8 +56,11 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Filter:
                   const Settings &settings) {
   JsonValue request;
   Compilation compilation = checkLine(line, request, flags.field, settings);
-  if (compilation.envelopes.empty() && compilation.diagnostics.empty() && compilation.envelopeCount > 0)
-    compilation = badLine(Code::NoDial, "the reply has only " + countOf(compilation.envelopeCount, "envelope"), "choose another with --envelope");
+  if (compilation.envelopes.empty() && compilation.diagnostics.empty() &&
+      compilation.envelopeCount > 0)
+    compilation = badLine(Code::NoDial,
+                          "the reply has only " + countOf(compilation.envelopeCount, "envelope"),
+                          "choose another with --envelope");
   bool ok = !flags.fails(totalsOf(compilation.diagnostics));
   JsonWriter json(out);
   json.object([&] {

@@ -55,7 +55,8 @@ public:
   void endGroup(const Figure &) override { out << "  }\n"; }
 
   void connect(Endpoint from, Endpoint to, StringRef label, Stroke stroke) override {
-    out << "  n" << from.anchor.value_or(from.figure) << " -> n" << to.anchor.value_or(to.figure) << " [label=\" ";
+    out << "  n" << from.anchor.value_or(from.figure) << " -> n" << to.anchor.value_or(to.figure)
+        << " [label=\" ";
     writeText(label);
     out << " \"";
     // Graphviz cannot clip an arrow that stays within one cluster.
@@ -79,17 +80,21 @@ private:
   void writeLooks(const Figure &figure) {
     const Paint &paint = paintOf(figure);
     out << "label=\"";
-    llvm::interleave(figure.lines, [&](StringRef line) { writeText(line); }, [&] { out << "\\n"; });
+    llvm::interleave(
+        figure.lines, [&](StringRef line) { writeText(line); }, [&] { out << "\\n"; });
     out << "\",fillcolor=\"" << paint.fill << "\",color=\"" << paint.line << '"';
     if (figure.health != Health::Fine)
-      out << ",fontcolor=\"" << paint.text << (figure.health == Health::Dead ? "\",style=\"filled,dashed\"" : "\",style=\"filled,bold\"");
+      out << ",fontcolor=\"" << paint.text
+          << (figure.health == Health::Dead ? "\",style=\"filled,dashed\""
+                                            : "\",style=\"filled,bold\"");
   }
 
   /// Graphviz gives a meaning to backslashes and to HTML entities, even in a plain label.
   void writeText(StringRef text) {
     static constexpr ByteSet plain([](char c) { return c != '"' && c != '\\' && c != '&'; });
     for (size_t end = plain.skip(text, 0); end < text.size(); end = plain.skip(text, 0)) {
-      out << text.take_front(end) << (text[end] == '&' ? "&amp;" : (text[end] == '"' ? "\\\"" : "\\\\"));
+      out << text.take_front(end)
+          << (text[end] == '&' ? "&amp;" : (text[end] == '"' ? "\\\"" : "\\\\"));
       text = text.drop_front(end + 1);
     }
     out << text;

@@ -44,8 +44,10 @@ public:
 private:
   void findFaults(ArrayRef<Diagnostic> diagnostics) {
     for (const Diagnostic &diagnostic : diagnostics) {
-      NodeId act = diagnostic.severity == Severity::Error ? nodeAt(graph.outer(), diagnostic.range) : NodeId();
-      NodeId step = act && graph[act].steps ? nodeAt(graph[graph[act].steps], diagnostic.range) : NodeId();
+      NodeId act = diagnostic.severity == Severity::Error ? nodeAt(graph.outer(), diagnostic.range)
+                                                          : NodeId();
+      NodeId step =
+          act && graph[act].steps ? nodeAt(graph[graph[act].steps], diagnostic.range) : NodeId();
       if (act)
         faults.try_emplace(step ? step : act, diagnostic.code);
     }
@@ -61,8 +63,11 @@ private:
 
   NodeId nodeAt(const Scope &scope, Range range) const {
     ArrayRef<Node> nodes = ArrayRef<Node>(graph.nodes).slice(scope.nodes.first, scope.nodes.size());
-    const Node *node = llvm::partition_point(nodes, [&](const Node &n) { return n.item->range.end <= range.begin; });
-    return node != nodes.end() && node->item->range.begin <= range.begin ? NodeId(node - graph.nodes.data()) : NodeId();
+    const Node *node = llvm::partition_point(
+        nodes, [&](const Node &n) { return n.item->range.end <= range.begin; });
+    return node != nodes.end() && node->item->range.begin <= range.begin
+               ? NodeId(node - graph.nodes.data())
+               : NodeId();
   }
 
   bool isDead(NodeId node) const {
@@ -99,7 +104,8 @@ private:
   Stroke strokeOf(const Yield &yield, NodeId observer) const {
     auto cycle = cycles.find(yield.node);
     auto other = cycles.find(observer);
-    if (!canFire(yield) || (cycle != cycles.end() && other != cycles.end() && cycle->second == other->second))
+    if (!canFire(yield) ||
+        (cycle != cycles.end() && other != cycles.end() && cycle->second == other->second))
       return Stroke::Faulty;
     if (isDead(yield.node))
       return Stroke::Dead;
@@ -114,11 +120,14 @@ private:
     std::string name = shown(event.name);
     if (auto leak = leaks.find(id); leak != leaks.end()) {
       for (NodeId observer : observers)
-        canvas.connect(endpoint(leak->second->node, lastStep), endpoint(observer, firstStep), name, Stroke::Faulty);
-    } else if (!event.external && (producers.size() == 1 || (!producers.empty() && observers.size() == 1))) {
+        canvas.connect(endpoint(leak->second->node, lastStep), endpoint(observer, firstStep), name,
+                       Stroke::Faulty);
+    } else if (!event.external &&
+               (producers.size() == 1 || (!producers.empty() && observers.size() == 1))) {
       for (const Yield *yield : producers)
         for (NodeId observer : observers)
-          canvas.connect(endpoint(yield->node, lastStep), endpoint(observer, firstStep), name, strokeOf(*yield, observer));
+          canvas.connect(endpoint(yield->node, lastStep), endpoint(observer, firstStep), name,
+                         strokeOf(*yield, observer));
     } else {
       drawAsFigure(id, std::move(name));
     }
@@ -128,14 +137,18 @@ private:
   void drawAsFigure(EventId id, std::string name) {
     const Event &event = graph[id];
     bool missing = event.producers.empty() && !event.firedAtStart();
-    Figure figure{firstId + graph.nodes.size() + id.index, Tag::Text, missing ? Health::Faulty : Health::Fine, {std::move(name)}};
+    Figure figure{firstId + graph.nodes.size() + id.index,
+                  Tag::Text,
+                  missing ? Health::Faulty : Health::Fine,
+                  {std::move(name)}};
     if (missing || event.external)
       figure.lines.emplace_back(missing ? "nothing yields this" : "from the host");
     canvas.add(figure);
     for (const Yield *yield : graph.producersOf(id))
       canvas.connect(endpoint(yield->node, lastStep), {figure.id}, "", strokeOf(*yield, NodeId()));
     for (NodeId observer : graph.observersOf(id))
-      canvas.connect({figure.id}, endpoint(observer, firstStep), "", missing ? Stroke::Faulty : Stroke::Positive);
+      canvas.connect({figure.id}, endpoint(observer, firstStep), "",
+                     missing ? Stroke::Faulty : Stroke::Positive);
   }
 
   Canvas &canvas;
@@ -155,10 +168,14 @@ void draw(Canvas &canvas, ArrayRef<CheckedGraph> envelopes, ArrayRef<Diagnostic>
   size_t nextId = 0;
   for (const CheckedGraph &envelope : envelopes) {
     const Graph &graph = envelope.graph;
-    ArrayRef<Diagnostic> own = diagnostics.take_while(
-        [&](const Diagnostic &diagnostic) { return diagnostic.range.begin < graph.envelope->range.end; });
+    ArrayRef<Diagnostic> own = diagnostics.take_while([&](const Diagnostic &diagnostic) {
+      return diagnostic.range.begin < graph.envelope->range.end;
+    });
     diagnostics = diagnostics.drop_front(own.size());
-    Figure frame{nextId++, Tag::Dial, Health::Fine, {"envelope " + std::to_string(&envelope - envelopes.begin() + 1)}};
+    Figure frame{nextId++,
+                 Tag::Dial,
+                 Health::Fine,
+                 {"envelope " + std::to_string(&envelope - envelopes.begin() + 1)}};
     if (envelopes.size() > 1)
       canvas.beginGroup(frame);
     Drawer(canvas, envelope, nextId).run(own);

@@ -19,7 +19,9 @@ StringRef marginOf(const Item &element, StringRef source) {
 
 /// A `dial` element around the acts and the comments among them; nothing if prose parts them.
 std::vector<Item> wrap(ArrayRef<const Item *> acts, StringRef source) {
-  std::vector<Item> items = {{.text = "dial", .range = {acts.front()->range.begin, acts.back()->range.end}, .tag = Tag::Dial}};
+  std::vector<Item> items = {{.text = "dial",
+                              .range = {acts.front()->range.begin, acts.back()->range.end},
+                              .tag = Tag::Dial}};
   items.insert(items.end(), acts.front(), acts.back()->descendants().end());
   items.front().descendantCount = items.size() - 1;
   size_t end = acts.front()->range.begin;

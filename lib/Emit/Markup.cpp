@@ -20,7 +20,8 @@ bool holdsOnlyChildren(Tag tag) {
 
 class MarkupWriter {
 public:
-  MarkupWriter(std::string &out, StringRef source, const MarkupStyle &style, Diagnostics &diagnostics)
+  MarkupWriter(std::string &out, StringRef source, const MarkupStyle &style,
+               Diagnostics &diagnostics)
       : out(out), source(source), style(style), diagnostics(diagnostics), lineStart(out.size()) {}
 
   void writeElement(const Item &element) {
@@ -48,14 +49,16 @@ private:
   void writeStartTag(const Item &element) {
     out.append("<").append(element.text);
     for (const Attribute &attribute : element.attributes()) {
-      bool fits = out.size() - lineStart + attribute.name.size() + attribute.value.size() + 5 <= lineWidth;
+      bool fits =
+          out.size() - lineStart + attribute.name.size() + attribute.value.size() + 5 <= lineWidth;
       if (fits || &attribute == element.attributeData)
         out += ' ';
       else
         newLine(4);
       char mark = attribute.value.contains('"') && !attribute.value.contains('\'') ? '\'' : '"';
       out.append(attribute.name).append({'=', mark});
-      writeEscaped(attribute.value, attribute.valueRange, [&](char c) { return c == mark || isBlank(c); });
+      writeEscaped(attribute.value, attribute.valueRange,
+                   [&](char c) { return c == mark || isBlank(c); });
       out += mark;
     }
     out += '>';
@@ -75,7 +78,8 @@ private:
 
   bool followsBlankLine(const Item &previous, const Item &item) const {
     StringRef gap = source.slice(previous.range.end, item.range.begin);
-    return !isText(previous) && !isText(item) && gap.count(style.lineEnd.back()) > 1 && isAllBlank(gap);
+    return !isText(previous) && !isText(item) && gap.count(style.lineEnd.back()) > 1 &&
+           isAllBlank(gap);
   }
 
   void writeChild(const Item &child) {
@@ -89,7 +93,9 @@ private:
       diagnostics.report(Code::NotRepresentable, child.range, "XML allows no '--' inside a comment")
           .withHelp("reword the comment");
     checkCharacters(child.text, child.range);
-    out.append(isComment ? "<!--" : "<![CDATA[").append(child.text).append(isComment ? "-->" : "]]>");
+    out.append(isComment ? "<!--" : "<![CDATA[")
+        .append(child.text)
+        .append(isComment ? "-->" : "]]>");
   }
 
   void writeLooseText(const Item &piece) {
@@ -122,8 +128,10 @@ private:
       if (text.empty())
         return false;
       // A command that other tools read right, since it needs no indentation removed, stays so.
-      bool framed = text.contains('\n') ? element.tag != Tag::Step || startsOnOwnLine(element)
-                                        : out.size() - lineStart + text.size() + element.text.size() + 3 > lineWidth;
+      bool framed =
+          text.contains('\n')
+              ? element.tag != Tag::Step || startsOnOwnLine(element)
+              : out.size() - lineStart + text.size() + element.text.size() + 3 > lineWidth;
       writeValue(text, element.range, {cdata, framed, framed});
       return false;
     }
@@ -203,7 +211,9 @@ private:
 
   void checkCharacters(StringRef text, Range range) {
     if (size_t at = findNonXml(text); at != npos)
-      diagnostics.report(Code::NotRepresentable, range, "XML cannot hold the character " + printable(characterAt(text, at)))
+      diagnostics
+          .report(Code::NotRepresentable, range,
+                  "XML cannot hold the character " + printable(characterAt(text, at)))
           .withHelp("remove it; in a command, write it as an escape of that language");
   }
 

@@ -53,7 +53,8 @@ public:
   }
 
   void connect(Endpoint from, Endpoint to, StringRef label, Stroke stroke) override {
-    out << "  n" << from.figure << (stroke == Stroke::Positive ? " -->" : (stroke == Stroke::Faulty ? " ==>" : " -.->"));
+    out << "  n" << from.figure
+        << (stroke == Stroke::Positive ? " -->" : (stroke == Stroke::Faulty ? " ==>" : " -.->"));
     if (!label.empty()) {
       out << '|';
       writeLabel(label.str());
@@ -67,28 +68,31 @@ public:
 
   void finish() override {
     for (const Paint &paint : paints)
-      out << "  classDef " << paint.name << " fill:" << paint.fill << ",stroke:" << paint.line << ",color:" << paint.text << '\n';
+      out << "  classDef " << paint.name << " fill:" << paint.fill << ",stroke:" << paint.line
+          << ",color:" << paint.text << '\n';
   }
 
 private:
   void writeLabel(ArrayRef<std::string> lines) {
     out << '"';
-    llvm::interleave(lines, [&](StringRef line) { writeText(line); }, [&] { out << "<br>"; });
+    llvm::interleave(
+        lines, [&](StringRef line) { writeText(line); }, [&] { out << "<br>"; });
     out << '"';
   }
 
   /// A label is HTML and Markdown to Mermaid, so all but a few characters become entities.
   void writeText(StringRef text) {
     static constexpr ByteSet plain([](char c) {
-      return c < 0 || c >= 0x7F || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-             std::string_view(" -.,?/()=").find(c) != npos;
+      return c < 0 || c >= 0x7F || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+             (c >= '0' && c <= '9') || std::string_view(" -.,?/()=").find(c) != npos;
     });
     // It also looks for statements, icons and links inside quotes.
-    bool keyword = text.contains("direction") || text.contains("style") || text.contains("classDef") ||
-                   text.contains(":fa") || text.contains(":/");
+    bool keyword = text.contains("direction") || text.contains("style") ||
+                   text.contains("classDef") || text.contains(":fa") || text.contains(":/");
     for (size_t at = 0; at < text.size(); ++at) {
       char c = text[at];
-      bool startsList = at < 3 && (c == '-' || c == '.' || c == ')') && text.substr(at + 1).startswith(" ");
+      bool startsList =
+          at < 3 && (c == '-' || c == '.' || c == ')') && text.substr(at + 1).startswith(" ");
       if ((c == ':' || c == ' ') ? !keyword : plain.has(c) && !startsList)
         out << c;
       else
@@ -102,6 +106,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Canvas> makeMermaidCanvas(raw_ostream &out) { return std::make_unique<MermaidCanvas>(out); }
+std::unique_ptr<Canvas> makeMermaidCanvas(raw_ostream &out) {
+  return std::make_unique<MermaidCanvas>(out);
+}
 
 } // namespace dialc

@@ -9,9 +9,10 @@ struct Paint {
   StringRef name, fill, line, text;
 };
 
-constexpr Paint paints[] = {{"plain", "#ffffff", "#57606a", "#1f2328"}, {"asks", "#fff8c5", "#9a6700", "#1f2328"},
-                            {"runs", "#ddf4ff", "#0969da", "#1f2328"},  {"group", "#f6f8fa", "#0969da", "#1f2328"},
-                            {"dead", "#f6f8fa", "#8c959f", "#6e7781"},  {"faulty", "#ffebe9", "#cf222e", "#82071e"}};
+constexpr Paint paints[] = {
+    {"plain", "#ffffff", "#57606a", "#1f2328"}, {"asks", "#fff8c5", "#9a6700", "#1f2328"},
+    {"runs", "#ddf4ff", "#0969da", "#1f2328"},  {"group", "#f6f8fa", "#0969da", "#1f2328"},
+    {"dead", "#f6f8fa", "#8c959f", "#6e7781"},  {"faulty", "#ffebe9", "#cf222e", "#82071e"}};
 
 inline const Paint &paintOf(const Figure &figure) {
   if (figure.health != Health::Fine)

@@ -12,13 +12,16 @@ namespace {
 
 /// As written, and then the defaults. `responseType` is set for an ask, whose default it decides.
 void writeAttributes(JsonWriter &json, const Item &item, StringRef responseType = {}) {
-  const ElementRule &rule = Vocabulary::of(Language::Dial)[item.tag == Tag::Document ? Tag::Dial : item.tag];
+  const ElementRule &rule =
+      Vocabulary::of(Language::Dial)[item.tag == Tag::Document ? Tag::Dial : item.tag];
   for (const Attribute &attribute : item.attributes())
-    if (attribute.name != "id" && attribute.name != "observe" && attribute.name != "yield" && rule.find(attribute.name))
+    if (attribute.name != "id" && attribute.name != "observe" && attribute.name != "yield" &&
+        rule.find(attribute.name))
       json.key(attribute.name).string(attribute.value);
   for (const AttributeRule &known : rule.attributes)
     if (!known.defaultValue.empty() && !item.find(known.name))
-      json.key(known.name).string(responseType.empty() ? StringRef(known.defaultValue) : responseType);
+      json.key(known.name)
+          .string(responseType.empty() ? StringRef(known.defaultValue) : responseType);
 }
 
 /// An array with an object for each child of one kind, if there are any.
@@ -75,7 +78,9 @@ public:
   }
 
 private:
-  JsonWriter &line(unsigned indentation) { return lines == Lines::One ? json : json.newLine(indentation); }
+  JsonWriter &line(unsigned indentation) {
+    return lines == Lines::One ? json : json.newLine(indentation);
+  }
 
   void writeScope(const Scope &scope, unsigned indentation) {
     json.key("nodes").array([&] {
@@ -103,7 +108,8 @@ private:
     json.key("outcomes").object([&] {
       for (const Outcome &outcome : outcomesOf(graph, id))
         json.key(nameOf(graph, outcome)).array([&] {
-          forEachFired(graph, id, outcome, [&](const Yield &yield) { json.string(graph[yield.event].name); });
+          forEachFired(graph, id, outcome,
+                       [&](const Yield &yield) { json.string(graph[yield.event].name); });
         });
     });
     writeChildren(json, "options", item, Tag::Option, [&](const Item &option) {

@@ -18,8 +18,9 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
     if (std::exchange(stage, stages[node]) != stages[node])
       out.indent(indentation) << "stage " << *stage << '\n';
     std::string caption = captionOf(graph[node], 70);
-    out.indent(indentation + 2) << printable(graph.localId(node)) << " (" << printable(roleOf(graph[node]))
-                                << (caption.empty() ? ")" : "): ") << caption << '\n';
+    out.indent(indentation + 2) << printable(graph.localId(node)) << " ("
+                                << printable(roleOf(graph[node])) << (caption.empty() ? ")" : "): ")
+                                << caption << '\n';
     if (!graph[node].observes.empty()) {
       out.indent(indentation + 4) << "after";
       for (const Observe &observe : graph.observesOf(node))

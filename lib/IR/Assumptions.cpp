@@ -2,20 +2,23 @@
 
 #include "Basic/Text.h"
 
-#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/DenseMap.h"
 
 namespace dialc {
 
-void assumeFired(Graph &graph, ArrayRef<StringRef> strayValues) {
+void assumeFired(Graph &graph, ArrayRef<StrayValue> strayValues) {
   if (strayValues.empty())
     return;
-  llvm::DenseSet<StringRef> names;
-  for (StringRef value : strayValues)
-    forEachWord(value, [&](StringRef name) { names.insert(name); });
+  llvm::DenseMap<StringRef, bool> mayBeYielded;
+  for (const StrayValue &value : strayValues)
+    forEachWord(value.text, [&](StringRef name) { mayBeYielded[name] |= !value.observes; });
   for (Event &event : graph.events) {
+    auto found = mayBeYielded.find(event.name);
     // The value of a misspelt option, too.
-    StringRef value = event.name;
-    event.assumed = names.contains(event.name) || (value.consume_front("choice:") && names.contains(value));
+    if (StringRef value = event.name; found == mayBeYielded.end() && value.consume_front("choice:"))
+      found = mayBeYielded.find(value);
+    event.strayed = found != mayBeYielded.end();
+    event.assumed = event.strayed && (found->second || event.producers.empty());
   }
 }
 

@@ -20,7 +20,8 @@ std::string Graph::describe(NodeId id) const {
   const Node &node = nodes[id];
   if (node.item->value("id").empty())
     return quote(fullId(id));
-  return (node.kind == Tag::Execute ? "block" : kindName(node.kind).str()) + " " + quote(fullId(id));
+  return (node.kind == Tag::Execute ? "block" : kindName(node.kind).str()) + " " +
+         quote(fullId(id));
 }
 
 StringRef kindName(Tag kind) {
@@ -30,7 +31,8 @@ StringRef kindName(Tag kind) {
 }
 
 StringRef nameOf(AskType type) {
-  static constexpr llvm::StringLiteral names[] = {"", "text", "choice", "confirm", "number", "file"};
+  static constexpr llvm::StringLiteral names[] = {"",        "text",   "choice",
+                                                  "confirm", "number", "file"};
   return names[static_cast<size_t>(type)];
 }
 

@@ -69,6 +69,8 @@ struct Event {
   IdRange<NodeId> observers;
   /// The host fires it.
   bool external = false;
+  /// An unknown attribute or a stray element holds its name.
+  bool strayed = false;
   /// It counts as fired all the same; see Assumptions.h.
   bool assumed = false;
 

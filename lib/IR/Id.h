@@ -37,7 +37,8 @@ template <typename Entity> struct IdRange {
   uint32_t first = 0;
   uint32_t limit = 0;
 
-  struct Iterator : llvm::iterator_facade_base<Iterator, std::input_iterator_tag, Id<Entity>, std::ptrdiff_t, void, Id<Entity>> {
+  struct Iterator : llvm::iterator_facade_base<Iterator, std::input_iterator_tag, Id<Entity>,
+                                               std::ptrdiff_t, void, Id<Entity>> {
     explicit Iterator(uint32_t index) : index(index) {}
     Id<Entity> operator*() const { return Id<Entity>(index); }
     Iterator &operator++() {

@@ -120,7 +120,8 @@ private:
     bool verbatim = written.data() == list.value.data();
     size_t at = 0;
     forEachWord(list.value, [&](StringRef name) {
-      // A decoded name is looked for in what was written; once that fails, the whole list stands in.
+      // A decoded name is looked for in what was written; once that fails, the whole list stands
+      // in.
       at = verbatim ? name.data() - written.data() : written.find(name, at);
       size_t begin = list.valueRange.begin + at;
       Range range = at == npos ? list.valueRange : Range(begin, begin + name.size());
@@ -134,8 +135,7 @@ private:
   EventId intern(StringRef name) {
     auto [entry, isNew] = eventsByName.try_emplace(name, graph.events.nextId());
     if (isNew) {
-      graph.events.push_back(
-          {.name = name});
+      graph.events.push_back({.name = name});
       lastMention.push_back(0);
     }
     return entry->second;
@@ -173,8 +173,7 @@ private:
 
 } // namespace
 
-Graph lower(const Item &envelope, StringRef source,
-            const Options &options) {
+Graph lower(const Item &envelope, StringRef source, const Options &options) {
   Graph graph{.envelope = &envelope};
   Lowering(graph, source, options).run();
   return graph;

@@ -5,7 +5,6 @@
 
 namespace dialc {
 
-Graph lower(const Item &envelope, StringRef source,
-            const Options &options);
+Graph lower(const Item &envelope, StringRef source, const Options &options);
 
 } // namespace dialc

@@ -15,6 +15,8 @@ struct Alternatives {
 };
 
 Alternatives alternativesOf(const Node &node) {
+  if (hasOneOutcome(node))
+    return {"done"};
   if (node.kind == Tag::Step || node.kind == Tag::Execute)
     return {"success", "failure", "succeeds", "fails"};
   if (node.kind == Tag::Suggest)
@@ -65,8 +67,8 @@ void assignToOptions(Graph &graph, NodeId id, const Options &options,
     StringRef name = graph[yield.event].name;
     bool belongs = false;
     for (size_t at = name.size() - std::min(name.size(), longestValue); at < name.size(); ++at) {
-      OptionId option = at == 0 || isPunctuation(name[at - 1]) ? byValue.lookup(name.substr(at))
-                                                               : OptionId();
+      OptionId option =
+          at == 0 || isPunctuation(name[at - 1]) ? byValue.lookup(name.substr(at)) : OptionId();
       belongs |= static_cast<bool>(option);
       if (option && name.take_front(at) != "choice:")
         belonging.push_back({yield.event, id, yield.range, conditionOf(option), yield.wordClass});
@@ -95,21 +97,32 @@ bool hasOneOutcome(const Node &node) {
 SmallVector<Outcome, 3> outcomesOf(const Graph &graph, NodeId id) {
   const Node &node = graph[id];
   if (hasOneOutcome(node))
-    return {Outcome{"done", {Side::Positive}}};
+    return {outcomeOn(graph, id, Side::Positive)};
   SmallVector<Outcome, 3> outcomes;
-  Alternatives alternatives = alternativesOf(node);
   if (node.askType != AskType::Choice)
-    outcomes.push_back({alternatives.positive, {Side::Positive}});
+    outcomes.push_back(outcomeOn(graph, id, Side::Positive));
   for (OptionId option : node.options)
     if (graph[option].enabled)
       outcomes.push_back({"choice", {graph[option].side, option}});
-  outcomes.push_back({alternatives.negative, {Side::Negative}});
+  outcomes.push_back(outcomeOn(graph, id, Side::Negative));
   if (node.hasTimeout) {
     bool named = llvm::any_of(graph.yieldsOf(id),
                               [](const Yield &yield) { return yield.when.side == Side::Timeout; });
     outcomes.push_back({"timeout", {named ? Side::Timeout : Side::Negative}});
   }
   return outcomes;
+}
+
+Outcome outcomeOn(const Graph &graph, NodeId node, Side side) {
+  Alternatives alternatives = alternativesOf(graph[node]);
+  return {side == Side::Positive ? alternatives.positive : alternatives.negative, {side}};
+}
+
+std::optional<Outcome> outcomeNamed(const Graph &graph, NodeId node, StringRef name) {
+  for (const Outcome &outcome : outcomesOf(graph, node))
+    if (nameOf(graph, outcome) == name)
+      return outcome;
+  return std::nullopt;
 }
 
 std::string nameOf(const Graph &graph, const Outcome &outcome) {
@@ -122,9 +135,8 @@ void forEachFired(const Graph &graph, NodeId node, const Outcome &outcome,
   ArrayRef<Yield> yields = graph.yieldsOf(node);
   ArrayRef<Yield> shared = yields.take_while([](const Yield &yield) { return !yield.when.option; });
   if (OptionId option = outcome.condition.option) {
-    const Yield *own = llvm::partition_point(yields.drop_front(shared.size()), [&](const Yield &y) {
-      return y.when.option < option;
-    });
+    const Yield *own = llvm::partition_point(
+        yields.drop_front(shared.size()), [&](const Yield &y) { return y.when.option < option; });
     for (; own != yields.end() && own->when.option == option; ++own)
       visit(*own);
   }

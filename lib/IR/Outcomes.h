@@ -33,6 +33,11 @@ bool hasOneOutcome(const Node &node);
 /// Positive ones first. A choice has one for each enabled option.
 SmallVector<Outcome, 3> outcomesOf(const Graph &graph, NodeId node);
 
+/// The outcome on that side that is no option and no timeout: "success" or "failure", "yes" or
+/// "no".
+Outcome outcomeOn(const Graph &graph, NodeId node, Side side);
+std::optional<Outcome> outcomeNamed(const Graph &graph, NodeId node, StringRef name);
+
 /// As the plan and the trace give it: "yes", "choice:blue".
 std::string nameOf(const Graph &graph, const Outcome &outcome);
 

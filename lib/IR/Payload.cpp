@@ -32,7 +32,8 @@ std::optional<StringRef> declaredJson(const Item &act, std::string &buffer) {
 
 std::string payloadAsJson(const Item &payload) {
   std::string buffer;
-  return isJsonPayload(payload) ? compactJson(decodedText(payload, buffer)) : jsonString(textValue(payload, buffer));
+  return isJsonPayload(payload) ? compactJson(decodedText(payload, buffer))
+                                : jsonString(textValue(payload, buffer));
 }
 
 } // namespace dialc

@@ -23,6 +23,8 @@ inline bool isAffirmative(WordClass word) {
   return word == WordClass::Approval || word == WordClass::Done;
 }
 
-inline bool isPositive(WordClass word) { return isAffirmative(word) || word == WordClass::Unlisted; }
+inline bool isPositive(WordClass word) {
+  return isAffirmative(word) || word == WordClass::Unlisted;
+}
 
 } // namespace dialc

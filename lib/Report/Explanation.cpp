@@ -56,8 +56,10 @@ void writeCodesAsMarkdown(raw_ostream &out, ArrayRef<CodeInfo> codes) {
     out << "\n## " << code.name << "\n\n";
     writeWrapped(out, code.explanation, 120);
     out << "\nWrong, for `dialc " << code.command << "`:\n\n"
-        << fence << " no-check\n" << code.wrong << "```\n\nRight:\n\n"
-        << fence << '\n' << code.right << "```\n";
+        << fence << " no-check\n"
+        << code.wrong << "```\n\nRight:\n\n"
+        << fence << '\n'
+        << code.right << "```\n";
   }
 }
 

@@ -62,7 +62,8 @@ Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety boldes
   };
   Fixed fixed;
   for (const Diagnostic &diagnostic : diagnostics) {
-    if (!diagnostic.fix || diagnostic.fix->safety > boldest || llvm::any_of(diagnostic.fix->edits, touches))
+    if (!diagnostic.fix || diagnostic.fix->safety > boldest ||
+        llvm::any_of(diagnostic.fix->edits, touches))
       continue;
     ++fixed.count;
     for (const Edit &edit : diagnostic.fix->edits)
@@ -86,7 +87,8 @@ void writeDiff(raw_ostream &out, StringRef name, StringRef before, StringRef aft
   out << "--- " << name << tab << "\n+++ " << name << tab << '\n';
   for (ArrayRef<Change> rest = changes; !rest.empty();) {
     size_t count = 1;
-    while (count < rest.size() && rest[count].before.begin - rest[count - 1].before.end <= 2 * context)
+    while (count < rest.size() &&
+           rest[count].before.begin - rest[count - 1].before.end <= 2 * context)
       ++count;
     ArrayRef<Change> hunk = rest.take_front(count);
     rest = rest.drop_front(count);
@@ -94,9 +96,11 @@ void writeDiff(raw_ostream &out, StringRef name, StringRef before, StringRef aft
     size_t lead = std::min(context, hunk.front().before.begin);
     size_t tail = std::min<size_t>(context, old.size() - hunk.back().before.end);
     auto span = [&](Range first, Range last) {
-      return std::to_string(first.begin - lead + 1) + "," + std::to_string(last.end - first.begin + lead + tail);
+      return std::to_string(first.begin - lead + 1) + "," +
+             std::to_string(last.end - first.begin + lead + tail);
     };
-    out << "@@ -" << span(hunk.front().before, hunk.back().before) << " +" << span(hunk.front().after, hunk.back().after) << " @@\n";
+    out << "@@ -" << span(hunk.front().before, hunk.back().before) << " +"
+        << span(hunk.front().after, hunk.back().after) << " @@\n";
     size_t shown = hunk.front().before.begin - lead;
     for (const Change &change : hunk) {
       writeLines(out, ' ', old, std::exchange(shown, change.before.end), change.before.begin);

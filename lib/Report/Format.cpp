@@ -6,7 +6,8 @@
 namespace dialc {
 namespace {
 
-const Format *const formats[] = {&textFormat, &jsonFormat, &sarifFormat, &githubFormat, &gitlabFormat};
+const Format *const formats[] = {&textFormat, &jsonFormat, &sarifFormat, &githubFormat,
+                                 &gitlabFormat};
 
 } // namespace
 
@@ -19,7 +20,8 @@ void Totals::add(const Totals &other) {
 }
 
 Totals totalsOf(const Diagnostics &diagnostics, Safety boldest) {
-  size_t fixable = llvm::count_if(diagnostics, [&](const Diagnostic &d) { return d.fix && d.fix->safety <= boldest; });
+  size_t fixable = llvm::count_if(
+      diagnostics, [&](const Diagnostic &d) { return d.fix && d.fix->safety <= boldest; });
   return {1, diagnostics.count(Severity::Error), diagnostics.count(Severity::Warning), fixable};
 }
 

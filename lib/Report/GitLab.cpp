@@ -20,7 +20,8 @@ std::string digest(const Twine &text) {
   return result.digest().str().str();
 }
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics, const Style &) {
+void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+               const Style &) {
   Locator locator(source.text);
   std::string path = repositoryPath(source.name);
   llvm::StringMap<unsigned> occurrences;
@@ -29,15 +30,20 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
     StringRef code = infoOf(diagnostic.code).name;
     // The line's text and not its number, so that a fault that moves is still the same fault.
     // GitLab shows only one of several equal fingerprints, so repeats are counted.
-    std::string identity = (code + " " + trimBlanks(snippetOf(source.text, diagnostic.range).line)).str();
+    std::string identity =
+        (code + " " + trimBlanks(snippetOf(source.text, diagnostic.range).line)).str();
     json.newLine().object([&] {
-      json.key("description").string(diagnostic.message + (diagnostic.help.empty() ? "" : " (" + diagnostic.help + ")"));
+      json.key("description")
+          .string(diagnostic.message +
+                  (diagnostic.help.empty() ? "" : " (" + diagnostic.help + ")"));
       json.key("check_name").string(code);
-      json.key("fingerprint").string(digest(path + "\n" + identity + "\n" + Twine(occurrences[identity]++)));
+      json.key("fingerprint")
+          .string(digest(path + "\n" + identity + "\n" + Twine(occurrences[identity]++)));
       json.key("severity").string(diagnostic.severity == Severity::Error ? "major" : "minor");
       json.key("location").object([&] {
         json.key("path").string(path);
-        json.key("lines").object([&] { json.key("begin").number(locator.lineOf(diagnostic.range.begin)); });
+        json.key("lines").object(
+            [&] { json.key("begin").number(locator.lineOf(diagnostic.range.begin)); });
       });
     });
   }

@@ -59,6 +59,8 @@ const Format jsonFormat = {
     "json",
     [](raw_ostream &out) { out << R"({"format":"dialc-diagnostics","version":1,"diagnostics":[)"; },
     writeFile, ",",
-    [](raw_ostream &out, const Totals &totals) { out << "\n],\"files\":" << totals.files << "}\n"; }};
+    [](raw_ostream &out, const Totals &totals) {
+      out << "\n],\"files\":" << totals.files << "}\n";
+    }};
 
 } // namespace dialc

@@ -38,7 +38,8 @@ void writeRule(JsonWriter &json, const CodeInfo &code) {
   json.key("id").string(code.name);
   writeMessage(json.key("shortDescription"), code.summary);
   writeMessage(json.key("fullDescription"), code.explanation);
-  writeMessage(json.key("help"), (code.explanation + "\n\nWrong:\n" + code.wrong + "\nRight:\n" + code.right).str());
+  writeMessage(json.key("help"),
+               (code.explanation + "\n\nWrong:\n" + code.wrong + "\nRight:\n" + code.right).str());
   json.key("defaultConfiguration").object([&] { json.key("level").string(nameOf(code.severity)); });
 }
 
@@ -67,7 +68,9 @@ public:
       json.key("ruleId").string(infoOf(diagnostic.code).name);
       json.key("ruleIndex").number(static_cast<int>(diagnostic.code));
       json.key("level").string(nameOf(diagnostic.severity));
-      writeMessage(json.key("message"), diagnostic.message + (diagnostic.help.empty() ? "" : "\nhelp: " + diagnostic.help));
+      writeMessage(json.key("message"),
+                   diagnostic.message +
+                       (diagnostic.help.empty() ? "" : "\nhelp: " + diagnostic.help));
       json.key("locations").array([&] { json.object([&] { writePlace(diagnostic.range); }); });
       json.key("relatedLocations").array([&] {
         for (const Note &note : diagnostic.notes)
@@ -124,7 +127,8 @@ private:
   std::string uri;
 };
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics, const Style &) {
+void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+               const Style &) {
   ResultWriter writer(out, source);
   for (const Diagnostic &diagnostic : diagnostics)
     writer.write(diagnostic);
@@ -132,6 +136,7 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 } // namespace
 
-const Format sarifFormat = {"sarif", begin, writeFile, ",", [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; }};
+const Format sarifFormat = {"sarif", begin, writeFile, ",",
+                            [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; }};
 
 } // namespace dialc

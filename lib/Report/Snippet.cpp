@@ -8,14 +8,14 @@ namespace {
 constexpr size_t mostBytesBefore = 100;
 constexpr size_t mostBytesAfter = 120;
 
-
 } // namespace
 
 Snippet snippetOf(StringRef text, Range range) {
   size_t at = std::min<size_t>(range.begin, text.size());
   size_t begin = at;
   while (begin > 0 && !isLineEnd(text[begin - 1]) &&
-         (at - begin < mostBytesBefore || (isContinuationByte(text[begin]) && at - begin < mostBytesBefore + 3)))
+         (at - begin < mostBytesBefore ||
+          (isContinuationByte(text[begin]) && at - begin < mostBytesBefore + 3)))
     --begin;
   size_t end = at;
   while (end < text.size() && !isLineEnd(text[end]) && end - at < mostBytesAfter)

@@ -13,14 +13,14 @@ namespace {
 class TextWriter {
 public:
   TextWriter(raw_ostream &out, const Source &source, const Style &style)
-      : out(out), source(source), name(printable(source.name)), locator(source.text),
-        paint{style.colour} {}
+      : out(out), source(source), name(printable(source.name)),
+        locator(source.text), paint{style.colour} {}
 
   void write(const Diagnostic &diagnostic) {
     Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
     writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
-    out << paint(Colour::Bold, printable(diagnostic.message)) << " [" << infoOf(diagnostic.code).name
-        << "]\n";
+    out << paint(Colour::Bold, printable(diagnostic.message)) << " ["
+        << infoOf(diagnostic.code).name << "]\n";
     writeSnippet(diagnostic.range, colour);
     for (const Note &note : diagnostic.notes) {
       writeHeading(note.range, "note", Colour::Cyan);
@@ -38,7 +38,8 @@ public:
 private:
   void writeHeading(Range range, StringRef label, Colour colour) {
     Position position = locator.locate(range.begin);
-    out << paint(Colour::Bold, name + ":" + Twine(position.line) + ":" + Twine(position.column) + ":")
+    out << paint(Colour::Bold,
+                 name + ":" + Twine(position.line) + ":" + Twine(position.column) + ":")
         << ' ' << paint(colour, label + ":") << ' ';
   }
 
@@ -62,7 +63,9 @@ private:
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
                const Style &style) {
   size_t room = style.mostPerFile == 0 ? diagnostics.size() : style.mostPerFile;
-  auto isError = [](const Diagnostic &diagnostic) { return diagnostic.severity == Severity::Error; };
+  auto isError = [](const Diagnostic &diagnostic) {
+    return diagnostic.severity == Severity::Error;
+  };
   // Warnings must not crowd out the errors that fail the check.
   size_t errorsLeft = std::min<size_t>(room, llvm::count_if(diagnostics, isError));
   size_t warningsLeft = room - errorsLeft;

@@ -28,7 +28,7 @@ bool isNamespaceAttribute(StringRef name) {
   return name == "xmlns" || name.startswith("xmlns:") || name.startswith("xsi:");
 }
 
-std::vector<StringRef> Validator::validate(const Item &envelope) {
+std::vector<StrayValue> Validator::validate(const Item &envelope) {
   if (envelope.tag == Tag::Document)
     checkChildren(envelope, vocabulary[tree.language == Language::Dial ? Tag::Dial : Tag::Wuce],
                   false);
@@ -64,7 +64,7 @@ void Validator::checkElement(const Item &element, bool stray) {
   }
   if (stray)
     for (const Attribute &attribute : element.attributes())
-      strayValues.push_back(attribute.value);
+      strayValues.push_back({attribute.value, attribute.name == "observe"});
   checkChildren(element, rule, stray);
 }
 
@@ -79,13 +79,15 @@ void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
     const AttributeRule *known = rule.find(attribute.name);
     if (!known)
       reportUnknownAttribute(element, rule, attribute);
-    else if (known->type && !(isEnvelope && known->required) && isGiven(&attribute) && !known->accepts(attribute.value))
+    else if (known->type && !(isEnvelope && known->required) && isGiven(&attribute) &&
+             !known->accepts(attribute.value))
       reportInvalidValue(attribute, *known);
   }
   if (isEnvelope || element.damaged)
     return;
   for (const AttributeRule &wanted : rule.attributes)
-    if (wanted.required && !isGiven(element.find(wanted.name)) && !llvm::is_contained(misspelt, wanted.name))
+    if (wanted.required && !isGiven(element.find(wanted.name)) &&
+        !llvm::is_contained(misspelt, wanted.name))
       reportMissing(element, wanted);
 }
 
@@ -150,7 +152,6 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
   if (element.tag == Tag::Step && attribute.name == "observationDomain")
     return;
 
-  strayValues.push_back(attribute.value);
   std::string owner = element.implied ? "a step" : tagText(rule.name);
   Diagnostic &unknown = diagnostics.report(
       Code::UnknownAttribute, attribute.nameRange,
@@ -159,6 +160,7 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
   for (const AttributeRule &known : rule.attributes)
     names.push_back(known.name);
   StringRef near = speller.nearest(attribute.name, names);
+  strayValues.push_back({attribute.value, near == "observe"});
   if (!near.empty() && !element.find(near)) {
     misspelt.push_back(rule.find(near)->name);
     unknown.withHelp("did you mean " + quote(near) + "?")
@@ -166,9 +168,10 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
     return;
   }
   llvm::sort(names);
-  unknown.withHelp(names.empty() ? "remove it"
-                                 : "it takes " + listOf(names, "and") +
-                                       (rule.find("observe") ? "; only observe makes it wait" : ""));
+  unknown.withHelp(names.empty()
+                       ? "remove it"
+                       : "it takes " + listOf(names, "and") +
+                             (rule.find("observe") ? "; only observe makes it wait" : ""));
 }
 
 void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRule &rule) {
@@ -186,8 +189,10 @@ void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRu
 void Validator::reportMissing(const Item &element, const AttributeRule &rule) {
   diagnostics
       .report(Code::MissingAttribute, element.nameRange(),
-              (element.implied ? "this step" : tagText(element.text)) + " needs " + quote(rule.name))
-      .withHelp(element.implied ? "add \"" + rule.name + "\": \"…\"" : "add " + rule.name + "=\"…\"");
+              (element.implied ? "this step" : tagText(element.text)) + " needs " +
+                  quote(rule.name))
+      .withHelp(element.implied ? "add \"" + rule.name + "\": \"…\""
+                                : "add " + rule.name + "=\"…\"");
 }
 
 void Validator::checkEnvelopeIsComplete(const Item &envelope) {
@@ -204,19 +209,21 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
       continue;
     }
     missing.push_back(quote(rule.name));
-    additions += " " + rule.name + "=\"" + (rule.choices.empty() ? "agent" : rule.choices[0]) + "\"";
+    additions +=
+        " " + rule.name + "=\"" + (rule.choices.empty() ? "agent" : rule.choices[0]) + "\"";
     safety = rule.choices.empty() ? Safety::Guess : safety;
   }
   if (!invalid && missing.empty())
     return;
   Range name = envelope.nameRange();
   Diagnostic &incomplete =
-      invalid ? diagnostics.report(Code::IncompleteEnvelope, invalid->valueRange,
-                                   "the envelope's " + invalid->name + " is " + quote(invalid->value))
-              : diagnostics
-                    .report(Code::IncompleteEnvelope, name,
-                            "the envelope has no " + listOf(missing, "and no"))
-                    .withFix(safety, {name.end, name.end}, additions);
+      invalid
+          ? diagnostics.report(Code::IncompleteEnvelope, invalid->valueRange,
+                               "the envelope's " + invalid->name + " is " + quote(invalid->value))
+          : diagnostics
+                .report(Code::IncompleteEnvelope, name,
+                        "the envelope has no " + listOf(missing, "and no"))
+                .withFix(safety, {name.end, name.end}, additions);
   incomplete.withHelp(R"(open it with <dial version="0.1" actor="agent">)");
 }
 

@@ -7,6 +7,13 @@
 
 namespace dialc {
 
+/// The value of an unknown attribute, or of any attribute of an element that cannot stand there.
+struct StrayValue {
+  StringRef text;
+  /// The attribute is `observe`, or near to it.
+  bool observes;
+};
+
 /// One for a tree.
 class Validator {
 public:
@@ -14,9 +21,8 @@ public:
       : tree(tree), vocabulary(Vocabulary::of(tree.language)), speller(speller),
         diagnostics(diagnostics) {}
 
-  /// Checks an envelope, or the root when its children stand in none. Returns the values that
-  /// unknown attributes and stray elements hold: a name among them may be a misplaced yield.
-  std::vector<StringRef> validate(const Item &envelope);
+  /// Checks an envelope, or the root when its children stand in none.
+  std::vector<StrayValue> validate(const Item &envelope);
 
 private:
   void checkChildren(const Item &parent, const ElementRule &rule, bool stray);
@@ -36,7 +42,7 @@ private:
   const Vocabulary &vocabulary;
   Speller &speller;
   Diagnostics &diagnostics;
-  std::vector<StringRef> strayValues;
+  std::vector<StrayValue> strayValues;
   /// The attributes that the current element's unknown ones were taken to mean.
   SmallVector<StringRef, 2> misspelt;
 };

@@ -191,8 +191,8 @@ void ElementReader::openElement(const TagHead &head) {
     tag.attributes.clear();
   size_t index = tree.open(head.tag, head.name, head.begin, tag.attributes);
   tree[index].damaged = tag.damaged;
-  bool inBlock = head.tag == Tag::Execute || head.tag == Tag::Step ||
-                 (!stack.empty() && stack.back().inBlock);
+  bool inBlock =
+      head.tag == Tag::Execute || head.tag == Tag::Step || (!stack.empty() && stack.back().inBlock);
   stack.push_back({index, head, modeOf(head.tag), inBlock});
   textBegin = at = tag.end;
   afterChild = false;
@@ -303,9 +303,11 @@ void ElementReader::endInput(std::optional<Range> unclosedSection) {
     reportUnclosedSection(text, *unclosedSection, diagnostics);
   } else {
     size_t last = text.rtrim().size();
-    diagnostics.report(Code::Truncated, head.nameRange(), "the input ends inside " + head.spelling())
+    diagnostics
+        .report(Code::Truncated, head.nameRange(), "the input ends inside " + head.spelling())
         .withNote({last, last}, "it ends here")
-        .withHelp("if the reply was cut off, send the whole turn again; else add " + endTagOf(head));
+        .withHelp("if the reply was cut off, send the whole turn again; else add " +
+                  endTagOf(head));
   }
   addText(text.size(), Next::End);
   while (!stack.empty()) {
@@ -325,7 +327,8 @@ void reportUnclosedSection(StringRef text, Range opener, Diagnostics &diagnostic
   std::string closer = written == "<!--"        ? "-->"
                        : written == cdataOpener ? cdataCloser.str()
                                                 : ("</" + written.drop_front()).str() + ">";
-  diagnostics.report(Code::Truncated, opener, "the input ends before this " + quote(written) + " does")
+  diagnostics
+      .report(Code::Truncated, opener, "the input ends before this " + quote(written) + " does")
       .withHelp("if the reply was cut off, send the whole turn again; else add " + closer);
 }
 

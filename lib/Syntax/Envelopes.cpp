@@ -29,7 +29,8 @@ void reportNoDial(const Tree &tree, Diagnostics &diagnostics) {
 
 } // namespace
 
-SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample, Diagnostics &diagnostics) {
+SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample,
+                                           Diagnostics &diagnostics) {
   SmallVector<const Item *, 1> envelopes;
   SmallVector<const Item *> loose;
   for (const Item &item : tree.root().children()) {
@@ -47,7 +48,8 @@ SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample, Dia
     if (!isExample && tree.language == Language::Dial)
       diagnostics
           .report(Code::MissingEnvelope, loose.front()->nameRange(),
-                  loose.size() == 1 ? "this act stands in no envelope" : "these acts stand in no envelope")
+                  loose.size() == 1 ? "this act stands in no envelope"
+                                    : "these acts stand in no envelope")
           .withHelp(R"(wrap the turn in <dial version="0.1" actor="agent">…</dial>)")
           .withFix(Safety::Guess, {loose.front()->range.begin, loose.front()->range.begin},
                    "<dial version=\"0.1\" actor=\"agent\">\n")

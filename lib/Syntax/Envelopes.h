@@ -9,6 +9,7 @@ namespace dialc {
 /// The `dial` or `wuce` elements; or the root, if acts or steps stand with none around them.
 /// Reports what stands beside an envelope. Unless the tree `isExample` in a longer text, also
 /// reports a missing envelope, and a tree with no DIAL at all.
-SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample, Diagnostics &diagnostics);
+SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample,
+                                           Diagnostics &diagnostics);
 
 } // namespace dialc

@@ -136,6 +136,7 @@ struct Handler {
   StringRef text;
   /// Null when the text is only checked.
   Builder *builder;
+  size_t depthLimit;
   size_t level = 0;
   std::optional<JsonFault> fault;
 
@@ -143,7 +144,9 @@ struct Handler {
   bool boolean(bool) const { return scalar(ValueKind::Boolean); }
   bool number_integer(Json::number_integer_t) const { return scalar(ValueKind::Number); }
   bool number_unsigned(Json::number_unsigned_t) const { return scalar(ValueKind::Number); }
-  bool number_float(Json::number_float_t, const std::string &) const { return scalar(ValueKind::Number); }
+  bool number_float(Json::number_float_t, const std::string &) const {
+    return scalar(ValueKind::Number);
+  }
   bool string(std::string &content) const { return scalar(ValueKind::String, &content); }
   static bool binary(Json::binary_t &) { return false; }
   bool start_object(size_t) { return open(ValueKind::Object); }
@@ -181,7 +184,7 @@ struct Handler {
   }
 
   bool open(ValueKind kind) {
-    if (++level > maxJsonDepth)
+    if (++level > depthLimit)
       fault = JsonFault{Kind::TooDeep, builder ? builder->skipSeparators() : 0,
                         "it nests more than " + std::to_string(maxJsonDepth) + " levels deep",
                         "flatten the data"};
@@ -192,11 +195,11 @@ struct Handler {
 };
 // NOLINTEND(readability-identifier-naming)
 
-std::optional<JsonFault> parse(StringRef text, Builder *builder) {
+std::optional<JsonFault> parse(StringRef text, Builder *builder, size_t depthLimit) {
   // The parser would skip a byte-order mark, and take a NUL for the end.
   if (text.startswith(utf8ByteOrderMark))
     return explain(text, 0, "parsing value");
-  Handler handler{text, builder};
+  Handler handler{text, builder, depthLimit};
   Json::sax_parse(text.begin(), text.end(), &handler);
   if (size_t nul = text.find('\0'); nul != npos && !handler.fault)
     return explain(text, nul, "expected end of input");
@@ -219,7 +222,7 @@ StringRef JsonValue::stringAt(StringRef name) const {
 }
 
 std::optional<JsonFault> checkJson(StringRef text) {
-  std::optional<JsonFault> fault = parse(text, nullptr);
+  std::optional<JsonFault> fault = parse(text, nullptr, maxJsonDepth);
   if (!fault || fault->kind != Kind::TooDeep)
     return fault;
   JsonValue ignored;
@@ -227,9 +230,9 @@ std::optional<JsonFault> checkJson(StringRef text) {
 }
 
 std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
-                                  function_ref<void(JsonValue &)> take) {
+                                  function_ref<void(JsonValue &)> take, size_t depthLimit) {
   Builder builder(text, depth, root, take);
-  std::optional<JsonFault> fault = parse(text, &builder);
+  std::optional<JsonFault> fault = parse(text, &builder, depthLimit);
   builder.giveUp();
   return fault;
 }

@@ -48,7 +48,8 @@ std::optional<JsonFault> checkJson(StringRef text);
 /// Fills in `members` down to `depth` levels below the root. With `take`, the root's own members go
 /// there one by one instead. After a fault, `root` has the members that were complete.
 std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
-                                  function_ref<void(JsonValue &)> take = nullptr);
+                                  function_ref<void(JsonValue &)> take = nullptr,
+                                  size_t depthLimit = maxJsonDepth);
 
 /// Valid JSON without the blank space between its tokens.
 std::string compactJson(StringRef json);

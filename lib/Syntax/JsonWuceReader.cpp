@@ -41,7 +41,8 @@ private:
 
   /// A view of the source where the string has no escapes.
   StringRef keep(StringRef content, StringRef written) {
-    return content.size() + 2 == written.size() ? written.substr(1, content.size()) : tree.keep(content);
+    return content.size() + 2 == written.size() ? written.substr(1, content.size())
+                                                : tree.keep(content);
   }
 
   void report(const JsonFault &fault) {

@@ -8,15 +8,18 @@ namespace {
 
 /// Code in another language may mention DIAL in its strings, and is not markup.
 bool holdsMarkup(StringRef info, StringRef content) {
-  static constexpr StringRef languages[] = {"", "xml", "dial", "wuce", "html", "text", "txt", "plaintext", "markdown", "md"};
-  return !info.contains("no-check") && (llvm::is_contained(languages, info.take_until(isBlank).lower()) ||
-                                        trimBlanks(content).startswith("<"));
+  static constexpr StringRef languages[] = {"",     "xml", "dial",      "wuce",     "html",
+                                            "text", "txt", "plaintext", "markdown", "md"};
+  return !info.contains("no-check") &&
+         (llvm::is_contained(languages, info.take_until(isBlank).lower()) ||
+          trimBlanks(content).startswith("<"));
 }
 
 class ExampleFinder {
 public:
   explicit ExampleFinder(StringRef text)
-      : text(text), scratch(text, {}), scanner(text), code(text), elements(text, scratch, ignored) {}
+      : text(text), scratch(text, {}), scanner(text), code(text), elements(text, scratch, ignored) {
+  }
 
   std::vector<Range> find() {
     while (at < text.size())
@@ -25,7 +28,9 @@ public:
   }
 
 private:
-  size_t lineEnd(size_t from) const { return std::min(text.find_first_of("\r\n", from), text.size()); }
+  size_t lineEnd(size_t from) const {
+    return std::min(text.find_first_of("\r\n", from), text.size());
+  }
 
   void readLine() {
     at = skipBlanks(text, at);
@@ -35,7 +40,8 @@ private:
     // A fence may be the first thing in an item of a list.
     StringRef item = line.ltrim("-*+0123456789.) ");
     StringRef fence = item.take_while([&](char c) { return c == item.front(); });
-    if ((fence.startswith("```") && !item.drop_front(fence.size()).contains('`')) || fence.startswith("~~~"))
+    if ((fence.startswith("```") && !item.drop_front(fence.size()).contains('`')) ||
+        fence.startswith("~~~"))
       return readFence(fence, trimBlanks(item.drop_front(fence.size())), first, end);
     // In a quotation every line starts with `>`, which would be taken for the example's own text.
     while (!line.startswith(">") && at < end) {
@@ -63,16 +69,19 @@ private:
 
   /// Returns the offset after it.
   size_t readMarkup(size_t begin, bool startsLine) {
-    if (size_t end = text.substr(begin).startswith("<!--") ? scanner.commentEnd(begin) : npos; end != npos) {
+    if (size_t end = text.substr(begin).startswith("<!--") ? scanner.commentEnd(begin) : npos;
+        end != npos) {
       comments = {withComments(begin), end};
       return end;
     }
     TagHead head = scanner.headAt(begin);
-    if (!head || head.closes || !(head.tag == Tag::Dial || isAct(head.tag)) || (!startsLine && isMention(head)))
+    if (!head || head.closes || !(head.tag == Tag::Dial || isAct(head.tag)) ||
+        (!startsLine && isMention(head)))
       return begin + 1;
     size_t end = scratch[elements.read(head)].range.end;
     begin = withComments(begin);
-    bool continues = lastWasAct && isAct(head.tag) && skipBlanks(text, examples.back().end) == begin;
+    bool continues =
+        lastWasAct && isAct(head.tag) && skipBlanks(text, examples.back().end) == begin;
     if (continues)
       examples.back().end = end;
     else

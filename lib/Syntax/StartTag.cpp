@@ -140,8 +140,7 @@ private:
           .withFix(Safety::Safe, {at, at}, " ");
     } else {
       at = end;
-      diagnostics
-          .report(Code::Syntax, here(), "this quote ends the value of " + quote(slice(name)))
+      diagnostics.report(Code::Syntax, here(), "this quote ends the value of " + quote(slice(name)))
           .withHelp(Twine("write a quote inside the value as ") +
                     (mark == '"' ? "&quot;" : "&apos;") + "; a backslash escapes nothing");
       skipRest();
@@ -166,11 +165,10 @@ private:
       at = here().end;
     bool closed = at < text.size() && closes();
     Range value(opener.end, at);
-    Diagnostic &curly =
-        diagnostics
-            .report(Code::Syntax, closed ? Range(opener.begin, here().end) : opener,
-                    "the value of " + quote(slice(name)) + " is in curly quotes")
-            .withHelp("use straight quotes: \"…\"");
+    Diagnostic &curly = diagnostics
+                            .report(Code::Syntax, closed ? Range(opener.begin, here().end) : opener,
+                                    "the value of " + quote(slice(name)) + " is in curly quotes")
+                            .withHelp("use straight quotes: \"…\"");
     if (!closed) {
       at = opener.end;
       return skipRest();
@@ -188,11 +186,10 @@ private:
     if (at == text.size())
       return;
     Range value(begin, at);
-    Diagnostic &unquoted =
-        diagnostics
-            .report(Code::Syntax, value.size() ? value : name,
-                    "the value of " + quote(slice(name)) + " is not in quotes")
-            .withHelp("write " + shorten(slice(name), 80) + "=\"…\"");
+    Diagnostic &unquoted = diagnostics
+                               .report(Code::Syntax, value.size() ? value : name,
+                                       "the value of " + quote(slice(name)) + " is not in quotes")
+                               .withHelp("write " + shorten(slice(name), 80) + "=\"…\"");
     // In `observe=a b`, the value may be one name or two.
     size_t next = skipBlanks(text, at);
     bool certain = value.size() > 0 && slice(value).find_first_of("\"'=") == npos &&
@@ -241,7 +238,8 @@ Diagnostic *addAttribute(SmallVectorImpl<Attribute> &attributes, const Attribute
       continue;
     bool isList = attribute.name == "observe" || attribute.name == "yield";
     Diagnostic &repeat =
-        diagnostics.report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
+        diagnostics
+            .report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
             .withNote(earlier.nameRange, "it is first given here")
             .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
     return earlier.value == attribute.value ? &repeat : nullptr;

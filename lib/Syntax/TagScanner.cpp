@@ -7,7 +7,8 @@
 namespace dialc {
 namespace {
 
-constexpr ByteSet asciiNameBytes("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:.");
+constexpr ByteSet
+    asciiNameBytes("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:.");
 
 /// Blanks and punctuation outside ASCII, which word processors put where plain ones were typed.
 bool isWidePunctuation(StringRef character) {

@@ -43,7 +43,8 @@ private:
     for (StringRef name : texts)
       if (action.stringAt(name).empty())
         return fail(action.written, "an action needs a string " + quote(name));
-    entry = {action.stringAt("domain").str(), action.stringAt("type").str(), action.stringAt("env").str()};
+    entry = {action.stringAt("domain").str(), action.stringAt("type").str(),
+             action.stringAt("env").str()};
 
     StringRef command = action.stringAt("command");
     std::vector<Entry::Slot> declared;
@@ -51,12 +52,14 @@ private:
     if (keys && !keys->isObject())
       return fail(keys->written, "'keys' is an object that gives each key's quoting");
     for (const JsonValue &key : keys ? ArrayRef<JsonValue>(keys->members) : ArrayRef<JsonValue>()) {
-      const Quoting *quoting =
-          llvm::find_if(allQuotings(), [&](const Quoting &known) { return known.name == key.string; });
+      const Quoting *quoting = llvm::find_if(
+          allQuotings(), [&](const Quoting &known) { return known.name == key.string; });
       if (quoting == allQuotings().end())
-        return fail(key.written, "unknown quoting " + quote(key.text()) + "; use " + quotingNames());
+        return fail(key.written,
+                    "unknown quoting " + quote(key.text()) + "; use " + quotingNames());
       if (!command.contains("{" + key.key + "}"))
-        return fail(key.writtenKey, "the command has no {" + key.key + "}, so the value would be lost");
+        return fail(key.writtenKey,
+                    "the command has no {" + key.key + "}, so the value would be lost");
       if (llvm::is_contained(entry.keys, key.key))
         return fail(key.writtenKey, quote(key.key) + " is repeated");
       declared.push_back({key.key, quoting});
@@ -108,8 +111,10 @@ std::optional<std::string> render(const Entry &entry, const JsonValue &meta) {
 std::optional<std::string> readSlot(const Entry::Slot &slot, bool isLast, StringRef &text) {
   // The fixed text may also occur inside the value. A command with more is left as `exec`.
   constexpr int mostTries = 64;
-  size_t end = isLast ? text.size() - std::min(text.size(), slot.after.size()) : text.find(slot.after);
-  for (int tries = 0; tries < mostTries && end != npos && text.substr(end).startswith(slot.after); ++tries) {
+  size_t end =
+      isLast ? text.size() - std::min(text.size(), slot.after.size()) : text.find(slot.after);
+  for (int tries = 0; tries < mostTries && end != npos && text.substr(end).startswith(slot.after);
+       ++tries) {
     std::string json = slot.quoting->read(text.take_front(end));
     JsonValue value;
     if (!readJson(json, 0, value) && slot.quoting->write(value) == text.take_front(end).str()) {
@@ -150,7 +155,8 @@ Error Catalog::add(StringRef json) {
 void Catalog::search(function_ref<bool(const Entry &)> visit) const {
   static const std::vector<Entry> builtIn = llvm::cantFail(CatalogReader(
 #include "schema/wuce-actions.json.inc"
-  ).read());
+                                                               )
+                                                               .read());
   if (llvm::none_of(added, visit))
     llvm::find_if(builtIn, visit);
 }
@@ -181,7 +187,8 @@ std::optional<Command> Catalog::commandFor(const Action &action) const {
 Action Catalog::actionFor(const Command &command) const {
   std::optional<Action> found;
   search([&](const Entry &entry) {
-    if (std::optional<std::string> meta = entry.env == command.env ? readMeta(entry, command.text) : std::nullopt)
+    if (std::optional<std::string> meta =
+            entry.env == command.env ? readMeta(entry, command.text) : std::nullopt)
       if (Action action{entry.domain, entry.type, std::move(*meta)}; commandFor(action) == command)
         found = std::move(action);
     return found.has_value();

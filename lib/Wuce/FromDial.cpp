@@ -26,7 +26,8 @@ JsonValue carriedBy(const Item &comment) {
 /// One step on its way. The comment before it counts only where it agrees with the step.
 class StepConverter {
 public:
-  StepConverter(const Item &step, const Item &block, const JsonValue &carried, const Catalog &catalog)
+  StepConverter(const Item &step, const Item &block, const JsonValue &carried,
+                const Catalog &catalog)
       : step(step), block(block), carried(carried), catalog(catalog) {}
 
   std::optional<Action> action() const {
@@ -115,11 +116,14 @@ void addStep(Tree &tree, const Item &step, const StepConverter &converter, const
 
 NodeId soleBlock(const Graph &graph, Diagnostics &diagnostics) {
   NodeId first = graph.scopes.size() > 1 ? graph[ScopeId(1)].block : NodeId();
-  std::string help = first ? "to take one block on purpose, pass --block " + quote(graph.localId(first))
-                           : "WUCE holds only steps, so keep this turn as DIAL";
+  std::string help =
+      first ? "to take one block on purpose, pass --block " + quote(graph.localId(first))
+            : "WUCE holds only steps, so keep this turn as DIAL";
   size_t before = diagnostics.size();
   auto report = [&](NodeId act, Range range, const Twine &message) {
-    diagnostics.report(Code::NotRepresentable, range, message).withNode(graph.fullId(act)).withHelp(help);
+    diagnostics.report(Code::NotRepresentable, range, message)
+        .withNode(graph.fullId(act))
+        .withHelp(help);
   };
   for (NodeId act : graph.outer().nodes) {
     if (act != first)
@@ -131,7 +135,8 @@ NodeId soleBlock(const Graph &graph, Diagnostics &diagnostics) {
              "WUCE cannot make " + graph.describe(act) + " wait, so its steps would run at once");
   }
   if (graph.nodes.empty())
-    diagnostics.report(Code::NotRepresentable, graph.envelope->nameRange(), "the envelope has no block")
+    diagnostics
+        .report(Code::NotRepresentable, graph.envelope->nameRange(), "the envelope has no block")
         .withHelp(help);
   return diagnostics.size() == before ? first : NodeId();
 }
@@ -152,7 +157,8 @@ void reportDroppedFields(const Graph &graph, NodeId block, Diagnostics &diagnost
     report(description->nameRange(), "<dial-yield>", "it is left out; the steps are unchanged");
 }
 
-Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog, Diagnostics &diagnostics) {
+Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog,
+                Diagnostics &diagnostics) {
   Tree tree(source, block.range, block.descendantCount);
   tree.language = Language::Wuce;
   size_t flow = tree.openImplied(Tag::Wuce, block.range.begin, {});
@@ -170,7 +176,8 @@ Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog, Dia
       diagnostics
           .report(Code::NotRepresentable, child.nameRange(),
                   "WUCE has no place for this step's action or payload")
-          .withHelp(R"(give the step only a command; or env="wuce:DOMAIN", an action, and one JSON object as payload)");
+          .withHelp(
+              R"(give the step only a command; or env="wuce:DOMAIN", an action, and one JSON object as payload)");
     carried = {};
   }
   tree.close(flow, block.range.end);

@@ -15,7 +15,8 @@ NodeId soleBlock(const Graph &graph, Diagnostics &diagnostics);
 void reportDroppedFields(const Graph &graph, NodeId block, Diagnostics &diagnostics);
 
 /// A WUCE tree with one `wuce` element. It points into the DIAL tree.
-Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog, Diagnostics &diagnostics);
+Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog,
+                Diagnostics &diagnostics);
 
 /// Writes a `wuce` element in the JSON spelling.
 void writeJsonWuce(raw_ostream &out, const Item &flow);

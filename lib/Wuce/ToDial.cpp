@@ -71,8 +71,8 @@ private:
       range = {range.begin + fault->offset,
                range.begin + fault->offset + characterAt(written->value, fault->offset).size()};
     diagnostics
-        .report(fault && fault->kind == JsonFault::Kind::TooDeep ? Code::Limit : Code::InvalidValue, range,
-                "'actionMeta' is not a JSON object" + (fault ? ": " + fault->message : ""))
+        .report(fault && fault->kind == JsonFault::Kind::TooDeep ? Code::Limit : Code::InvalidValue,
+                range, "'actionMeta' is not a JSON object" + (fault ? ": " + fault->message : ""))
         .withHelp(fault ? fault->help : R"(write it as {"key": "value"}, not inside a string)");
     return {};
   }
@@ -148,7 +148,8 @@ private:
     });
     // XML allows no `--` in a comment. In JSON it can only be inside a string.
     if (fields != "{}")
-      tree.addLeaf(Tag::Comment, tree.keep((commentPrefix + replaceAll(fields, "--", "-\\u002d") + " ").str()),
+      tree.addLeaf(Tag::Comment,
+                   tree.keep((commentPrefix + replaceAll(fields, "--", "-\\u002d") + " ").str()),
                    {step.range.begin, step.range.begin});
   }
 

@@ -4,7 +4,8 @@
 
 namespace dialc {
 
-BatchResult forEachFile(const FoundFiles &files, unsigned jobs, llvm::MutableArrayRef<Stream> streams,
+BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
+                        llvm::MutableArrayRef<Stream> streams,
                         function_ref<Error(size_t, FileResult &)> work) {
   BatchResult batch{.trouble = !files.failures.empty()};
   inParallel(files.paths.size(), jobs, [&](size_t begin, size_t end) -> Delivery {

@@ -35,7 +35,8 @@ public:
 
 private:
   Expected<Exit> filter() {
-    if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() || (formatName.getNumOccurrences() > 0 && formatName != "json"))
+    if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() ||
+        (formatName.getNumOccurrences() > 0 && formatName != "json"))
       return failure("--jsonl has its own format, and fixes nothing");
     input.settings.heeds = Inline::None;
     // A host acts on a plan, and one is only right for a turn with no errors.
@@ -44,7 +45,8 @@ private:
     Filter filter({field, plan, jobs, fails}, input.settings);
     std::vector<std::string> paths(input.paths.begin(), input.paths.end());
     paths.resize(std::max<size_t>(paths.size(), 1), "-");
-    if (Error error = writeOutputOrFail(output, [&](raw_ostream &out) { return filter.run(paths, out); }))
+    if (Error error =
+            writeOutputOrFail(output, [&](raw_ostream &out) { return filter.run(paths, out); }))
       return error;
     if (filter.lineCount() == 0 && !exitZero)
       return failure("nothing to check: the input has no lines");
@@ -73,15 +75,20 @@ private:
   Expected<Exit> checkFiles() {
     if (Error error = chooseFormats())
       return error;
-    Expected<FoundFiles> files = input.findFiles([&](StringRef name) {
-      return !dialEnding(name).empty() || !wuceEnding(name).empty() || (markdown && isMarkdownName(name));
-    }, "check");
+    Expected<FoundFiles> files = input.findFiles(
+        [&](StringRef name) {
+          return !dialEnding(name).empty() || !wuceEnding(name).empty() ||
+                 (markdown && isMarkdownName(name));
+        },
+        "check");
     if (!files)
       return files.takeError();
     // Standard output has the diff, or the fixed text of standard input.
     bool pipesFixes = fix && !diff && llvm::is_contained(files->paths, "-");
     bool onStandardError = diff || (pipesFixes && output == "-");
-    style = {(output == "-" || diff) && wantsColour(onStandardError ? STDERR_FILENO : STDOUT_FILENO), mostPerFile};
+    style = {(output == "-" || diff) &&
+                 wantsColour(onStandardError ? STDERR_FILENO : STDOUT_FILENO),
+             mostPerFile};
     diffsAreShown = output == "-" && isatty(STDOUT_FILENO);
 
     BatchResult result;
@@ -89,7 +96,9 @@ private:
       result = checkAll(*files, onStandardError ? llvm::errs() : out, out);
     });
     for (Report &report : reports)
-      error = llvm::joinErrors(std::move(error), writeOutput(report.path, [&](raw_ostream &out) { out << report.text; }));
+      error =
+          llvm::joinErrors(std::move(error),
+                           writeOutput(report.path, [&](raw_ostream &out) { out << report.text; }));
     bool wouldChange = diff && result.totals.fixable > 0 && !result.trouble;
     return exitAfter(std::move(error), wouldChange ? Exit::Faults : result.exit(input));
   }
@@ -130,7 +139,8 @@ private:
       return Error::success();
     for (size_t index = 0; index < formats.size(); ++index) {
       result.texts[index] = printed([&](raw_ostream &out) {
-        formats[index]->writeFile(out, compilation->source, diagnostics, index == 0 ? style : Style{false, 0});
+        formats[index]->writeFile(out, compilation->source, diagnostics,
+                                  index == 0 ? style : Style{false, 0});
       });
     }
     if (diff)
@@ -144,7 +154,8 @@ private:
       return {};
     std::string mark = before.encoding.name == "UTF-8" ? before.encoding.byteOrderMark.str() : "";
     std::string text = printed([&](raw_ostream &out) {
-      writeDiff(out, printable(before.name), mark + before.text.str(), mark + compilation.source.text.str());
+      writeDiff(out, printable(before.name), mark + before.text.str(),
+                mark + compilation.source.text.str());
     });
     return diffsAreShown ? printableLines(text) : text;
   }
@@ -155,20 +166,27 @@ private:
   OutputFlag output;
   JobsFlag jobs;
   std::string formatHelp = formatNames() + " (default: text)";
-  cl::opt<std::string> formatName{"format", cl::value_desc("FORMAT"), cl::init("text"), shown(), cl::desc(formatHelp)};
+  cl::opt<std::string> formatName{"format", cl::value_desc("FORMAT"), cl::init("text"), shown(),
+                                  cl::desc(formatHelp)};
   cl::list<std::string> reportFlags{"report", cl::value_desc("FORMAT=FILE"), shown(),
                                     cl::desc("Also write a report to FILE (may repeat)")};
-  cl::opt<unsigned> mostPerFile{"max-diagnostics", cl::value_desc("N"), cl::init(Style().mostPerFile), shown(),
-                                cl::desc("Show at most N diagnostics of a file as text (default 100; 0: all)")};
+  cl::opt<unsigned> mostPerFile{
+      "max-diagnostics", cl::value_desc("N"), cl::init(Style().mostPerFile), shown(),
+      cl::desc("Show at most N diagnostics of a file as text (default 100; 0: all)")};
   cl::opt<bool> markdown{"markdown", shown(), cl::desc("Search folders for Markdown files too")};
   cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
   cl::opt<bool> diff{"diff", shown(), cl::desc("Show those fixes as a diff, and change nothing")};
-  cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(), cl::desc("Include guesses, such as a near name")};
-  cl::opt<bool> exitZero{"exit-zero", shown(), cl::desc("Exit with 0 even if the input has errors")};
-  cl::opt<bool> jsonl{"jsonl", shown(), cl::desc("Check the reply in each line of JSON, and answer with a line")};
-  cl::opt<std::string> field{"field", cl::value_desc("NAME"), cl::init("text"), shown(),
-                             cl::desc("With --jsonl, the field that holds the reply (default: text)")};
-  cl::opt<bool> plan{"plan", shown(), cl::desc("With --jsonl, add the plan of each reply that is ok")};
+  cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(),
+                            cl::desc("Include guesses, such as a near name")};
+  cl::opt<bool> exitZero{"exit-zero", shown(),
+                         cl::desc("Exit with 0 even if the input has errors")};
+  cl::opt<bool> jsonl{"jsonl", shown(),
+                      cl::desc("Check the reply in each line of JSON, and answer with a line")};
+  cl::opt<std::string> field{
+      "field", cl::value_desc("NAME"), cl::init("text"), shown(),
+      cl::desc("With --jsonl, the field that holds the reply (default: text)")};
+  cl::opt<bool> plan{"plan", shown(),
+                     cl::desc("With --jsonl, add the plan of each reply that is ok")};
 
   const Format *format = nullptr;
   std::deque<Report> reports;

@@ -62,7 +62,8 @@ Error Invocation::parse() const {
 
   std::string problems;
   llvm::raw_string_ostream stream(problems);
-  if (cl::ParseCommandLineOptions(static_cast<int>(pointers.size()), pointers.data(), summary, &stream))
+  if (cl::ParseCommandLineOptions(static_cast<int>(pointers.size()), pointers.data(), summary,
+                                  &stream))
     return Error::success();
   for (StringRef line : llvm::split(problems, '\n'))
     if (!line.empty())

@@ -47,7 +47,8 @@ private:
     if (input.fails(result.totals))
       return Error::success();
     if (!outDir.empty())
-      llvm::sys::fs::create_directories(llvm::sys::path::parent_path(destination), true, llvm::sys::fs::all_all);
+      llvm::sys::fs::create_directories(llvm::sys::path::parent_path(destination), true,
+                                        llvm::sys::fs::all_all);
     if (Error error = save(destination, converted.text, {}))
       return error;
 
@@ -65,8 +66,11 @@ private:
     for (const std::string &folder : folders)
       if (StringRef(absolute).startswith(folder))
         relative = StringRef(absolute).drop_front(folder.size());
-    size_t ending = std::max({dialEnding(relative).size(), wuceEnding(relative).size(), llvm::sys::path::extension(relative).size()});
-    StringRef newEnding = target == Target::Dial ? ".dial" : (target == Target::JsonWuce ? ".wuce.json" : ".wuce.xml");
+    size_t ending = std::max({dialEnding(relative).size(), wuceEnding(relative).size(),
+                              llvm::sys::path::extension(relative).size()});
+    StringRef newEnding = target == Target::Dial
+                              ? ".dial"
+                              : (target == Target::JsonWuce ? ".wuce.json" : ".wuce.xml");
     return (StringRef(outDir).rtrim('/') + "/" + relative.drop_back(ending) + newEnding).str();
   }
 
@@ -74,7 +78,10 @@ private:
     if (llvm::is_contained(input.paths, "-"))
       return failure("--out-dir needs the names of files");
     Expected<FoundFiles> files = input.findFiles(
-        [&](StringRef name) { return !(target == Target::Dial ? wuceEnding : dialEnding)(name).empty(); }, "convert");
+        [&](StringRef name) {
+          return !(target == Target::Dial ? wuceEnding : dialEnding)(name).empty();
+        },
+        "convert");
     if (!files)
       return files.takeError();
     for (const std::string &path : input.paths)
@@ -83,12 +90,14 @@ private:
     std::map<std::string, StringRef> origins;
     for (const std::string &path : files->paths)
       if (auto [entry, isNew] = origins.try_emplace(destinationOf(path), path); !isNew)
-        return failure("'" + entry->second + "' and '" + path + "' would both be written to '" + entry->first + "'");
+        return failure("'" + entry->second + "' and '" + path + "' would both be written to '" +
+                       entry->first + "'");
 
     Stream stream{llvm::errs()};
     BatchResult result = forEachFile(*files, jobs, stream, [&](size_t index, FileResult &own) {
       std::string destination = destinationOf(files->paths[index]);
-      if (!force && (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
+      if (!force &&
+          (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
         return failure("'" + destination + "' exists; --force overwrites it");
       return convertFile(files->paths[index], destination, own);
     });
@@ -109,11 +118,15 @@ private:
   OutputFlag output;
   JobsFlag jobs;
   cl::opt<Target> target{"to", cl::Required, shown(), cl::desc("The language to write"),
-                         cl::values(clEnumValN(Target::Dial, "dial", "DIAL"), clEnumValN(Target::JsonWuce, "wuce", "WUCE as JSON"),
+                         cl::values(clEnumValN(Target::Dial, "dial", "DIAL"),
+                                    clEnumValN(Target::JsonWuce, "wuce", "WUCE as JSON"),
                                     clEnumValN(Target::XmlWuce, "wuce-xml", "WUCE as XML"))};
-  cl::opt<std::string> block{"block", cl::value_desc("ID"), shown(), cl::desc("Take only this block to WUCE")};
-  cl::opt<bool> noComments{"no-comments", shown(), cl::desc("Leave out the comments that carry WUCE's other fields")};
-  cl::opt<std::string> outDir{"out-dir", cl::value_desc("DIR"), shown(), cl::desc("Convert files and folders into DIR")};
+  cl::opt<std::string> block{"block", cl::value_desc("ID"), shown(),
+                             cl::desc("Take only this block to WUCE")};
+  cl::opt<bool> noComments{"no-comments", shown(),
+                           cl::desc("Leave out the comments that carry WUCE's other fields")};
+  cl::opt<std::string> outDir{"out-dir", cl::value_desc("DIR"), shown(),
+                              cl::desc("Convert files and folders into DIR")};
   cl::opt<bool> force{"force", shown(), cl::desc("With --out-dir, overwrite files")};
 
   /// Those on the command line, absolute and with a final slash.

@@ -27,20 +27,23 @@ std::string format(Compilation &compilation) {
   };
   bool isUnicode = StringRef(source.encoding.name).startswith("UTF");
   return formatEnvelopes(source.text, compilation.envelopes, !isMarkdownName(source.name),
-                         isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode), compilation.diagnostics);
+                         isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode),
+                         compilation.diagnostics);
 }
 
 } // namespace
 
 Expected<Exit> runFmt(const Invocation &invocation) {
-  cl::opt<bool> check("check", shown(), cl::desc("Only list the files that would change, and fail if any would"));
+  cl::opt<bool> check("check", shown(),
+                      cl::desc("Only list the files that would change, and fail if any would"));
   InputFlags input(InputFlags::Takes::Paths);
   OutputFlag output;
   JobsFlag jobs;
   input.settings.syntaxOnly = true;
   if (Error error = input.parse(invocation))
     return error;
-  Expected<FoundFiles> files = input.findFiles([](StringRef name) { return !dialEnding(name).empty(); }, "format");
+  Expected<FoundFiles> files =
+      input.findFiles([](StringRef name) { return !dialEnding(name).empty(); }, "format");
   if (!files)
     return files.takeError();
   bool inPlace = output.getNumOccurrences() == 0;

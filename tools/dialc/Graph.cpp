@@ -6,9 +6,10 @@ namespace dialc {
 
 Expected<Exit> runGraph(const Invocation &invocation) {
   enum class Form : uint8_t { Dot, Mermaid };
-  cl::opt<Form> form("format", cl::desc("What to draw it for"), shown(),
-                     cl::values(clEnumValN(Form::Dot, "dot", "Graphviz (default)"),
-                                clEnumValN(Form::Mermaid, "mermaid", "Markdown, as in a pull request")));
+  cl::opt<Form> form(
+      "format", cl::desc("What to draw it for"), shown(),
+      cl::values(clEnumValN(Form::Dot, "dot", "Graphviz (default)"),
+                 clEnumValN(Form::Mermaid, "mermaid", "Markdown, as in a pull request")));
   InputFlags input(InputFlags::Takes::OneFile);
   OutputFlag output;
   if (Error error = input.parse(invocation))
@@ -20,7 +21,8 @@ Expected<Exit> runGraph(const Invocation &invocation) {
   if (compilation->graphs.empty())
     return exit;
   auto write = [&](raw_ostream &out) {
-    draw(*(form == Form::Dot ? makeDotCanvas : makeMermaidCanvas)(out), compilation->graphs, compilation->diagnostics);
+    draw(*(form == Form::Dot ? makeDotCanvas : makeMermaidCanvas)(out), compilation->graphs,
+         compilation->diagnostics);
   };
   return exitAfter(writeOutput(output, write), exit);
 }

@@ -14,7 +14,8 @@ Error InputFlags::parse(const Invocation &invocation) {
   if (noConfig && !config.empty())
     return failure("--config and --no-config contradict each other");
   settings.configNamed = !config.empty();
-  if (std::string path = settings.configNamed || noConfig ? config.getValue() : findConfig(); !path.empty())
+  if (std::string path = settings.configNamed || noConfig ? config.getValue() : findConfig();
+      !path.empty())
     if (Error error = loadConfig(path, settings))
       return error;
   for (const std::string &path : catalogs)
@@ -38,13 +39,15 @@ Error InputFlags::parse(const Invocation &invocation) {
   return Error::success();
 }
 
-Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const {
+Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted,
+                                           StringRef purpose) const {
   if (paths.empty())
     return failure("nothing to " + purpose + ": name a file, a folder, or '-' for standard input");
   FoundFiles found = dialc::findFiles(paths, wanted, settings);
   llvm::for_each(found.failures, printTrouble);
   if (found.paths.empty())
-    return failure("nothing to " + purpose + ": no file there has an ending that dialc looks for, or all are excluded");
+    return failure("nothing to " + purpose +
+                   ": no file there has an ending that dialc looks for, or all are excluded");
   return found;
 }
 
@@ -89,7 +92,9 @@ Error requireOneEnvelope(const Compilation &compilation) {
 std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics) {
   if (diagnostics.empty())
     return {};
-  return printed([&](raw_ostream &out) { textFormat.writeFile(out, source, diagnostics, {wantsColour(STDERR_FILENO)}); });
+  return printed([&](raw_ostream &out) {
+    textFormat.writeFile(out, source, diagnostics, {wantsColour(STDERR_FILENO)});
+  });
 }
 
 Error save(StringRef path, StringRef text, const Encoding &encoding) {

@@ -26,7 +26,9 @@ public:
   Expected<Compilation> compileTurn(StringRef path) const;
   Expected<Compilation> compileOnlyFile() const;
 
-  bool fails(const Totals &totals) const { return totals.errors > 0 || (strict && totals.warnings > 0); }
+  bool fails(const Totals &totals) const {
+    return totals.errors > 0 || (strict && totals.warnings > 0);
+  }
   /// Prints the diagnostics to standard error, and returns whether they stop the command.
   bool report(const Compilation &compilation) const;
 
@@ -36,16 +38,19 @@ public:
 private:
   cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
                                   cl::desc("An event that the host fires (may repeat)")};
-  cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(), cl::desc("Take only the Nth envelope of a file")};
+  cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(),
+                             cl::desc("Take only the Nth envelope of a file")};
   cl::opt<uint64_t> joinBudget{"join-budget", cl::value_desc("STEPS"), shown(),
                                cl::desc("How long to search for dead joins in an envelope")};
   cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
-  cl::list<std::string> ignores{"ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
-                                cl::desc("Turn a code off (may repeat); only check can turn off an error")};
+  cl::list<std::string> ignores{
+      "ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
+      cl::desc("Turn a code off (may repeat); only check can turn off an error")};
   cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Heed no '<!-- dialc: ... -->' comment")};
   cl::list<std::string> catalogs{"catalog", cl::value_desc("FILE"), shown(),
                                  cl::desc("Add WUCE actions from FILE (may repeat)")};
-  cl::opt<std::string> config{"config", cl::value_desc("FILE"), shown(), cl::desc("Use FILE in place of .dialc.toml")};
+  cl::opt<std::string> config{"config", cl::value_desc("FILE"), shown(),
+                              cl::desc("Use FILE in place of .dialc.toml")};
   cl::opt<bool> noConfig{"no-config", shown(), cl::desc("Read no .dialc.toml")};
   cl::opt<std::string> stdinName{"stdin-name", cl::value_desc("NAME"), shown(),
                                  cl::desc("Treat standard input as the file NAME")};

@@ -23,11 +23,14 @@ constexpr Row commands[] = {
 };
 
 void writeUsage(raw_ostream &out) {
-  out << "dialc, the compiler and validator for DIAL\n\nUsage: dialc COMMAND [FLAG]... [PATH]...\n\n"
+  out << "dialc, the compiler and validator for DIAL\n\nUsage: dialc COMMAND [FLAG]... "
+         "[PATH]...\n\n"
          "Commands:\n";
   for (const Row &command : commands)
-    out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
-  out << "\n'dialc COMMAND --help' lists a command's flags, and 'dialc --version' gives the version.\n";
+    if (!command.summary.empty())
+      out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
+  out << "\n'dialc COMMAND --help' lists a command's flags, and 'dialc --version' gives the "
+         "version.\n";
 }
 
 Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
@@ -41,12 +44,13 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
   if (name == "--help" || name == "-h" || name == "help")
     return exitAfter(writeOutput("-", writeUsage));
   if (name == "--version")
-    return exitAfter(writeOutput("-", [](raw_ostream &out) { out << "dialc " DIALC_VERSION "\n"; }));
+    return exitAfter(
+        writeOutput("-", [](raw_ostream &out) { out << "dialc " DIALC_VERSION "\n"; }));
   for (const Row &command : commands)
     if (command.name == name)
       return command.run({command.name, command.summary, arguments.drop_front()});
-  StringRef near =
-      Speller().nearest(name, std::size(commands), [](size_t index) { return commands[index].name; });
+  StringRef near = Speller().nearest(name, std::size(commands),
+                                     [](size_t index) { return commands[index].name; });
   return failure("unknown command " + quote(name) + "; " +
                  (near.empty() ? "see 'dialc --help'" : "did you mean " + quote(near) + "?"));
 }
@@ -54,12 +58,14 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
 } // namespace
 
 int main(int argc, const char **argv) {
-  // A closed pipe or a file past its size limit is a failed write, which is reported like any other.
+  // A closed pipe or a file past its size limit is a failed write, which is reported like any
+  // other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   Expected<Exit> exit = dispatch({argv + 1, argv + argc});
   if (exit)
     return static_cast<int>(*exit);
-  llvm::handleAllErrors(exit.takeError(), [](const llvm::ErrorInfoBase &error) { printTrouble(error.message()); });
+  llvm::handleAllErrors(exit.takeError(),
+                        [](const llvm::ErrorInfoBase &error) { printTrouble(error.message()); });
   return static_cast<int>(Exit::Trouble);
 }

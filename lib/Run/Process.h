@@ -1,0 +1,68 @@
+// A step's child process, in a session and a process group of its own.
+#pragma once
+
+#include "Basic/Failure.h"
+#include "Run/EventLoop.h"
+#include "Run/Record.h"
+
+namespace dialc {
+
+struct Launch {
+  std::vector<std::string> arguments;
+  /// The file for its standard input; with none, it reads nothing.
+  std::string input;
+};
+
+/// Keeps the first and the last half of 1 MiB.
+class CappedText {
+public:
+  void append(StringRef bytes);
+  std::string text() const;
+
+private:
+  static constexpr size_t half = 512 << 10;
+  std::string head, tail;
+  size_t dropped = 0;
+};
+
+class Process {
+public:
+  using OnOutput = std::function<void(bool isError, StringRef bytes)>;
+
+  Process(EventLoop &loop, OnOutput onOutput)
+      : loop(loop), onOutput(std::move(onOutput)), timer(loop) {}
+
+  /// `environment` ends in null. An empty `directory` is dialc's own.
+  Error start(const Launch &launch, char **environment, const std::string &directory,
+              double timeout);
+  /// Asks the whole group to end, and a second later makes it.
+  void stop(StringRef reason);
+
+  int group() const { return process->pid; }
+  /// Set once its command has ended, even if a child of that lives on.
+  std::optional<StepResult> result;
+
+  struct Stream {
+    Process *owner;
+    Handle<uv_pipe_t> pipe;
+    CappedText kept;
+
+    void onRead(StringRef bytes);
+    void drain();
+  };
+
+private:
+  void onExit(int64_t status, int signal);
+
+  EventLoop &loop;
+  OnOutput onOutput;
+  Timer timer;
+  Handle<uv_process_t> process;
+  std::array<Stream, 2> streams{{{this}, {this}}};
+  std::string stopReason;
+};
+
+/// Whether the process group has a member that is not a zombie.
+bool groupLives(int group);
+
+} // namespace dialc

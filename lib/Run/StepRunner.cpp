@@ -1,0 +1,135 @@
+#include "Run/StepRunner.h"
+
+#include "IR/ContextKeys.h"
+#include "Schema/Vocabulary.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <filesystem>
+#include <fstream>
+#include <unistd.h>
+
+namespace dialc {
+
+StepRunner::~StepRunner() {
+  std::error_code ignored;
+  if (!scratch.empty())
+    std::filesystem::remove_all(scratch, ignored);
+}
+
+Expected<std::string> StepRunner::writeFile(StringRef name, StringRef content) {
+  if (scratch.empty()) {
+    std::error_code ignored;
+    std::string pattern = std::filesystem::absolute(
+        std::filesystem::temp_directory_path(ignored) / "dialc-XXXXXX", ignored);
+    if (!mkdtemp(pattern.data()))
+      return failure("cannot make a temporary folder: " + std::generic_category().message(errno));
+    scratch = pattern;
+  }
+  std::string path = (scratch + "/" + Twine(++fileCount) + "-" + name).str();
+  std::ofstream file(path, std::ios::binary);
+  file << std::string_view(content);
+  file.close();
+  if (!file)
+    return failure("cannot write '" + path + "': " + std::generic_category().message(errno));
+  return path;
+}
+
+Error StepRunner::updateEnvironment() {
+  if (contextVersion == context.version())
+    return Error::success();
+  Expected<std::string> file = writeFile("context.json", context.asJson() + "\n");
+  if (!file)
+    return file.takeError();
+  contextFile.reset(new std::string(*file), [](const std::string *path) {
+    ::unlink(path->c_str());
+    delete path;
+  });
+  contextVersion = context.version();
+  variables = context.variables();
+  environment = {"DIALC_CONTEXT=" + *file};
+  for (const auto &[name, value] : variables)
+    if (value)
+      environment.push_back(name + "=" + *value);
+  for (char **inherited = environ; *inherited; ++inherited)
+    if (StringRef name = StringRef(*inherited).split('=').first;
+        name != "DIALC_CONTEXT" && !variables.contains(name.str()))
+      environment.emplace_back(*inherited);
+  return Error::success();
+}
+
+/// An unset variable would be empty, and turn `rm -r "$DIAL_DIR/"` into another command.
+Error StepRunner::checkVariables(StringRef text) const {
+  std::string problem;
+  forEachVariable(text, [&](StringRef name) {
+    StringRef before = text.take_front(name.data() - text.data());
+    if (!problem.empty() || !(before.endswith("$") || before.endswith("${")))
+      return;
+    auto variable = variables.find(name.str());
+    if (variable == variables.end() && !std::getenv(name.str().c_str()))
+      problem =
+          "$" + name.str() + " is not set: no declare, answer or --set has given its key a value";
+    else if (variable != variables.end() && !variable->second)
+      problem = "the value of $" + name.str() +
+                " does not fit in a variable; read it from the file $DIALC_CONTEXT";
+  });
+  return problem.empty() ? Error::success() : failure(problem);
+}
+
+Expected<int> StepRunner::start(NodeId step, const std::string &directory,
+                                Process::OnOutput onOutput) {
+  if (Error error = updateEnvironment())
+    return error;
+  Running added{std::make_unique<Process>(loop, std::move(onOutput)), directory, {}, contextFile};
+  auto writeOwnFile = [&](StringRef name, StringRef content) {
+    Expected<std::string> path = writeFile(name, content);
+    if (path)
+      added.files[name] = *path;
+    return path;
+  };
+  const Item &item = *graph[step].item;
+  StepInput input{graph, step, textValue(item), options, context, writeOwnFile};
+  if (Error error = checkVariables(input.text))
+    return error;
+  Expected<Launch> launch = executorFor(valueOrDefault(item, "env"), options)->prepare(input);
+  if (!launch)
+    return launch.takeError();
+
+  std::string workingFolder = "PWD=" + directory;
+  std::vector<char *> pointers;
+  for (std::string &variable : environment)
+    if (directory.empty() || !StringRef(variable).startswith("PWD="))
+      pointers.push_back(variable.data());
+  pointers.push_back(directory.empty() ? nullptr : workingFolder.data());
+  pointers.push_back(nullptr);
+  if (Error error = added.process->start(*launch, pointers.data(), directory, timeout))
+    return error;
+  return running.emplace(step, std::move(added)).first->second.process->group();
+}
+
+std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
+  std::vector<std::pair<NodeId, StepResult>> finished;
+  for (auto &[step, each] : running) {
+    if (!each.process->result)
+      continue;
+    StepResult &result = finished.emplace_back(step, std::move(*each.process->result)).second;
+    result.directory = each.directory;
+    if (auto file = each.files.find(directoryFileName);
+        file != each.files.end() && result.succeeded())
+      if (auto text = llvm::MemoryBuffer::getFile(file->second))
+        result.directory = (*text)->getBuffer();
+    for (const auto &[name, path] : each.files)
+      ::unlink(path.c_str());
+  }
+  for (const auto &[step, result] : finished)
+    running.erase(step);
+  return finished;
+}
+
+void StepRunner::stopAll(StringRef reason) {
+  for (auto &[step, each] : running)
+    each.process->stop(reason);
+}
+
+} // namespace dialc

@@ -1,0 +1,160 @@
+#include "Driver/Output.h"
+#include "InputFlags.h"
+#include "Run/Interpreter.h"
+#include "Run/Reply.h"
+#include "Wuce/ToDial.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <csignal>
+#include <unistd.h>
+
+namespace dialc {
+namespace {
+
+class RunCommand {
+public:
+  Expected<Exit> run(const Invocation &invocation) {
+    input.settings.heeds = Inline::None;
+    if (Error error = input.parse(invocation))
+      return error;
+    if (Error error = readFlags())
+      return error;
+    Expected<Compilation> compilation = input.compileOnlyFile();
+    if (!compilation)
+      return compilation.takeError();
+    if (!compilation->diagnostics.hasErrors()) {
+      if (Error error = requireOneEnvelope(*compilation))
+        return error;
+      const CheckedGraph &checked = compilation->graphs.front();
+      reportUnmapped(*checked.graph.envelope, checked.wuceSteps, input.settings.catalog,
+                     compilation->diagnostics);
+      settle(compilation->diagnostics, input.settings);
+    }
+    if (input.report(*compilation))
+      return Exit::Faults;
+    if (Error error = checkOutputs())
+      return error;
+
+    // With the trace or the reply on standard output, what is for people goes to standard error.
+    bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
+    int descriptor = givesWay ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
+    Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
+      Screen screen(givesWay ? llvm::errs() : out, descriptor);
+      return interpret(compilation->graphs.front().graph, screen);
+    });
+    if (signal != 0) {
+      // So that a shell that runs dialc in a loop stops too.
+      llvm::consumeError(std::move(error));
+      std::signal(signal, SIG_DFL);
+      std::raise(signal);
+      return Exit::Faults;
+    }
+    return exitAfter(std::move(error),
+                     status == Status::Ok
+                         ? Exit::Fine
+                         : (status == Status::Failed ? Exit::Faults : Exit::Waiting));
+  }
+
+private:
+  Error readFlags() {
+    options = {{answers.begin(), answers.end()},
+               {sets.begin(), sets.end()},
+               {allowed.begin(), allowed.end()},
+               {database, input.settings.executors, literalBraces},
+               statePath,
+               jobs,
+               stepTimeout,
+               dryRun,
+               fresh,
+               retry};
+    if (jobs == 0 || !(stepTimeout > 0))
+      return failure("-j and --step-timeout take a number above 0");
+    if ((fresh || retry) && statePath.empty())
+      return failure("--fresh and --retry go with --state");
+    // Otherwise a repository could turn the consent to a query into consent to any command.
+    for (const auto &[env, command] : input.settings.executors)
+      if (isBuiltIn(env) && !input.settings.configNamed)
+        return failure("the .dialc.toml that dialc found may not replace the built-in executor " +
+                       quote(env) + "; name it with --config if you trust it, or pass --no-config");
+    for (StringRef flag : executors) {
+      auto [env, command] = flag.split('=');
+      if (env.empty() || isAllBlank(command))
+        return failure("--executor " + quote(flag) + ": write ENV=COMMAND");
+      options.executors.commands[env.str()] = command;
+    }
+    return Error::success();
+  }
+
+  /// A mistake here must show before the commands run, not after.
+  Error checkOutputs() const {
+    std::vector<std::string> used = {absolutePath(input.paths[0])};
+    for (const cl::opt<std::string> *flag : {&statePath, &database, &tracePath, &replyPath}) {
+      StringRef path = *flag;
+      if (path.empty() || path == "-" || path.startswith("/dev/"))
+        continue;
+      if (llvm::any_of(used, [&](StringRef other) {
+            return other == absolutePath(path) || llvm::sys::fs::equivalent(other, path);
+          }))
+        return failure("--" + flag->ArgStr + " names a file that the run already uses");
+      used.push_back(absolutePath(path));
+    }
+    return replyPath.empty() ? Error::success() : checkWritable(replyPath);
+  }
+
+  Error interpret(const Graph &graph, Screen &screen) {
+    Interpreter interpreter(graph, options, screen);
+    if (Error error = interpreter.prepare())
+      return error;
+    if (Error error = tracePath.empty() ? interpreter.run(nullptr)
+                                        : streamOutput(tracePath, [&](raw_ostream &out) {
+                                            return interpreter.run(&out);
+                                          }))
+      return error;
+    status = interpreter.result().status();
+    signal = interpreter.result().signal;
+    return replyPath.empty() ? Error::success()
+                             : save(replyPath, replyTo(interpreter.result()), {});
+  }
+
+  InputFlags input{InputFlags::Takes::OneFile};
+  OutputFlag output;
+  JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
+  cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
+                                cl::desc("Script a node's answer (may repeat)")};
+  cl::list<std::string> allowed{
+      "allow", cl::value_desc("ENV"), cl::CommaSeparated, shown(),
+      cl::desc("Let the steps of these envs run unasked, as in shell,sql")};
+  cl::list<std::string> sets{"set", cl::value_desc("KEY=VALUE"), shown(),
+                             cl::desc("Set a context key (may repeat)")};
+  cl::list<std::string> executors{
+      "executor", cl::value_desc("ENV=COMMAND"), shown(),
+      cl::desc("Hand the steps of ENV to a command, as JSON (may repeat)")};
+  cl::opt<std::string> database{"db", cl::value_desc("DATABASE"), shown(),
+                                cl::desc("A SQLite file or a postgresql:// URL, for sql steps")};
+  cl::opt<double> stepTimeout{"step-timeout", cl::value_desc("SECONDS"),
+                              cl::init(RunOptions().stepTimeout), shown(),
+                              cl::desc("End a step after this long (default 600)")};
+  cl::opt<bool> dryRun{"dry-run", shown(), cl::desc("Run no command and write no state")};
+  cl::opt<bool> literalBraces{"literal-braces", shown(),
+                              cl::desc("Let a command hold {{name}} as plain text")};
+  cl::opt<std::string> tracePath{"trace", cl::value_desc("FILE"), shown(),
+                                 cl::desc("Write what happens to FILE, as JSON Lines")};
+  cl::opt<std::string> replyPath{"reply", cl::value_desc("FILE"), shown(),
+                                 cl::desc("Write the results to FILE, as a DIAL envelope")};
+  cl::opt<std::string> statePath{"state", cl::value_desc("FILE"), shown(),
+                                 cl::desc("Keep the context in FILE, and resume from it")};
+  cl::opt<bool> fresh{"fresh", shown(), cl::desc("With --state, start the turn again")};
+  cl::opt<bool> retry{"retry", shown(),
+                      cl::desc("With --state, run again a step that never finished")};
+
+  RunOptions options;
+  Status status = Status::Ok;
+  int signal = 0;
+};
+
+} // namespace
+
+Expected<Exit> runRun(const Invocation &invocation) { return RunCommand().run(invocation); }
+
+} // namespace dialc
