@@ -17,10 +17,12 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+# GCC sees uninitialised values in LLVM's small containers where there are none.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   $<$<BOOL:${DIALC_WERROR}>:-Werror>)
 if(DIALC_SANITIZE)
   add_compile_options(-fsanitize=${DIALC_SANITIZE} -fno-sanitize-recover=all -g1)
+  add_compile_definitions(DIALC_SANITIZED)
   add_link_options(-fsanitize=${DIALC_SANITIZE})
 elseif(DIALC_STATIC)
   add_compile_options(-fno-pie)

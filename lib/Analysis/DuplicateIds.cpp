@@ -1,7 +1,7 @@
 // duplicate-id
 #include "Analysis/Pass.h"
+#include "Basic/NameMap.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace dialc {
@@ -37,13 +37,14 @@ void checkDuplicateIds(const PassContext &context) {
   size_t reported = context.diagnostics.size();
   bool mimics = false;
   for (const Scope &scope : graph.scopes) {
-    llvm::SmallDenseMap<StringRef, NodeId, 16> owners;
+    NameMap<NodeId> owners;
+    owners.reserve(scope.nodes.size() / 2);
     for (NodeId node : scope.nodes) {
       StringRef id = graph[node].item->value("id");
       if (id.empty())
         continue;
       mimics = mimics || id.contains('#') || id.contains('/');
-      if (auto [owner, isNew] = owners.try_emplace(id, node); !isNew)
+      if (auto [owner, isNew] = owners.try_emplace(hashed(id), node); !isNew)
         report(context, node, owner->second);
     }
   }

@@ -1,23 +1,34 @@
 #include "Analysis/Pass.h"
 
+#include "Basic/SideBySide.h"
+
 namespace dialc {
 
-void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
+void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Spellers &spellers,
                Diagnostics &diagnostics) {
   const Graph &graph = envelope.graph;
-  bool whole = !graph.envelope->broken;
-  Liveness liveness = whole ? findLiveness(graph, options) : Liveness();
-  envelope.causes = findCauses(graph, liveness);
-  PassContext context{graph,   envelope.wuceSteps, liveness, envelope.causes, source, options,
-                      speller, diagnostics};
+  Diagnostics graphFaults;
+  auto nodePasses = [&] {
+    Liveness unknown;
+    PassContext context{graph,   envelope.wuceSteps, unknown,    {}, source,
+                        options, spellers.markup,    diagnostics};
 #define NODE_PASS(name) check##name(context);
-#define GRAPH_PASS(name)                                                                           \
-  if (whole)                                                                                       \
-    check##name(context);
 #include "Analysis/Passes.def"
-#undef NODE_PASS
-#undef GRAPH_PASS
-  envelope.live = std::move(liveness.live);
+  };
+  auto graphPasses = [&] {
+    if (graph.envelope->broken)
+      return;
+    Liveness liveness = findLiveness(graph, options);
+    envelope.causes = findCauses(graph, liveness);
+    PassContext context{graph,   envelope.wuceSteps, liveness,   envelope.causes, source,
+                        options, spellers.events,    graphFaults};
+#define GRAPH_PASS(name) check##name(context);
+#include "Analysis/Passes.def"
+    envelope.live = std::move(liveness.live);
+  };
+  sideBySide(options.splitsWork(graph.envelope->descendantCount), nodePasses, graphPasses);
+  diagnostics.insert(diagnostics.end(), std::move_iterator(graphFaults.begin()),
+                     std::move_iterator(graphFaults.end()));
 }
 
 } // namespace dialc

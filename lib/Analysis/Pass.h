@@ -20,6 +20,7 @@ struct CheckedGraph {
 struct PassContext {
   const Graph &graph;
   ArrayRef<const Item *> wuceSteps;
+  /// These two are empty for a node pass.
   const Liveness &liveness;
   ArrayRef<Cause> causes;
   StringRef source;
@@ -36,11 +37,14 @@ struct PassContext {
 #define NODE_PASS(name) void check##name(const PassContext &context);
 #define GRAPH_PASS NODE_PASS
 #include "Analysis/Passes.def"
-#undef NODE_PASS
-#undef GRAPH_PASS
+
+/// Those of one file. Each has a budget of its own, since two threads may use them at once.
+struct Spellers {
+  Speller markup, events;
+};
 
 /// Fills in `live` and `causes`.
-void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
+void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Spellers &spellers,
                Diagnostics &diagnostics);
 
 } // namespace dialc

@@ -23,6 +23,10 @@ struct Options {
   std::optional<unsigned> envelope;
   /// The steps that the search for dead joins may take in an envelope, in place of the default.
   std::optional<uint64_t> joinBudget;
+  bool singleThreaded = false;
+
+  /// Whether an envelope of this many items is worth a second thread.
+  bool splitsWork(size_t items) const { return !singleThreaded && items > 5000; }
 };
 
 } // namespace dialc

@@ -1,5 +1,6 @@
 #include "Driver/Compilation.h"
 
+#include "Basic/SideBySide.h"
 #include "Driver/Directives.h"
 #include "Driver/FileSearch.h"
 #include "IR/Assumptions.h"
@@ -52,12 +53,13 @@ private:
     choose(envelopes, first);
 
     Directives directives = settings.heeds == Inline::None ? Directives() : Directives(tree);
-    Validator validator(tree, speller, diagnostics);
+    Validator validator(tree, spellers.markup, diagnostics);
     for (const Item *envelope : envelopes) {
       result.envelopes.push_back(envelope);
-      std::vector<StrayValue> strayValues = validator.validate(*envelope);
-      if (!settings.syntaxOnly)
-        addGraph(*envelope, tree.language, strayValues, directives.externalsOf(*envelope));
+      if (settings.syntaxOnly)
+        validator.validate(*envelope);
+      else
+        addGraph(*envelope, tree.language, validator, directives.externalsOf(*envelope));
     }
     if (settings.heeds == Inline::All)
       directives.quiet(diagnostics, first, [&](Range range) {
@@ -84,7 +86,7 @@ private:
     });
   }
 
-  void addGraph(const Item &envelope, Language language, ArrayRef<StrayValue> strayValues,
+  void addGraph(const Item &envelope, Language language, Validator &validator,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
     if (!externals.empty() || !declared.empty()) {
@@ -101,11 +103,15 @@ private:
       dial = result.trees.back().root().firstChild(Tag::Dial);
       checked.wuceSteps = stepsOf(envelope);
     }
-    checked.graph = lower(*dial, text, options);
+    std::vector<StrayValue> strayValues;
+    sideBySide(
+        options.splitsWork(envelope.descendantCount),
+        [&] { strayValues = validator.validate(envelope); },
+        [&] { checked.graph = lower(*dial, text, options); });
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)
-      assumeRestOfTurn(checked.graph, speller);
-    runPasses(checked, text, options, speller, diagnostics);
+      assumeRestOfTurn(checked.graph, spellers.events);
+    runPasses(checked, text, options, spellers, diagnostics);
   }
 
   Compilation &result;
@@ -114,7 +120,7 @@ private:
   const Settings &settings;
   bool isMarkdown;
   std::vector<std::string> externals;
-  Speller speller;
+  Spellers spellers;
 };
 
 } // namespace

@@ -57,13 +57,13 @@ StringRef declaredEncoding(StringRef bytes) {
 
 /// The offset of the first byte that is NUL or no UTF-8, or npos.
 size_t findInvalidByte(StringRef text) {
-  constexpr size_t stride = 32;
+  constexpr size_t stride = sizeof(uint64_t);
   for (size_t at = 0; at < text.size();) {
     if (at + stride <= text.size()) {
-      unsigned char unusual = 0;
-      for (size_t index = 0; index < stride; ++index)
-        unusual |= static_cast<signed char>(text.data()[at + index]) <= 0;
-      if (!unusual) {
+      // A byte from 1 to 127 has its top bit clear, and so has the byte below it.
+      uint64_t word = 0;
+      std::memcpy(&word, text.data() + at, stride);
+      if (((word | (word - 0x0101010101010101)) & 0x8080808080808080) == 0) {
         at += stride;
         continue;
       }

@@ -20,8 +20,7 @@ void writeAttributes(JsonWriter &json, const Item &item, StringRef responseType 
       json.key(attribute.name).string(attribute.value);
   for (const AttributeRule &known : rule.attributes)
     if (!known.defaultValue.empty() && !item.find(known.name))
-      json.key(known.name)
-          .string(responseType.empty() ? StringRef(known.defaultValue) : responseType);
+      json.key(known.name).string(responseType.empty() ? known.defaultValue : responseType);
 }
 
 /// An array with an object for each child of one kind, if there are any.

@@ -12,7 +12,7 @@ template <typename Admit, typename Usable>
 Table<Event, uint8_t> activate(const Graph &graph, Admit admit, Usable usable) {
   Table<Event, uint8_t> fired(graph.events.size());
   Table<Node, uint32_t> missing(graph.nodes.size());
-  std::vector<NodeId> queue;
+  SmallVector<NodeId, 32> queue;
   queue.reserve(graph.nodes.size());
   auto fire = [&](EventId event) {
     if (!std::exchange(fired[event], true))

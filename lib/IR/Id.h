@@ -1,6 +1,7 @@
 // Typed indices, so that a node's number cannot be used as an event's.
 #pragma once
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/iterator.h"
 
 #include <compare>
@@ -21,9 +22,14 @@ template <typename Entity> struct Id {
   auto operator<=>(const Id &) const = default;
 };
 
+/// Marks and counts for a turn of usual size need no allocation.
+template <typename Value>
+using TableStorage =
+    std::conditional_t<sizeof(Value) <= 4, llvm::SmallVector<Value, 32>, std::vector<Value>>;
+
 /// A vector with one value for each entity.
-template <typename Entity, typename Value = Entity> class Table : public std::vector<Value> {
-  using Base = std::vector<Value>;
+template <typename Entity, typename Value = Entity> class Table : public TableStorage<Value> {
+  using Base = TableStorage<Value>;
 
 public:
   using Base::Base;

@@ -1,10 +1,10 @@
 #include "IR/Lowering.h"
 
+#include "Basic/NameMap.h"
 #include "Basic/Text.h"
 #include "IR/Outcomes.h"
 #include "Schema/Vocabulary.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
@@ -38,7 +38,7 @@ public:
     graph.scopes.push_back({});
     lowerScope(ScopeId(0), *graph.envelope);
     for (const std::string &name : options.externals)
-      if (auto found = eventsByName.find(name); found != eventsByName.end())
+      if (auto found = eventsByName.find(hashed(name)); found != eventsByName.end())
         graph.events[found->second].external = true;
     for (ScopeId scope : IdRange<Scope>(1, graph.scopes.size()))
       lowerScope(scope, *graph[graph[scope].block].item);
@@ -48,7 +48,7 @@ public:
 private:
   void reserve() {
     size_t items = graph.envelope->descendantCount + 4;
-    graph.scopes.reserve(4);
+    graph.scopes.reserve(8);
     graph.nodes.reserve(items);
     graph.events.reserve(items + items / 2);
     graph.observes.reserve(items);
@@ -58,6 +58,7 @@ private:
 
   void lowerScope(ScopeId scope, const Item &parent) {
     eventsByName.clear();
+    eventsByName.reserve(parent.descendantCount / 3);
     size_t firstNode = graph.nodes.size();
     size_t firstEvent = graph.events.size();
     std::array<uint32_t, knownTagCount> counts{};
@@ -133,7 +134,7 @@ private:
   }
 
   EventId intern(StringRef name) {
-    auto [entry, isNew] = eventsByName.try_emplace(name, graph.events.nextId());
+    auto [entry, isNew] = eventsByName.try_emplace(hashed(name), graph.events.nextId());
     if (isNew) {
       graph.events.push_back({.name = name});
       lastMention.push_back(0);
@@ -165,7 +166,7 @@ private:
   Graph &graph;
   StringRef source;
   const Options &options;
-  llvm::SmallDenseMap<StringRef, EventId, 32> eventsByName;
+  NameMap<EventId> eventsByName;
   /// The number of the last list that named each event.
   Table<Event, uint32_t> lastMention;
   uint32_t listCount = 0;

@@ -71,6 +71,15 @@ WordClass classOfWord(StringRef word, const Options &options) {
 }
 
 WordClass classOfName(StringRef name, const Options &options) {
+  // Most names end as `build:done` does, and nothing before that can change their class.
+  size_t tail = name.size();
+  while (tail > 0 && isLower(name[tail - 1]))
+    --tail;
+  if (tail == 0 || (tail > 1 && name[tail - 1] == ':' && !isPunctuation(name[tail - 2])))
+    if (WordClass last = classOfWord(name.substr(tail), options);
+        last != WordClass::Unlisted && !name.take_front(tail).endswith_insensitive("not:"))
+      return last;
+
   SmallVector<StringRef, 6> words = wordsOf(name);
   if (words.empty())
     return WordClass::Unlisted;

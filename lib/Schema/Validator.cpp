@@ -80,7 +80,7 @@ void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
     if (!known)
       reportUnknownAttribute(element, rule, attribute);
     else if (known->type && !(isEnvelope && known->required) && isGiven(&attribute) &&
-             !known->accepts(attribute.value))
+             !known->type->accepts(attribute.value))
       reportInvalidValue(attribute, *known);
   }
   if (isEnvelope || element.damaged)
@@ -158,7 +158,7 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
       owner + " has no " + (element.implied ? "field " : "attribute ") + quote(attribute.name));
   std::vector<std::string> names;
   for (const AttributeRule &known : rule.attributes)
-    names.push_back(known.name);
+    names.push_back(known.name.str());
   StringRef near = speller.nearest(attribute.name, names);
   strayValues.push_back({attribute.value, near == "observe"});
   if (!near.empty() && !element.find(near)) {
@@ -167,7 +167,6 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
         .withFix(Safety::Guess, attribute.nameRange, near);
     return;
   }
-  llvm::sort(names);
   unknown.withHelp(names.empty()
                        ? "remove it"
                        : "it takes " + listOf(names, "and") +
@@ -178,12 +177,16 @@ void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRu
   Diagnostic &invalid = diagnostics.report(
       Code::InvalidValue, attribute.value.empty() ? attribute.nameRange : attribute.valueRange,
       quote(attribute.value) + " is not a valid " + quote(attribute.name));
-  StringRef near = speller.nearest(attribute.value, rule.choices);
+  StringRef near = speller.nearest(attribute.value, rule.type->choices);
   if (!near.empty())
     invalid.withHelp("did you mean " + quote(near) + "?")
         .withFix(Safety::Guess, attribute.valueRange, near);
   else
-    invalid.withHelp("use " + (rule.choices.empty() ? rule.expected : listOf(rule.choices, "or")));
+    invalid.withHelp("use " + (rule.type->choices.empty()
+                                   ? rule.type->expected.str()
+                                   : listOf(std::vector<std::string>(rule.type->choices.begin(),
+                                                                     rule.type->choices.end()),
+                                            "or")));
 }
 
 void Validator::reportMissing(const Item &element, const AttributeRule &rule) {
@@ -202,16 +205,17 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
   Safety safety = Safety::Safe;
   for (const AttributeRule &rule : llvm::reverse(vocabulary[Tag::Dial].attributes)) {
     const Attribute *attribute = envelope.find(rule.name);
-    if (!rule.required || (attribute && rule.accepts(attribute->value)))
+    if (!rule.required || (attribute && rule.type->accepts(attribute->value)))
       continue;
     if (attribute) {
       invalid = attribute;
       continue;
     }
     missing.push_back(quote(rule.name));
-    additions +=
-        " " + rule.name + "=\"" + (rule.choices.empty() ? "agent" : rule.choices[0]) + "\"";
-    safety = rule.choices.empty() ? Safety::Guess : safety;
+    additions += (" " + rule.name + "=\"" +
+                  (rule.type->choices.empty() ? "agent" : rule.type->choices[0]) + "\"")
+                     .str();
+    safety = rule.type->choices.empty() ? Safety::Guess : safety;
   }
   if (!invalid && missing.empty())
     return;

@@ -7,36 +7,36 @@
 
 namespace dialc {
 
+namespace {
+#include "Vocabularies.inc"
+} // namespace
+
 const Vocabulary &Vocabulary::of(Language language) {
-  if (language == Language::Wuce) {
-    static const Vocabulary wuce = loadVocabulary(
-#include "schema/wuce.xsd.inc"
-    );
-    return wuce;
-  }
-  static const Vocabulary dial = loadVocabulary(
-#include "schema/dial.xsd.inc"
-  );
-  return dial;
+  return language == Language::Wuce ? Wuce : Dial;
 }
 
-bool AttributeRule::accepts(StringRef value) const {
-  if (!type || llvm::is_contained(choices, value))
+bool ValueType::accepts(StringRef value) const {
+  if (anyText)
+    return !value.empty();
+  if (std::binary_search(accepted.begin(), accepted.end(), value))
     return true;
+  // An enumeration was tabulated whole, so it needs no question.
+  if (!choices.empty())
+    return false;
 
   // Bounded, so that a long-lived process can meet new values for ever.
   constexpr size_t mostAnswers = 4096;
   constexpr size_t longestRemembered = 128;
   if (value.size() > longestRemembered)
-    return askXerces(*type, value);
+    return askXerces(language, name, value);
   thread_local llvm::StringMap<bool> answers;
   if (answers.size() == mostAnswers)
     answers.clear();
-  llvm::SmallString<sizeof(void *) + longestRemembered> question(
-      {StringRef(reinterpret_cast<const char *>(&type), sizeof(void *)), value});
+  llvm::SmallString<2 * longestRemembered> question(
+      {name, language == Language::Wuce ? "W" : "D", value});
   auto [answer, isNew] = answers.try_emplace(question);
   if (isNew)
-    answer->second = askXerces(*type, value);
+    answer->second = askXerces(language, name, value);
   return answer->second;
 }
 
@@ -44,7 +44,7 @@ StringRef valueOrDefault(const Item &element, StringRef attribute) {
   if (const Attribute *written = element.find(attribute))
     return written->value;
   const AttributeRule *rule = Vocabulary::of(Language::Dial)[element.tag].find(attribute);
-  return rule ? StringRef(rule->defaultValue) : StringRef();
+  return rule ? rule->defaultValue : StringRef();
 }
 
 } // namespace dialc

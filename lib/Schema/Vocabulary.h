@@ -1,38 +1,44 @@
-// What an XSD allows, as Xerces reads it. No rule of the vocabulary is written in C++.
+// What an XSD allows, as Xerces reads it. No rule of the vocabulary is written in C++: the build
+// runs Tabulate/main.cpp, which writes these tables from Xerces' model of each schema.
 #pragma once
 
 #include "Syntax/Tree.h"
 
 #include <array>
-#include <string>
-#include <vector>
 
 namespace dialc {
 
-/// A simple type that not every string belongs to. Only Xerces can tell which do.
-struct ValueType;
+/// A simple type of a schema.
+struct ValueType {
+  Language language;
+  StringRef name;
+  /// Its documentation: "true or false".
+  StringRef expected;
+  /// The values of an enumeration.
+  ArrayRef<StringRef> choices;
+  /// The common values that Xerces accepted during the build, sorted.
+  ArrayRef<StringRef> accepted;
+  /// It asks only that there is some text.
+  bool anyText;
+
+  /// Asks Xerces, unless the build or this thread remembers its answer.
+  bool accepts(StringRef value) const;
+};
 
 struct AttributeRule {
-  std::string name;
-  bool required = false;
+  StringRef name;
+  bool required;
   /// Empty if there is none.
-  std::string defaultValue;
-  /// The values of an enumeration.
-  std::vector<std::string> choices;
-  /// The type's documentation: "true or false".
-  std::string expected;
-  /// Null where any text will do.
-  const ValueType *type = nullptr;
-
-  /// Asks Xerces, unless this thread remembers its answer.
-  bool accepts(StringRef value) const;
+  StringRef defaultValue;
+  /// Null for a plain string.
+  const ValueType *type;
 };
 
 struct ElementRule {
   /// Empty if the schema does not have the element.
   StringRef name;
-  std::vector<AttributeRule> attributes;
-  std::vector<Tag> children;
+  ArrayRef<AttributeRule> attributes;
+  ArrayRef<Tag> children;
 
   const AttributeRule *find(StringRef attribute) const {
     for (const AttributeRule &rule : attributes)
@@ -44,7 +50,6 @@ struct ElementRule {
 };
 
 struct Vocabulary {
-  /// Loaded on first use.
   static const Vocabulary &of(Language language);
 
   const ElementRule &operator[](Tag tag) const { return elements[static_cast<size_t>(tag)]; }

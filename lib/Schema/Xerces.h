@@ -1,14 +1,17 @@
-// The two things that dialc asks of Xerces.
+// Xerces' reading of the compiled-in schemas. It is started on first use, which takes longer than
+// checking a hundred turns.
 #pragma once
 
-#include "Schema/Vocabulary.h"
+#include "Syntax/Tree.h"
+
+#include <xercesc/framework/psvi/XSModel.hpp>
 
 namespace dialc {
 
-/// `xsd` must stand alone: nothing that it refers to is opened.
-Vocabulary loadVocabulary(StringRef xsd);
+StringRef schemaText(Language language);
+xercesc::XSModel &modelOf(Language language);
 
-/// Whether the value belongs to the type. Any thread may ask.
-bool askXerces(const ValueType &type, StringRef value);
+/// Whether the value belongs to the schema's simple type of that name. Any thread may ask.
+bool askXerces(Language language, StringRef type, StringRef value);
 
 } // namespace dialc

@@ -61,6 +61,13 @@ void ElementReader::readUpToNextMarkup() {
   size_t bracket = text.find('<', at);
   if (bracket == npos)
     return endInput();
+  // Nearly half of all tags are the end tag that is due.
+  StringRef due = stack.back().head.name;
+  if (StringRef rest = text.substr(bracket + 1);
+      rest.consume_front("/") && rest.consume_front(due) && rest.startswith(">")) {
+    addText(bracket, Next::End);
+    return closeTop(text.size() - rest.size() + 1);
+  }
   TagHead head = scanner.headAt(bracket);
   if (head && head.closes && sameElement(head, stack.back().head))
     return readEndTag(head);

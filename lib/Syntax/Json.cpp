@@ -206,6 +206,32 @@ std::optional<JsonFault> parse(StringRef text, Builder *builder, size_t depthLim
   return handler.fault;
 }
 
+/// Text that is JSON just if `text` is: without its indentation, and without the characters of
+/// each string up to its first escape. The parser is slow for each byte, and these are most of
+/// them.
+std::string skeletonOf(StringRef text) {
+  static constexpr ByteSet harmless(
+      [](unsigned char byte) { return byte >= ' ' && byte != '"' && byte != '\\'; });
+  std::string skeleton(text.size(), '\0');
+  char *out = skeleton.data();
+  for (size_t at = 0; at < text.size();) {
+    char byte = *out++ = text[at++];
+    if (isBlank(byte))
+      at = skipBlanks(text, at);
+    if (byte != '"')
+      continue;
+    bool escaped = false;
+    for (at = harmless.skip(text, at); at < text.size();) {
+      byte = *out++ = text[at++];
+      if (byte == '"' && !escaped)
+        break;
+      escaped = byte == '\\' && !escaped;
+    }
+  }
+  skeleton.resize(out - skeleton.data());
+  return skeleton;
+}
+
 } // namespace
 
 const JsonValue *JsonValue::find(StringRef name) const {
@@ -222,9 +248,8 @@ StringRef JsonValue::stringAt(StringRef name) const {
 }
 
 std::optional<JsonFault> checkJson(StringRef text) {
-  std::optional<JsonFault> fault = parse(text, nullptr, maxJsonDepth);
-  if (!fault || fault->kind != Kind::TooDeep)
-    return fault;
+  if (!parse(skeletonOf(text), nullptr, maxJsonDepth))
+    return std::nullopt;
   JsonValue ignored;
   return readJson(text, 0, ignored);
 }

@@ -42,7 +42,7 @@ struct JsonValue {
   StringRef stringAt(StringRef name) const;
 };
 
-/// Builds nothing.
+/// Builds nothing. The text must be valid UTF-8.
 std::optional<JsonFault> checkJson(StringRef text);
 
 /// Fills in `members` down to `depth` levels below the root. With `take`, the root's own members go

@@ -6,6 +6,11 @@
 namespace dialc {
 namespace {
 
+/// Those that neither end a value nor need decoding.
+constexpr ByteSet plainValueBytes([](unsigned char byte) {
+  return byte >= ' ' && byte != '&' && byte != '"' && byte != '\'';
+});
+
 bool isCurlyQuote(StringRef character) {
   return llvm::is_contained(ArrayRef<StringRef>{"“", "”", "„", "‘", "’", "«", "»"}, character);
 }
@@ -24,7 +29,10 @@ public:
   }
 
 private:
-  bool lookingAt(StringRef prefix) const { return text.substr(at).startswith(prefix); }
+  bool lookingAt(std::string_view prefix) const {
+    return text.size() - at >= prefix.size() &&
+           std::string_view(text.data() + at, prefix.size()) == prefix;
+  }
   Range here() const { return {at, at + characterAt(text, at).size()}; }
 
   bool endsValue(size_t offset) const {
@@ -117,7 +125,13 @@ private:
   void readQuoted(Range name) {
     char mark = text[at];
     size_t begin = ++at;
-    size_t end = text.find(mark, begin);
+    size_t end = plainValueBytes.skip(text, begin);
+    if (end + 1 < text.size() && text[end] == mark &&
+        (text[end + 1] == ' ' || text[end + 1] == '>')) {
+      at = end + 1;
+      return add(name, {begin, end}, slice({begin, end}));
+    }
+    end = text.find(mark, end);
     if (end != npos && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
                         text.substr(end + 1).startswith("\u00A0"))) {
       at = end + 1;
@@ -202,11 +216,11 @@ private:
 
   void add(Range name, Range written) {
     StringRef value = slice(written);
-    bool plain = true;
-    for (char c : value)
-      plain &= c != '&' && static_cast<unsigned char>(c) >= ' ';
-    Attribute attribute{slice(name), plain ? value : tree.keep(decodeAttribute(value)), name,
-                        written};
+    add(name, written, plainValueBytes.hasAll(value) ? value : tree.keep(decodeAttribute(value)));
+  }
+
+  void add(Range name, Range written, StringRef value) {
+    Attribute attribute{slice(name), value, name, written};
     if (Diagnostic *repeat = addAttribute(tag.attributes, attribute, diagnostics))
       repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, at}, "");
   }

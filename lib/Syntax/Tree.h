@@ -164,7 +164,7 @@ public:
 
 private:
   std::vector<Item> items;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 4096, 4096, 8> arena;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 4096, 4096, 1> arena;
 };
 
 /// The whole attribute, with its quotes and the blank space before it: what to delete to drop it.

@@ -29,6 +29,7 @@ public:
     input.settings.heeds = Inline::All;
     if (Error error = input.parse(invocation))
       return error;
+    input.settings.options.singleThreaded = jobs == 1;
     Expected<Exit> exit = jsonl ? filter() : checkFiles();
     return exit && *exit == Exit::Faults && exitZero ? Exit::Fine : std::move(exit);
   }
