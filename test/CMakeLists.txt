@@ -1,0 +1,18 @@
+find_package(GTest REQUIRED)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+add_library(dialcOracles STATIC EXCLUDE_FROM_ALL Support/Oracles.cpp Support/Turns.cpp)
+target_include_directories(dialcOracles PUBLIC .)
+target_link_libraries(dialcOracles PUBLIC dialcDriver)
+
+file(GLOB sources CONFIGURE_DEPENDS */*Test.cpp)
+add_executable(dialc-tests EXCLUDE_FROM_ALL ${sources})
+target_compile_definitions(dialcOracles PUBLIC DIALC_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(dialc-tests PRIVATE dialcOracles GTest::gtest_main ${RAPIDCHECK_LIBRARY})
+
+# These link only with Clang and a sanitizer; tools/fuzz builds them.
+foreach(target Markup JsonWuce HttpStep StateFile)
+  add_executable(fuzz-${target} EXCLUDE_FROM_ALL Fuzz/Target.cpp)
+  target_compile_definitions(fuzz-${target} PRIVATE ORACLE=judge${target})
+  target_link_libraries(fuzz-${target} PRIVATE dialcOracles -fsanitize=fuzzer)
+endforeach()

@@ -1,0 +1,193 @@
+#include "Support/Oracles.h"
+
+#include "Driver/Conversion.h"
+#include "Emit/Drawing.h"
+#include "Emit/Fmt.h"
+#include "Emit/Plan.h"
+#include "Report/Fixes.h"
+#include "Report/Format.h"
+#include "Run/HttpRequest.h"
+#include "Run/Interpreter.h"
+#include "Run/Reply.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <nlohmann/json.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace dialc {
+namespace {
+
+using Json = nlohmann::json;
+
+void removeLines(Json &scope) {
+  scope.erase("line");
+  if (scope.contains("nodes"))
+    llvm::for_each(scope["nodes"], removeLines);
+}
+
+Json meaningOf(const Compilation &compilation) {
+  Json plan = Json::parse(printed([&](raw_ostream &out) {
+    JsonWriter json(out);
+    writePlan(json, compilation.graphs, compilation.source.text, Lines::One);
+  }));
+  llvm::for_each(plan["envelopes"], removeLines);
+  return plan["envelopes"];
+}
+
+std::optional<std::string> formatted(const Compilation &compilation) {
+  Diagnostics faults;
+  std::string text =
+      formatEnvelopes(compilation.source.text, compilation.envelopes, true, nullptr, faults);
+  return faults.empty() ? std::optional(text) : std::nullopt;
+}
+
+std::optional<std::string> converted(StringRef text, StringRef name, Target target) {
+  Settings settings{.carryWuceFields = true};
+  Compilation compilation = compileText(text, name, settings);
+  if (compilation.diagnostics.hasErrors() || compilation.graphs.size() != 1)
+    return std::nullopt;
+  std::string result = llvm::cantFail(convert(compilation, target, "", settings)).text;
+  return compilation.diagnostics.hasErrors() ? std::nullopt : std::optional(result);
+}
+
+std::string judgeReports(const Compilation &compilation) {
+  for (const Diagnostic &diagnostic : compilation.diagnostics)
+    if (diagnostic.range.begin > diagnostic.range.end ||
+        diagnostic.range.end > compilation.source.text.size())
+      return "a range is outside the text: " + diagnostic.message;
+  for (const Format *format :
+       {&textFormat, &githubFormat, &jsonFormat, &sarifFormat, &gitlabFormat}) {
+    std::string report = printed([&](raw_ostream &out) {
+      format->begin(out);
+      format->writeFile(out, compilation.source, compilation.diagnostics, {});
+      format->end(out, {});
+    });
+    bool isJson = !format->separator.empty();
+    if (isJson ? !Json::accept(report) : printableLines(report) != report)
+      return "the " + format->name.str() + " report is malformed: " + report;
+  }
+  draw(*makeDotCanvas(llvm::nulls()), compilation.graphs, compilation.diagnostics);
+  applyFixes(compilation.source.text, compilation.diagnostics, Safety::Guess);
+  return {};
+}
+
+/// Without absent fields, and with each list of names spelt one way.
+Json normalFlow(StringRef text) {
+  Json flow = Json::array();
+  for (const Json &step : Json::parse(text.str())) {
+    Json &normal = flow.emplace_back(Json::object());
+    for (const auto &[key, value] : step.items()) {
+      if (key != "observe" && key != "yield") {
+        if (!value.is_null() && value != "")
+          normal[key] = value;
+        continue;
+      }
+      for (const Json &names : value)
+        if (names.is_string())
+          forEachWord(names.get_ref<const std::string &>(),
+                      [&, field = key](StringRef name) { normal[field].push_back(name.str()); });
+    }
+  }
+  return flow;
+}
+
+Json stepsOf(StringRef dial) {
+  Json steps = meaningOf(compileText(dial))[0]["nodes"][0]["nodes"];
+  for (Json &step : steps) {
+    step["id"] = StringRef(step["id"].get_ref<const std::string &>()).split('/').second.str();
+    if (step["attributes"].value("label", "x").empty())
+      step["attributes"].erase("label");
+  }
+  return steps;
+}
+
+} // namespace
+
+Compilation compileText(StringRef text, StringRef name, const Settings &settings) {
+  Source source{.name = name.str()};
+  source.hold(text.str());
+  return compile(checkedInput(std::move(source)), settings);
+}
+
+std::string judgeMarkup(StringRef text) {
+  Compilation compilation = compileText(text);
+  for (const std::string &fault :
+       {judgeReports(compilation), judgeReports(compileText(text, "test.md"))})
+    if (!fault.empty())
+      return fault;
+  std::optional<std::string> once =
+      compilation.diagnostics.hasErrors() ? std::nullopt : formatted(compilation);
+  if (!once)
+    return {};
+  Compilation again = compileText(*once);
+  if (again.diagnostics.hasErrors() || meaningOf(again) != meaningOf(compilation))
+    return "fmt changed the meaning:\n" + *once;
+  if (formatted(again) != once)
+    return "fmt is not done after one pass:\n" + *once + "\n" + formatted(again).value_or("");
+  return {};
+}
+
+std::string judgeJsonWuce(StringRef text) {
+  if (std::string fault = judgeReports(compileText(text, "test.json")); !fault.empty())
+    return fault;
+  std::optional<std::string> dial = converted(text, "test.json", Target::Dial);
+  if (!dial)
+    return {};
+  std::optional<std::string> back = converted(*dial, "test.dial", Target::JsonWuce);
+  return back && normalFlow(*back) == normalFlow(text)
+             ? ""
+             : "the flow changed:\n" + *dial + back.value_or("");
+}
+
+std::string judgeBlock(StringRef text) {
+  for (Target target : {Target::JsonWuce, Target::XmlWuce}) {
+    std::optional<std::string> wuce = converted(text, "test.dial", target);
+    std::optional<std::string> back =
+        wuce ? converted(*wuce, "test.wuce", Target::Dial) : std::nullopt;
+    if (!back || stepsOf(*back) != stepsOf(text))
+      return "the steps changed:\n" + wuce.value_or("") + back.value_or("");
+  }
+  return {};
+}
+
+std::string judgeHttpStep(StringRef text) {
+  if (!checkedInput({.text = text}).faults.empty())
+    return {};
+  std::optional<HttpRequest> request;
+  llvm::consumeError(parseHttpStep(text).moveInto(request));
+  if (!request)
+    return {};
+  if (!StringRef(request->url).startswith_insensitive("http"))
+    return "another protocol: " + request->url;
+  for (const HttpRequest::Option &option : request->options) {
+    StringRef value = option.value ? StringRef(*option.value) : "";
+    bool takesFile = option.name == "header" || option.name == "json" || option.name == "cookie" ||
+                     (option.name.startswith("data") && option.name != "data-raw");
+    if ((takesFile && value.startswith("@")) || (option.name == "header" && value.contains('\n')))
+      return "a dangerous option: " + option.name.str();
+  }
+  return {};
+}
+
+std::string judgeStateFile(StringRef text) {
+  static const Compilation turn =
+      compile(llvm::cantFail(readInput(DIALC_ROOT "/test/Run/Inputs/waiting.dial")), {});
+  static const int file = memfd_create("state", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, text.data(), text.size(), 0) < 0)
+    return "cannot write the state";
+
+  RunOptions options{.statePath = "/proc/self/fd/" + std::to_string(file)};
+  Screen screen(llvm::nulls(), -1);
+  Interpreter interpreter(turn.graphs.front().graph, options, screen);
+  if (!llvm::errorToBool(interpreter.prepare()) &&
+      !compileText(replyTo(interpreter.result())).diagnostics.empty())
+    return "the reply does not check clean";
+  return (*llvm::MemoryBuffer::getFileAsStream(options.statePath))->getBuffer() == text
+             ? ""
+             : "the file was changed";
+}
+
+} // namespace dialc

@@ -1,0 +1,24 @@
+// What must hold for any input. The property tests and the fuzzers share these. Each gives what
+// went wrong, or an empty string.
+#pragma once
+
+#include "Driver/Compilation.h"
+
+namespace dialc {
+
+Compilation compileText(StringRef text, StringRef name = "test.dial",
+                        const Settings &settings = {});
+
+/// Its diagnostics can be printed in each format; and if `fmt` takes it, the result has the same
+/// plan and is formatted.
+std::string judgeMarkup(StringRef text);
+/// If it converts to DIAL, it comes back with the same fields.
+std::string judgeJsonWuce(StringRef text);
+/// If it converts to either WUCE, it comes back with the same steps.
+std::string judgeBlock(StringRef text);
+/// If it is accepted, it is http or https, and has no option that would read a file.
+std::string judgeHttpStep(StringRef text);
+/// As the state of test/Run/Inputs/waiting.dial, it is accepted or refused, and left as it was.
+std::string judgeStateFile(StringRef text);
+
+} // namespace dialc

@@ -1,0 +1,36 @@
+import os
+import sys
+
+import lit.formats
+
+config = globals()["config"]
+parameters = globals()["lit_config"].params
+here = os.path.dirname(__file__)
+
+config.name = "dialc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test", ".py"]
+config.excludes = ["lit.cfg.py", "Support", "Inputs"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(parameters["build"], "test")
+config.available_features.update({"release", "sanitize"} & parameters.keys())
+
+config.environment.update(
+    PATH=os.pathsep.join([os.path.join(parameters["build"], "bin"), os.environ["PATH"], "/usr/lib/llvm-14/bin"]),
+    PYTHONPATH=os.path.join(here, "Support"),
+    PYTHONDONTWRITEBYTECODE="1",
+    ROOT=os.path.dirname(here),
+    BUILD=parameters["build"],
+    UPDATE="1" if "update" in parameters else "",
+    LC_ALL="C.UTF-8",
+    RC_PARAMS="seed=1 max_success=1500",
+    # So that a sanitizer's report cannot pass for dialc's own exit 1.
+    ASAN_OPTIONS="exitcode=99",
+    UBSAN_OPTIONS="exitcode=99",
+)
+for name in ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"]:
+    config.environment.pop(name, None)
+config.substitutions += [
+    ("%golden", f"{sys.executable} {here}/Support/golden.py %s"),
+    ("%unittest", f"{sys.executable} %s"),
+]
