@@ -24,18 +24,22 @@ YieldsByName findForeignYields(const Graph &graph) {
 
 std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, NodeId node,
                               const YieldsByName &foreign, const Table<Event, uint8_t> &unfired) {
-  std::optional<Cause> fault;
+  if (liveness.clashes.contains(node))
+    return Cause{Cause::Kind::Clash, node};
+  Cause fault{Cause::Kind::Unfired, node};
   for (const Observe &observe : graph.observesOf(node)) {
     if (!unfired[observe.event])
       continue;
+    fault.alsoUnfired.push_back(&observe);
     const Event &event = graph[observe.event];
-    if (const Yield *elsewhere = event.producers.empty() ? foreign.lookup(event.name) : nullptr)
-      return Cause{Cause::Kind::Leak, node, &observe, elsewhere};
-    if (!fault)
-      fault = Cause{Cause::Kind::Unfired, node, &observe};
+    const Yield *elsewhere = event.producers.empty() ? foreign.lookup(event.name) : nullptr;
+    if (!fault.observe || (elsewhere && !fault.elsewhere))
+      std::tie(fault.observe, fault.elsewhere) = std::pair(&observe, elsewhere);
   }
-  if (liveness.clashes.contains(node))
-    return Cause{Cause::Kind::Clash, node};
+  if (!fault.observe)
+    return std::nullopt;
+  fault.kind = fault.elsewhere ? Cause::Kind::Leak : Cause::Kind::Unfired;
+  std::erase(fault.alsoUnfired, fault.observe);
   return fault;
 }
 
@@ -95,6 +99,10 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
 }
 
 void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause) {
+  for (const Observe *observe :
+       ArrayRef<const Observe *>(cause.alsoUnfired).take_front(mostWaitsShown))
+    diagnostic.withNote(observe->range, "nothing in its scope can fire " +
+                                            quote(graph[observe->event].name) + " either");
   NodeId firstFollower;
   size_t followers = 0;
   for (NodeId node : cause.dead) {

@@ -22,6 +22,8 @@ struct Cause {
   const Observe *observe = nullptr;
   /// For a leak, the yield in the other scope.
   const Yield *elsewhere = nullptr;
+  /// For those two, the node's other names that nothing fires.
+  std::vector<const Observe *> alsoUnfired;
   Loop loop;
   /// The nodes that are dead because of this.
   std::vector<NodeId> dead;
@@ -32,7 +34,7 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness);
 /// Whether no outcome of any node, live or dead, fires the event, and nor does the host.
 bool nothingFires(const Graph &graph, EventId event);
 
-/// Lists the cause's dead nodes in its diagnostic, with a note on those that only follow from it.
+/// Lists the cause's dead nodes in its diagnostic, with notes on what else it comes to.
 void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause);
 
 } // namespace dialc

@@ -34,8 +34,7 @@ void checkCycles(const PassContext &context) {
       cycle.withHelp(graph.describe(entry->node) + " would start the loop with " +
                      quote(graph[entry->event].name) + " but never starts itself: mend that first");
     else
-      cycle.withHelp("one of them must go first: remove " +
-                     quote(graph[first.observe->event].name) +
+      cycle.withHelp("something must go first: remove " + quote(graph[first.observe->event].name) +
                      " from this observe, or let a node outside the loop yield it too");
     addDeadNodes(cycle, graph, cause);
   }

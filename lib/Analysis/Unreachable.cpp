@@ -44,7 +44,9 @@ Diagnostic &reportUnyielded(const PassContext &context, NodeId node, const Obser
                          graph.describe(graph[graph[node].scope].block));
   return dead.withHelp(
       "add it to the yield of what should come first, or remove it; if the host fires it, " +
-      Twine(graph[node].kind == Tag::Step ? "observe it on the block and " : "") +
+      Twine(graph[node].kind == Tag::Step && context.wuceSteps.empty()
+                ? "observe it on the block and "
+                : "") +
       "pass --external " + shorten(name, 80));
 }
 

@@ -11,7 +11,8 @@ StringRef Speller::nearest(StringRef typo, size_t count, function_ref<StringRef(
 
   std::string wanted = typo.lower();
   StringRef best;
-  size_t tooFar = std::min<size_t>((typo.size() + 2) / 3, 4) + 1;
+  // One changed letter of two makes another word: `if` is not a misspelt `id`.
+  size_t tooFar = typo.size() <= 2 ? 1 : std::min<size_t>((typo.size() + 2) / 3, 4) + 1;
   for (size_t index = 0; index < count && tooFar > 0; ++index) {
     StringRef candidate = name(index);
     if (candidate.empty() || candidate.size() + tooFar <= typo.size() ||

@@ -122,7 +122,8 @@ void Narrator::summarize(const Record &record) {
     skipped.add([&] {
       std::vector<std::string> names;
       llvm::transform(record.missing(node), std::back_inserter(names), quote);
-      return graph.fullId(node) + ": " + shorten(listOf(names, "and"), 200) + " did not fire";
+      return graph.fullId(node) + ": " + shorten(listOf(names, "and"), 200) +
+             (record.waiting.empty() ? " did not fire" : " has not fired");
     });
 
   std::string text = "\n";

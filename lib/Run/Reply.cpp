@@ -19,7 +19,10 @@ std::string replyTo(const Record &record) {
     size_t act = tree.openImplied(Tag::Inform, 0, Attribute{"render", "raw"});
     size_t payload = tree.openImplied(Tag::Payload, 0, {});
     // With `<` as an escape, even a reader that only searches for tags finds none in the data.
-    tree.addLeaf(Tag::Value, tree.keep(replaceAll(jsonObject(writeMembers), "<", "\\u003c")), {});
+    tree.addLeaf(Tag::Value,
+                 tree.keep(replaceAll(replaceAll(jsonObject(writeMembers), "<", "\\u003c"), "]]>",
+                                      "]]\\u003e")),
+                 {});
     tree.close(payload, 0);
     tree.close(act, 0);
   };

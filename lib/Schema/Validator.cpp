@@ -20,6 +20,14 @@ std::string whatItTakes(const ElementRule &rule) {
   return tagText(rule.name) + " may hold " + listOf(childrenOf(rule), "and");
 }
 
+/// What other workflow languages call `observe`.
+bool soundsLikeAGate(StringRef attribute) {
+  static constexpr StringRef starts[] = {"if",      "when", "after",     "depend", "need",
+                                         "require", "wait", "condition", "trigger"};
+  return llvm::any_of(starts,
+                      [&](StringRef start) { return attribute.startswith_insensitive(start); });
+}
+
 bool isRoot(Tag tag) { return tag == Tag::Dial || tag == Tag::Wuce; }
 
 } // namespace
@@ -160,6 +168,8 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
   for (const AttributeRule &known : rule.attributes)
     names.push_back(known.name.str());
   StringRef near = speller.nearest(attribute.name, names);
+  if (near.empty() && rule.find("observe") && soundsLikeAGate(attribute.name))
+    near = "observe";
   strayValues.push_back({attribute.value, near == "observe"});
   if (!near.empty() && !element.find(near)) {
     misspelt.push_back(rule.find(near)->name);

@@ -294,8 +294,8 @@ void ElementReader::closeTop(size_t end) {
 /// Ends the innermost element, whose end tag is missing, before `next`.
 void ElementReader::abandonTop(const TagHead &next) {
   const Open &top = stack.back();
-  // An unknown element such as <br> is one fault, which the schema reports.
-  if (top.head.tag != Tag::Unknown)
+  // A damaged tag is one fault already, and so is an unknown element such as <br>.
+  if (top.head.tag != Tag::Unknown && !tree[top.index].damaged)
     diagnostics.report(Code::Syntax, top.head.nameRange(), top.head.spelling() + " is never closed")
         .withNote(next.nameRange(), "it is still open at " + next.spelling())
         .withHelp("end it with " + endTagOf(top.head) +
