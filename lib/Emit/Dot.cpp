@@ -60,7 +60,7 @@ public:
     writeText(label);
     out << " \"";
     // Graphviz cannot clip an arrow that stays within one cluster.
-    if (from.figure != to.figure && stroke != Stroke::Faulty) {
+    if (from.figure != to.figure) {
       if (from.anchor)
         out << ",ltail=cluster" << from.figure;
       if (to.anchor)

@@ -120,8 +120,7 @@ private:
     std::string name = shown(event.name);
     if (auto leak = leaks.find(id); leak != leaks.end()) {
       for (NodeId observer : observers)
-        canvas.connect(endpoint(leak->second->node, lastStep), endpoint(observer, firstStep), name,
-                       Stroke::Faulty);
+        drawLeak(leak->second->node, observer, name);
     } else if (!event.external &&
                (producers.size() == 1 || (!producers.empty() && observers.size() == 1))) {
       for (const Yield *yield : producers)
@@ -131,6 +130,17 @@ private:
     } else {
       drawAsFigure(id, std::move(name));
     }
+  }
+
+  void drawLeak(NodeId producer, NodeId observer, StringRef name) {
+    Endpoint from = endpoint(producer, lastStep);
+    Endpoint to = endpoint(observer, firstStep);
+    // No arrow can join a group to what is inside it, so the group's nearest step stands in.
+    if (graph[producer].steps == graph[observer].scope)
+      from = {from.anchor.value_or(from.figure)};
+    if (graph[observer].steps == graph[producer].scope)
+      to = {to.anchor.value_or(to.figure)};
+    canvas.connect(from, to, name, Stroke::Faulty);
   }
 
   /// For an event from the host or from nowhere, or one with many producers and many observers.

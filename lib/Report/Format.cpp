@@ -6,8 +6,10 @@
 namespace dialc {
 namespace {
 
-const Format *const formats[] = {&textFormat, &jsonFormat, &sarifFormat, &githubFormat,
-                                 &gitlabFormat};
+const Format *const formats[] = {
+#define FORMAT(name) &name##Format,
+#include "Report/Formats.def"
+};
 
 } // namespace
 

@@ -1,4 +1,4 @@
-// A way to print diagnostics. Each lives in a file of its own, and Format.cpp lists them.
+// A way to print diagnostics. Each lives in a file of its own, and Formats.def lists them.
 #pragma once
 
 #include "Basic/Diagnostic.h"
@@ -37,11 +37,8 @@ struct Format {
   void (*end)(raw_ostream &out, const Totals &totals);
 };
 
-extern const Format textFormat;
-extern const Format jsonFormat;
-extern const Format sarifFormat;
-extern const Format githubFormat;
-extern const Format gitlabFormat;
+#define FORMAT(name) extern const Format name##Format;
+#include "Report/Formats.def"
 
 Expected<const Format *> parseFormat(StringRef name);
 /// "text, json or …"

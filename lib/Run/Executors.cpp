@@ -13,7 +13,10 @@
 namespace dialc {
 namespace {
 
-const Executor *const builtIn[] = {&shellExecutor, &pythonExecutor, &sqlExecutor, &httpExecutor};
+const Executor *const builtIn[] = {
+#define EXECUTOR(name) &name##Executor,
+#include "Run/Executors.def"
+};
 
 Expected<Launch> prepareUsers(const StepInput &input) {
   const Node &step = input.graph[input.step];
@@ -29,6 +32,9 @@ Expected<Launch> prepareUsers(const StepInput &input) {
     return file.takeError();
   return Launch{{"bash", "-c", input.options.commands.at(env)}, *file};
 }
+
+const Executor userExecutor = {
+    "", prepareUsers, [](const ExecutorOptions &) -> Expected<StringRef> { return "bash"; }};
 
 Error checkCommand(const Graph &graph, NodeId step, const ExecutorOptions &options) {
   const Item &item = *graph[step].item;
@@ -64,17 +70,6 @@ Error checkExecutor(const Graph &graph, NodeId step, StringRef env,
 }
 
 } // namespace
-
-const Executor pythonExecutor = {
-    "python",
-    // Unbuffered, so that its output shows as it comes.
-    [](const StepInput &input) {
-      return launchScript(input, {"python3", "-u"}, input.text);
-    },
-    [](const ExecutorOptions &) -> Expected<StringRef> { return "python3"; }};
-
-const Executor userExecutor = {
-    "", prepareUsers, [](const ExecutorOptions &) -> Expected<StringRef> { return "bash"; }};
 
 bool isBuiltIn(StringRef env) { return executorFor(env, {}) != nullptr; }
 

@@ -35,7 +35,8 @@ struct Executor {
   Expected<StringRef> (*needs)(const ExecutorOptions &);
 };
 
-extern const Executor shellExecutor, pythonExecutor, sqlExecutor, httpExecutor, userExecutor;
+#define EXECUTOR(name) extern const Executor name##Executor;
+#include "Run/Executors.def"
 
 bool isBuiltIn(StringRef env);
 /// Null if there is none.

@@ -1,0 +1,168 @@
+"""Times dialc beside its peers on seeded inputs, and prints Markdown tables."""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from inputs import OPEN, SHAPES, Writer, with_errors
+from measure import Job, medians, round_trip
+
+ROOT = Path(__file__).resolve().parents[2]
+DIALC = str(ROOT / "build" / "bin" / "dialc")
+XMLLINT, JQ = "/usr/bin/xmllint", "/usr/bin/jq"
+RATIOS = ["work", "dialc", "peer", "peer's time", "times as fast", "dialc's peak"]
+
+
+def row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def table(headings: list[str]) -> None:
+    print()
+    row(*headings)
+    row(*["---"] * len(headings))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1e6:.0f} µs" if seconds < 1e-3 else f"{seconds * 1e3:.{int(seconds < 0.01)}f} ms"
+
+
+def compare(work: str, ours: Job, peer_name: str, peer: Job) -> None:
+    own, other = medians(ours, peer)
+    row(work, duration(own), f"`{peer_name}`", duration(other), f"{other / own:.1f}", f"{ours.megabytes():.0f} MB")
+
+
+def dialc(*words: str, status: int = 0, stdin: str = os.devnull) -> Job:
+    return Job([DIALC, *words], status, stdin)
+
+
+def validate(*words: str, status: int = 0, schema: str = "dial") -> Job:
+    return Job([XMLLINT, "--noout", "--schema", str(ROOT / "schema" / f"{schema}.xsd"), *words], status)
+
+
+def save(name: str, text: str) -> str:
+    Path(name).write_text(text)
+    return name
+
+
+def save_all(folder: str, texts: Iterable[str], ending: str = "dial") -> list[str]:
+    Path(folder).mkdir()
+    return [save(f"{folder}/{index}.{ending}", text) for index, text in enumerate(texts)]
+
+
+def turns(seed: int, count: int, raw: bool = False) -> list[str]:
+    writer = Writer(seed, raw)
+    return [writer.turn() for _ in range(count)]
+
+
+def check(seed: int) -> None:
+    table(RATIOS)
+    texts = turns(seed, 10_000)
+    clean = save_all("clean", texts)
+    sax = validate("--sax", *clean)
+    compare("10,000 turns, as a folder", dialc("check", "clean"), "xmllint --sax", sax)
+    compare("the same, as paths", dialc("check", *clean), "xmllint --sax", sax)
+    compare("the same, on one thread", dialc("check", "-j1", "clean"), "xmllint --sax", sax)
+    compare("the same, against only reading them", dialc("check", "-j1", "clean"), "cat", Job(["/bin/cat", *clean]))
+    save_all("raw", turns(seed, 10_000, raw=True))
+    compare("the same, raw (the peer gets clean XML)", dialc("check", "raw"), "xmllint --sax", sax)
+    faulty = save_all("faulty", map(with_errors, texts))
+    for form in ("text", "json", "sarif", "github", "gitlab"):
+        compare(f"the same, full of errors, as {form}", dialc("check", f"--format={form}", "faulty", status=1),
+                "xmllint --sax", validate("--sax", *faulty, status=3))
+    large = save("large.dial", Writer(seed).envelope(20_000_000))
+    compare("one 20 MB envelope", dialc("check", large), "xmllint", validate(large))
+    compare("the same", dialc("check", large), "xmllint --sax", validate("--sax", large))
+    compare("the same, from standard input", dialc("check", "-", stdin=large), "xmllint --sax", validate("--sax", large))
+    compare("one turn", dialc("check", clean[0]), "xmllint", validate(clean[0]))
+    unusual = save("unusual.dial", OPEN + '<dial-ask timeout="2.5">Which?</dial-ask></dial>')
+    compare("one turn with a value that starts Xerces", dialc("check", unusual), "xmllint", validate(unusual))
+
+
+def emit(seed: int) -> None:
+    table(RATIOS)
+    for size, text in (("20 MB", Writer(seed).envelope(20_000_000)), ("one turn", Writer(seed).turn())):
+        file = save("input.dial", text)
+        for command in ("plan", "plan --format=text", "graph", "graph --format=mermaid", "fmt -o -"):
+            compare(f"`{command}`, {size}", dialc(*command.split(), file), "xmllint --format", Job([XMLLINT, "--format", file]))
+
+
+def wuce(seed: int) -> None:
+    table(RATIOS)
+    for count in (100_000, 5):
+        flow = save("flow.wuce.json", json.dumps(Writer(seed).wuce(count), indent=2, ensure_ascii=False))
+        for target, name in (("dial", "flow.dial"), ("wuce-xml", "flow.wuce.xml")):
+            subprocess.run([DIALC, "convert", f"--to={target}", flow, "-o", name], check=True)
+        for work, command, file in (("JSON", "check", flow), ("JSON", "convert --to=dial", flow),
+                                    ("DIAL", "convert --to=wuce", "flow.dial")):
+            compare(f"`{command}`, {count:,} steps of {work}", dialc(*command.split(), file), "jq .", Job([JQ, ".", flow]))
+        compare(f"`convert --to=dial`, {count:,} steps of XML", dialc("convert", "--to=dial", "flow.wuce.xml"),
+                "xmllint --format", Job([XMLLINT, "--format", "flow.wuce.xml"]))
+        compare(f"`check`, {count:,} steps of XML", dialc("check", "flow.wuce.xml"), "xmllint --sax",
+                validate("--sax", "flow.wuce.xml", schema="wuce"))
+
+
+def jsonl(seed: int) -> None:
+    table(RATIOS)
+    lines = [json.dumps({"id": index, "text": text}) + "\n" for index, text in enumerate(turns(seed, 100_000, raw=True))]
+    log = save("log.jsonl", "".join(lines))
+    copy = Job([JQ, "-c", "."], stdin=log)
+    compare("100,000 replies", dialc("check", "--jsonl", stdin=log), "jq -c .", copy)
+    compare("the same, with `--plan`", dialc("check", "--jsonl", "--plan", stdin=log), "jq -c .", copy)
+    sample = [line.encode() for line in lines[:5000]]
+    own, other = round_trip([DIALC, "check", "--jsonl"], sample), round_trip(["cat"], sample)
+    row("one reply, there and back", duration(own), "`cat`", duration(other), f"{other / own:.1f}", "")
+
+
+def run(_: int) -> None:
+    table(RATIOS)
+    chain = save("chain.dial", SHAPES["chain"](100_000))
+    compare("dry run of a 100,000-act chain", dialc("run", "--dry-run", chain), "dialc check", dialc("check", chain))
+    for shape, width in (("side by side", 1000), ("in 8 chains", 8), ("in one chain", 1)):
+        # The semicolon keeps make from running the recipe without the shell.
+        steps = "".join(f'<step observe="{f"e{n - width}" * (n >= width)}" yield="e{n}">true;</step>' for n in range(1000))
+        turn = save("steps.dial", f"{OPEN}<dial-execute>{steps}</dial-execute></dial>")
+        names = " ".join(f"e{n}" for n in range(1000))
+        save("Makefile", f"SHELL=bash\n.PHONY: all {names}\nall: {names}\n"
+             + "".join(f"e{n}: {f'e{n - width}' * (n >= width)}\n\t@true;\n" for n in range(1000)))
+        compare(f"1,000 shell steps, {shape}", dialc("run", "--allow", "shell", turn), "make -j8", Job(["/usr/bin/make", "-j8"]))
+
+
+def growth(seed: int) -> None:
+    table(["input", "10,000", "100,000", "1,000,000", "worst tenfold step: time", "memory"])
+
+    def report(name: str, file: str, make: Callable[[int], str], *words: str) -> None:
+        times, peaks = [], []
+        for count in (10_000, 100_000, 1_000_000):
+            command = [DIALC, "check", *words, save(file, make(count))]
+            job = Job(command, min(subprocess.run(command, stdout=subprocess.DEVNULL).returncode, 1))
+            times += medians(job)
+            peaks.append(job.megabytes())
+        row(name, *map(duration, times), *(f"{max(each[1] / each[0], each[2] / each[1]):.1f}" for each in (times, peaks)))
+
+    for name, make in SHAPES.items():
+        report(name, "shape.dial", make)
+    report("new values through `--jsonl`", "values.jsonl", lambda count: "".join(
+        json.dumps({"text": f'{OPEN}<dial-ask timeout="{seed}.{n}"/></dial>'}) + "\n" for n in range(count)), "--jsonl")
+
+
+def main() -> None:
+    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, growth)}
+    parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    if unknown := set(options.groups) - groups.keys():
+        parser.error(f"unknown group {unknown.pop()}")
+    for name in options.groups or groups:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            print(f"\n### {name}")
+            groups[name](options.seed)
+
+
+main()
