@@ -21,6 +21,7 @@ config.environment.update(
     PYTHONDONTWRITEBYTECODE="1",
     ROOT=os.path.dirname(here),
     BUILD=parameters["build"],
+    HOME=parameters["build"],
     UPDATE="1" if "update" in parameters else "",
     LC_ALL="C.UTF-8",
     RC_PARAMS="seed=1 max_success=1500",

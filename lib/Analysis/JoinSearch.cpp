@@ -1,5 +1,7 @@
 #include "Analysis/JoinSearch.h"
 
+#include "IR/Repeats.h"
+
 #include <numeric>
 
 namespace dialc {
@@ -7,9 +9,7 @@ namespace dialc {
 JoinSearch::JoinSearch(const Graph &graph, function_ref<bool(const Yield &)> usable,
                        uint64_t budget)
     : graph(graph), usable(usable), budget(budget), nodes(graph.nodes.size()),
-      events(graph.events.size()) {
-  findRepeatingNodes();
-}
+      events(graph.events.size()), repeats(findRepeats(graph).nodes) {}
 
 bool JoinSearch::isNeeded(const Graph &graph) {
   const Yield *narrowest = nullptr;
@@ -22,32 +22,6 @@ bool JoinSearch::isNeeded(const Graph &graph) {
     narrowest = &yield;
   }
   return false;
-}
-
-/// An act with `until` repeats only if something that it observes can fire twice.
-void JoinSearch::findRepeatingNodes() {
-  if (llvm::none_of(graph.nodes, [](const Node &node) { return node.until > 1; }))
-    return;
-  Table<Event, uint8_t> firesTwice(graph.events.size());
-  std::vector<EventId> pending;
-  auto mark = [&](EventId event) {
-    if (!std::exchange(firesTwice[event], true))
-      pending.push_back(event);
-  };
-  for (EventId event : graph.allEvents()) {
-    ArrayRef<const Yield *> producers = graph.producersOf(event);
-    if (!producers.empty() &&
-        (graph[event].firedAtStart() || producers.front()->node != producers.back()->node))
-      mark(event);
-  }
-  while (!pending.empty()) {
-    EventId event = pending.back();
-    pending.pop_back();
-    for (NodeId observer : graph.observersOf(event))
-      if (graph[observer].until > 1 && !std::exchange(nodes[observer].repeats, true))
-        for (const Yield &yield : graph.yieldsOf(observer))
-          mark(yield.event);
-  }
 }
 
 JoinSearch::Verdict JoinSearch::decide(NodeId join) {
@@ -79,7 +53,7 @@ JoinSearch::Verdict JoinSearch::fireAll(ArrayRef<Observe> goals) {
 
 bool JoinSearch::firesInWorld(const Yield &yield) const {
   const NodeState &node = nodes[yield.node];
-  return node.outcome && (node.repeats || implies(*node.outcome, yield.when));
+  return node.outcome && (repeats[yield.node] || implies(*node.outcome, yield.when));
 }
 
 bool JoinSearch::isFired(EventId event) {
@@ -214,7 +188,7 @@ std::optional<Clash> JoinSearch::traceBack() {
       for (const Observe &observe : graph.observesOf(yield->node))
         if (events[observe.event].coneIndex != none)
           queue.push_back(events[observe.event].coneIndex);
-    } else if (!nodes[yield->node].repeats && !compatible(used->when, yield->when)) {
+    } else if (!repeats[yield->node] && !compatible(used->when, yield->when)) {
       return Clash{used, yield};
     }
     if (!used || yield->when.option)

@@ -38,7 +38,6 @@ private:
     /// The nodes of the world that started on one of its events.
     SmallVector<NodeId, 2> dependents;
     uint32_t coneIndex = none;
-    bool repeats = false;
     bool dead = false;
   };
 
@@ -66,7 +65,6 @@ private:
     const Yield *support = nullptr;
   };
 
-  void findRepeatingNodes();
   Verdict fireAll(ArrayRef<Observe> goals);
   bool firesInWorld(const Yield &yield) const;
   bool isFired(EventId event);
@@ -85,6 +83,8 @@ private:
   uint64_t spent = 0;
   Table<Node, NodeState> nodes;
   Table<Event, EventState> events;
+  /// These may take several outcomes.
+  Table<Node, uint8_t> repeats;
   std::vector<ConeNode> coneNodes;
   /// The goals come first.
   std::vector<ConeEvent> coneEvents;

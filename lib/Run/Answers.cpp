@@ -194,7 +194,10 @@ void Script::noteReplayed(NodeId node, const Resolution &resolution) {
 Error Script::checkAgainst(const Record &record) const {
   for (const auto &[node, scripted] : answers) {
     auto earlier = record.resolutions.find(node);
-    if (earlier != record.resolutions.end() && !record.scheduler.mayStillResolve(node) &&
+    // A list that starts with the journal's answers may go on to later rounds.
+    bool looksAhead = scripted.next > 0 && record.scheduler.mayStillResolve(node);
+    if (earlier != record.resolutions.end() &&
+        record.scheduler.stateOf(node) == Scheduler::State::Resolved && !looksAhead &&
         !sameAnswer(earlier->second, scripted.list.back()))
       return failure("--answer contradicts the state file, in which " +
                      record.graph.describe(node) + " resolved as " +

@@ -11,7 +11,17 @@
 namespace dialc {
 
 void Context::set(StringRef key, std::string json) {
-  entries[key.str()] = {std::move(json), ++changes};
+  ++changes;
+  if (json.empty())
+    entries.erase(key.str());
+  else
+    entries[key.str()] = {std::move(json), changes};
+}
+
+void Context::setAll(const Context &other) {
+  for (const auto &[key, entry] : other.entries)
+    entries[key] = {entry.json, changes + entry.setAt};
+  changes += other.changes;
 }
 
 std::string Context::fillIn(StringRef prose) const {

@@ -10,7 +10,9 @@ namespace dialc {
 
 class Context {
 public:
+  /// With no JSON, the key is unset.
   void set(StringRef key, std::string json);
+  void setAll(const Context &other);
 
   /// The text with each `{{key}}` that has a value replaced by it.
   std::string fillIn(StringRef prose) const;

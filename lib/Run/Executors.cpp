@@ -36,7 +36,8 @@ Expected<Launch> prepareUsers(const StepInput &input) {
 const Executor userExecutor = {
     "", prepareUsers, [](const ExecutorOptions &) -> Expected<StringRef> { return "bash"; }};
 
-Error checkCommand(const Graph &graph, NodeId step, const ExecutorOptions &options) {
+Error checkCommand(const Graph &graph, NodeId step, const Executor &executor,
+                   const ExecutorOptions &options) {
   const Item &item = *graph[step].item;
   std::string text = textValue(item);
   if (text.empty() && (item.find("action") || item.firstChild(Tag::Payload)))
@@ -50,8 +51,9 @@ Error checkCommand(const Graph &graph, NodeId step, const ExecutorOptions &optio
   if (placeholder.empty() || options.literalBraces)
     return Error::success();
   return failure(graph.describe(step) + " holds {{" + placeholder +
-                 "}}, but values are never spliced into commands; use \"$" +
-                 variableFor(placeholder) + "\", or pass --literal-braces if the braces are meant");
+                 "}}, but values are never spliced into commands; " +
+                 executor.howToUse(placeholder) +
+                 ", or pass --literal-braces if the braces are meant");
 }
 
 Error checkExecutor(const Graph &graph, NodeId step, StringRef env,
@@ -90,7 +92,7 @@ Error checkSteps(const Graph &graph, const ExecutorOptions &options, bool dryRun
       if (Error error = checkExecutor(graph, step, env, options))
         return error;
     if (const Executor *executor = executorFor(env, options); executor && executor != &userExecutor)
-      if (Error error = checkCommand(graph, step, options))
+      if (Error error = checkCommand(graph, step, *executor, options))
         return error;
   }
   return Error::success();

@@ -33,6 +33,9 @@ struct Executor {
   Expected<Launch> (*prepare)(const StepInput &);
   /// The program that it needs on the PATH, if any; an error if the options leave it unusable.
   Expected<StringRef> (*needs)(const ExecutorOptions &);
+  /// For a message: how its steps get the value of a context key.
+  std::string (*howToUse)(StringRef key);
+  bool seesVariables = true;
 };
 
 #define EXECUTOR(name) extern const Executor name##Executor;

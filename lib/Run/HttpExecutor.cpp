@@ -35,9 +35,12 @@ Expected<Launch> prepare(const StepInput &input) {
                       config);
 }
 
+Expected<StringRef> needs(const ExecutorOptions &) { return "curl"; }
+
+std::string howToUse(StringRef) { return "make the request from a shell or Python step"; }
+
 } // namespace
 
-const Executor httpExecutor = {
-    "http", prepare, [](const ExecutorOptions &) -> Expected<StringRef> { return "curl"; }};
+const Executor httpExecutor = {"http", prepare, needs, howToUse, false};
 
 } // namespace dialc

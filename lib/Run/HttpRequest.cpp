@@ -112,13 +112,13 @@ private:
     };
     if (request.body && llvm::none_of(request.options, givesType) && !checkJson(*request.body))
       request.options.push_back({"header", "Content-Type: application/json"});
-    request.options.push_back({"location"});
-    // With --request, curl would keep the method after a redirect that changes it.
     if (method == "POST" && !request.body)
       request.body = "";
-    if (method == (request.body ? "POST" : "GET"))
-      return Error::success();
-    return method == "HEAD" ? add("head", "") : add("request", method);
+    // curl would keep a method that --request gives, even after a redirect that changes it to GET.
+    if (method != (request.body ? "POST" : "GET") && method != "HEAD")
+      return add("request", method);
+    request.options.push_back({"location"});
+    return method == "HEAD" ? add("head", "") : Error::success();
   }
 
   Error readPlain(StringRef text) {

@@ -7,8 +7,13 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <csignal>
+
 namespace dialc {
 namespace {
+
+/// With more output than this unwritten, what makes more of it has to wait.
+constexpr size_t mostBacklog = 1 << 20;
 
 NodeId takeFirst(std::deque<NodeId> &queue) {
   NodeId first = queue.front();
@@ -18,8 +23,8 @@ NodeId takeFirst(std::deque<NodeId> &queue) {
 
 } // namespace
 
-Interpreter::Interpreter(const Graph &graph, const RunOptions &options, Screen &screen)
-    : graph(graph), options(options), screen(screen), record(graph) {}
+Interpreter::Interpreter(const Graph &graph, const RunOptions &options, Console console)
+    : graph(graph), options(options), screen(loop, console), record(graph) {}
 
 Error Interpreter::run(raw_ostream *traceOut) {
   trace.writeTo(traceOut);
@@ -33,43 +38,71 @@ Error Interpreter::run(raw_ostream *traceOut) {
     if (scheduler.stateOf(act) == State::Ready || scheduler.stateOf(act) == State::Running)
       enqueue(act);
 
-  for (advance(); runner.runningCount() > 0 || (prompter && prompter->isOpen()); advance()) {
-    commit(false);
-    trace.flush();
-    screen.refresh();
-    loop.wait();
-    for (auto &[step, result] : runner.takeFinished())
-      finishStep(step, std::move(result));
-  }
+  for (advance(); isBusy(); advance())
+    sleep();
   if (journal && !stopping && record.waiting.empty())
     journal->recordEnd(record.status());
   commit(true);
   trace.ended(record);
+  finished = true;
   narrator.summarize(record);
   screen.refresh();
+  // After a signal, a reader that has stopped reading must not keep dialc alive.
+  if (record.signal != 0) {
+    screen.outbox.send();
+    lastWords.start(1, [number = record.signal] { endBySignal(number); });
+  }
+  screen.outbox.drain();
   return journalFailure.empty() ? Error::success() : failure(journalFailure);
+}
+
+bool Interpreter::isBusy() const {
+  return runner.runningCount() > 0 || (prompter && (prompter->isOpen() || prompter->hasNext(true)));
+}
+
+void Interpreter::sleep() {
+  commit(false);
+  trace.flush();
+  screen.refresh();
+  screen.outbox.send();
+  runner.pauseOutput(screen.outbox.backlog() > mostBacklog);
+  loop.wait();
+  finishEndedSteps();
+}
+
+void Interpreter::finishEndedSteps() {
+  for (auto &[step, result] : runner.takeFinished())
+    finishStep(step, std::move(result));
 }
 
 void Interpreter::watchSignals() {
   // A dry run with no terminal never sleeps, and has no child to end.
   if (options.dryRun && !prompter)
     return;
-  for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT}) {
+  for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCONT}) {
     // nohup has asked for this one to be ignored.
     if (struct sigaction old{};
         number == SIGHUP && sigaction(number, nullptr, &old) == 0 && old.sa_handler == SIG_IGN)
       continue;
     uv_signal_t *handle = signals.emplace_back(makeHandle<uv_signal_t>(this)).get();
     uv_signal_init(loop.get(), handle);
-    uv_signal_start(
-        handle,
-        [](uv_signal_t *caught, int signal) {
-          auto &self = *static_cast<Interpreter *>(caught->data);
-          self.record.signal = signal;
-          self.stopRun("interrupted");
-        },
-        number);
+    auto onCaught = [](uv_signal_t *caught, int signal) {
+      static_cast<Interpreter *>(caught->data)->onSignal(signal);
+    };
+    uv_signal_start(handle, onCaught, number);
   }
+}
+
+void Interpreter::onSignal(int number) {
+  if (number == SIGCONT) {
+    if (prompter)
+      prompter->takeTerminalAgain();
+    return;
+  }
+  if (finished)
+    endBySignal(number);
+  record.signal = number;
+  stopRun("interrupted");
 }
 
 void Interpreter::stopRun(StringRef reason) {
@@ -97,14 +130,26 @@ void Interpreter::advance() {
     for (NodeId node : ready)
       enqueue(node);
     if (count % nodesBetweenLooks == 0)
-      loop.poll();
+      keepUp();
     else if (!declares.empty() || !acts.empty())
       startAct(takeFirst(declares.empty() ? acts : declares));
     else if (!steps.empty() && runner.runningCount() < options.jobs)
       startStep(takeFirst(steps));
-    else if (!prompter || !prompter->advance(runner.runningCount() == 0))
+    // A question waits for the output before it, so that no key can answer it unseen.
+    else if (prompter && prompter->hasNext(runner.runningCount() == 0) &&
+             screen.outbox.backlog() == 0)
+      prompter->showNext();
+    else
       return;
   }
+}
+
+void Interpreter::keepUp() {
+  commit(false);
+  loop.poll();
+  finishEndedSteps();
+  while (!stopping && screen.outbox.backlog() > mostBacklog)
+    sleep();
 }
 
 void Interpreter::enqueue(NodeId node) {
@@ -163,7 +208,9 @@ void Interpreter::requestBlock(NodeId block) {
     if (agreed)
       startBlock(block);
     else
-      record.waiting[block] = "it needs consent, at a terminal or by --allow " + shellQuote(envs);
+      record.waiting[block] =
+          prompter ? "consent was not given"
+                   : "it needs consent, at a terminal or by --allow " + shellQuote(envs);
   };
   if (!lacking.empty() && prompter)
     prompter->ask(consentFor(graph, block, toRun, options.executors, then));
@@ -264,7 +311,7 @@ void Interpreter::start(NodeId node) {
 void Interpreter::resolve(NodeId node, Resolution resolution) {
   trace.resolved(node, resolution);
   if (journal)
-    journal->recordResolution(node, resolution, keySetBy(node, resolution));
+    journal->recordResolution(node, resolution, keyOf(node));
   applyResolution(node, std::move(resolution));
 }
 
@@ -282,14 +329,15 @@ void Interpreter::applyStart(NodeId node) {
 
 void Interpreter::applyResolution(NodeId node, Resolution resolution) {
   scheduler.resolve(node, resolution.outcome);
-  if (StringRef key = keySetBy(node, resolution); !key.empty())
+  if (StringRef key = keyOf(node); !key.empty())
     context.set(key, resolution.value);
   if (!hasOneOutcome(graph[node]))
     record.resolutions[node] = std::move(resolution);
 }
 
-StringRef Interpreter::keySetBy(NodeId node, const Resolution &resolution) const {
-  return resolution.value.empty() ? StringRef() : graph[node].item->value("context-key");
+void endBySignal(int number) {
+  std::signal(number, SIG_DFL);
+  std::raise(number);
 }
 
 } // namespace dialc

@@ -29,7 +29,7 @@ struct RunOptions {
 class Interpreter {
 public:
   /// The graph must have no errors.
-  Interpreter(const Graph &graph, const RunOptions &options, Screen &screen);
+  Interpreter(const Graph &graph, const RunOptions &options, Console console);
 
   /// Checks the flags and the steps, and replays the journal. Nothing runs, and nothing is written.
   Error prepare();
@@ -43,10 +43,15 @@ private:
   Error replay();
   Error applySets();
   void watchSignals();
+  void onSignal(int number);
   void stopRun(StringRef reason);
   void commit(bool durably);
 
+  bool isBusy() const;
+  void sleep();
+  void finishEndedSteps();
   void advance();
+  void keepUp();
   void enqueue(NodeId node);
   void startAct(NodeId act);
   void startQuestion(NodeId act);
@@ -62,11 +67,13 @@ private:
   void applyResolution(NodeId node, Resolution resolution);
   void start(NodeId node);
   void resolve(NodeId node, Resolution resolution);
-  StringRef keySetBy(NodeId node, const Resolution &resolution) const;
+  /// An ask that ends with no answer unsets its key, so that no earlier value passes for one.
+  StringRef keyOf(NodeId node) const { return graph[node].item->value("context-key"); }
 
   const Graph &graph;
   const RunOptions &options;
-  Screen &screen;
+  EventLoop loop;
+  Screen screen;
   Record record;
   Scheduler &scheduler = record.scheduler;
   NodeIndex index{graph};
@@ -76,8 +83,8 @@ private:
   Trace trace{graph};
   Narrator narrator{screen, graph, context, options.dryRun};
 
-  EventLoop loop;
   std::vector<Handle<uv_signal_t>> signals;
+  Timer lastWords{loop};
   std::optional<Prompter> prompter;
   StepRunner runner{loop, graph, options.executors, context, options.stepTimeout};
 
@@ -86,7 +93,12 @@ private:
   std::set<NodeId> consented;
   /// Once set, nothing more starts or resolves.
   bool stopping = false;
+  /// Only output is left to write.
+  bool finished = false;
   std::string journalFailure;
 };
+
+/// Ends the process as the signal would have, so that a shell that runs dialc in a loop stops too.
+void endBySignal(int number);
 
 } // namespace dialc

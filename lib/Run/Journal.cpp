@@ -5,6 +5,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
 
+#include <filesystem>
+
 namespace dialc {
 namespace {
 
@@ -31,6 +33,12 @@ void addToHash(llvm::SHA256 &hash, const Item &element) {
   hash.update("/");
 }
 
+/// As it reads back from JSON.
+std::string realPath(StringRef path) {
+  std::error_code ignored;
+  return textOfJson(jsonString(std::filesystem::weakly_canonical(path.str(), ignored).string()));
+}
+
 std::optional<int> numberAt(const JsonValue &record, StringRef key) {
   int number = 0;
   const JsonValue *member = record.find(key);
@@ -48,26 +56,34 @@ std::string fingerprintOf(const Item &envelope) {
 Journal::Journal(std::unique_ptr<StateFile> file, const Graph &graph)
     : file(std::move(file)), graph(graph), fingerprint(fingerprintOf(*graph.envelope)) {}
 
-Error Journal::load(NodeIndex &index, Context &context) {
+Error Journal::load(NodeIndex &index, Context &context, bool resumes) {
   static constexpr StringRef types[] = {"run", "set", "start", "process", "resolve", "end"};
   bool inRun = false;
   bool sameSession = false;
   bool sameTurn = false;
-  return file->read([&](const JsonValue &record, size_t line) -> Error {
+  Context seenByTurn;
+  Error error = file->read([&](const JsonValue &record, size_t line) -> Error {
     StringRef type = record.stringAt("type");
     if (type == "run") {
       inRun = !record.stringAt("turn").empty();
       sameSession = record.stringAt("session") == graph.envelope->value("session");
       sameTurn = record.stringAt("turn") == fingerprint;
+      if (sameTurn && record.stringAt("mode") == "fresh")
+        seenByTurn = context;
     }
     const JsonValue *value = record.find("value");
-    if (!inRun || !llvm::is_contained(types, type) || (record.find("key") && !value))
+    if (!inRun || !llvm::is_contained(types, type))
       return file->damaged(line, "this is no record");
-    if (sameSession && record.find("key"))
-      context.set(record.stringAt("key"), value->written.str());
+    for (auto [applies, keys] :
+         {std::pair(sameSession, &context), std::pair(sameTurn, &seenByTurn)})
+      if (applies && record.find("key"))
+        keys->set(record.stringAt("key"), value ? value->written.str() : "");
     StringRef fault = sameTurn ? loadOwn(record, line, index) : StringRef();
     return fault.empty() ? Error::success() : file->damaged(line, fault);
   });
+  if (resumes)
+    context.setAll(seenByTurn);
+  return error;
 }
 
 StringRef Journal::loadOwn(const JsonValue &record, size_t line, NodeIndex &index) {
@@ -75,6 +91,10 @@ StringRef Journal::loadOwn(const JsonValue &record, size_t line, NodeIndex &inde
   if (type == "run" && record.stringAt("mode") == "fresh") {
     entries.clear();
     groups.clear();
+    // A file that was moved or copied has moved with its project.
+    bool elsewhere = record.stringAt("file") == realPath(file->name()) &&
+                     record.stringAt("folder") != realPath(".");
+    otherFolder = elsewhere ? record.stringAt("folder") : "";
   }
   if (type == "run" || type == "end")
     ended = type == "end";
@@ -100,6 +120,7 @@ StringRef Journal::loadOwn(const JsonValue &record, size_t line, NodeIndex &inde
                          record.stringAt("stderr").str(), record.stringAt("error").str(),
                          record.stringAt("directory").str()};
     entries.push_back({line, node, std::move(resolution)});
+    groups.erase(node);
   }
   return {};
 }
@@ -122,6 +143,8 @@ void Journal::begin(bool resumes) {
     json.key("turn").string(fingerprint);
     json.key("session").string(graph.envelope->value("session"));
     json.key("mode").string(resumes ? "resume" : "fresh");
+    json.key("folder").string(realPath("."));
+    json.key("file").string(realPath(file->name()));
   });
 }
 

@@ -22,8 +22,10 @@ public:
 
   Journal(std::unique_ptr<StateFile> file, const Graph &graph);
 
-  /// Gives `context` the keys of the envelope's session, and fills in the members below.
-  Error load(NodeIndex &index, Context &context);
+  /// Gives `context` the keys of the envelope's session, and fills in the members below. If the
+  /// turn `resumes`, its keys have the values that it last saw, whatever other turns have set
+  /// since.
+  Error load(NodeIndex &index, Context &context, bool resumes);
   Error mismatch(const Entry &entry) const;
 
   /// Comes before the records of an attempt. Unless it `resumes`, earlier attempts no longer count.
@@ -31,15 +33,17 @@ public:
   void recordSet(StringRef key, StringRef json);
   void recordStart(NodeId node);
   void recordProcess(NodeId step, int group);
-  /// `key` is the context key that the resolution's value sets, or empty.
+  /// `key` is the context key that the resolution sets or unsets, or empty.
   void recordResolution(NodeId node, const Resolution &resolution, StringRef key);
   void recordEnd(Status status);
   Error commit(bool durably) { return file->commit(durably); }
 
   std::vector<Entry> entries;
-  /// The process group of each step's latest start.
+  /// The process group of each step that started and has not resolved.
   std::map<NodeId, int> groups;
   bool ended = false;
+  /// Where the turn began, if that was another working folder with this same file.
+  std::string otherFolder;
 
 private:
   /// Returns what is wrong with the record, or nothing.

@@ -109,7 +109,11 @@ void Narrator::summarize(const Record &record) {
   Section waiting{"waiting", Colour::Yellow};
   Section skipped{"skipped", Colour::Dim};
   for (const auto &entry : record.resolutions) {
-    if (graph[entry.first].kind != Tag::Step)
+    const Node &node = graph[entry.first];
+    bool failedAsScripted = dryRun && node.steps &&
+                            entry.second.outcome.condition.side != Side::Positive &&
+                            !record.scheduler.hasFailedStep(entry.first);
+    if (node.kind != Tag::Step && !failedAsScripted)
       continue;
     if (entry.second.outcome.condition.side == Side::Positive)
       ran.add([&] { return graph.fullId(entry.first); });

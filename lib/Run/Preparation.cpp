@@ -17,15 +17,24 @@ Error Interpreter::prepare() {
                               options.dryRun ? StateFile::Access::Read : StateFile::Access::Append);
   if (!file)
     return file.takeError();
-  if (Error error = journal.emplace(std::move(*file), graph).load(index, context))
+  if (Error error = journal.emplace(std::move(*file), graph)
+                        .load(index, context, !options.fresh && !options.dryRun))
     return error;
   if (options.dryRun) {
     // A dry run takes the session's context, and shows the turn from its start.
     journal.reset();
     return applySets();
   }
-  if (options.fresh)
+  if (options.fresh) {
+    for (auto [step, group] : journal->groups)
+      if (groupLives(group))
+        return failure(graph.describe(step) + " is still running from before, as process group " +
+                       Twine(group));
     journal->entries.clear();
+  }
+  if (!journal->entries.empty() && !journal->ended && !journal->otherFolder.empty())
+    return failure("this turn began in '" + journal->otherFolder +
+                   "'; resume it there, since its commands may have relative paths");
   journal->begin(!journal->entries.empty());
   if (Error error = applySets())
     return error;
@@ -38,7 +47,7 @@ Error Interpreter::applySets() {
   if (journal)
     for (const Journal::Entry &entry : journal->entries)
       if (entry.resolution)
-        setByTurn.insert(keySetBy(entry.node, *entry.resolution));
+        setByTurn.insert(keyOf(entry.node));
   for (StringRef flag : options.sets) {
     auto [key, value] = flag.split('=');
     if (key.empty() || !flag.contains('='))

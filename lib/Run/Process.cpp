@@ -33,6 +33,9 @@ std::string CappedText::text() const {
 void Process::Stream::onRead(StringRef bytes) {
   if (bytes.empty())
     return pipe.reset();
+  // A child that outlives its step is still read, or its next write would kill it.
+  if (owner->result)
+    return;
   kept.append(bytes);
   owner->onOutput(this != owner->streams.data(), bytes);
 }
@@ -47,7 +50,6 @@ void Process::Stream::drain() {
     bytes.resize(std::max<ssize_t>(::read(descriptor, bytes.data(), bytes.size()), 0));
     onRead(bytes);
   }
-  pipe.reset();
 }
 
 Error Process::start(const Launch &launch, char **environment, const std::string &directory,
@@ -105,6 +107,17 @@ Error Process::start(const Launch &launch, char **environment, const std::string
   return Error::success();
 }
 
+void Process::pauseOutput(bool pause) {
+  if (std::exchange(paused, pause) == pause)
+    return;
+  for (Stream &stream : streams) {
+    if (stream.pipe && pause)
+      uv_read_stop(reinterpret_cast<uv_stream_t *>(stream.pipe.get()));
+    else if (stream.pipe)
+      startReading<Stream>(stream.pipe.get());
+  }
+}
+
 void Process::stop(StringRef reason) {
   if (result || !stopReason.empty())
     return;
@@ -115,6 +128,7 @@ void Process::stop(StringRef reason) {
 
 void Process::onExit(int64_t status, int signal) {
   timer.stop();
+  pauseOutput(false);
   if (!stopReason.empty())
     uv_kill(-group(), SIGKILL);
   for (Stream &stream : streams)

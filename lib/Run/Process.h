@@ -38,6 +38,11 @@ public:
   /// Asks the whole group to end, and a second later makes it.
   void stop(StringRef reason);
 
+  /// While it is paused its output is not read, so it blocks once its pipes are full.
+  void pauseOutput(bool pause);
+  /// Whether a child that it left behind may still write.
+  bool hasOpenPipe() const { return streams[0].pipe || streams[1].pipe; }
+
   int group() const { return process->pid; }
   /// Set once its command has ended, even if a child of that lives on.
   std::optional<StepResult> result;
@@ -60,6 +65,7 @@ private:
   Handle<uv_process_t> process;
   std::array<Stream, 2> streams{{{this}, {this}}};
   std::string stopReason;
+  bool paused = false;
 };
 
 /// Whether the process group has a member that is not a zombie.

@@ -15,7 +15,7 @@ constexpr char control(char letter) { return static_cast<char>(letter & 0x1F); }
 
 bool Prompter::isPossible() { return isatty(STDIN_FILENO) && isatty(STDERR_FILENO); }
 
-Prompter::Prompter(EventLoop &loop, Screen &screen) : screen(screen), timer(loop) {
+Prompter::Prompter(EventLoop &loop, Screen &screen) : loop(loop), screen(screen) {
   auto handle = std::make_unique<uv_tty_t>();
   handle->data = this;
   ended = uv_tty_init(loop.get(), handle.get(), STDIN_FILENO, 0) != 0;
@@ -24,56 +24,83 @@ Prompter::Prompter(EventLoop &loop, Screen &screen) : screen(screen), timer(loop
 }
 
 void Prompter::ask(Question question) {
-  (question.optional ? optional : required).push_back(std::move(question));
+  auto &queue = question.optional ? optional : required;
+  Pending &pending = *queue.emplace_back(
+      std::make_unique<Pending>(Pending{std::move(question), std::make_unique<Timer>(loop)}));
+  if (pending.question.timeout > 0)
+    pending.timer->start(pending.question.timeout, [this, &pending] { expire(pending); });
 }
 
-bool Prompter::advance(bool mayAskOptional) {
-  std::deque<Question> &queue = required.empty() && mayAskOptional ? optional : required;
-  if (open || queue.empty())
-    return false;
+bool Prompter::hasNext(bool mayAskOptional) const {
+  return !open && (!required.empty() || (mayAskOptional && !optional.empty()));
+}
+
+void Prompter::showNext() {
+  auto &queue = required.empty() ? optional : required;
   open = std::move(queue.front());
   queue.pop_front();
+  const Question &question = open->question;
 
+  // A late answer to a question that timed out must not answer this one.
+  bool discards = std::exchange(timedOut, false) || question.typeAhead == TypeAhead::Discard;
+  bool flushes = discards || (question.typeAhead == TypeAhead::Deliberate && askedBefore);
+  askedBefore = true;
+  if (discards)
+    unread.clear();
   if (termios settings{}; !ended && tcgetattr(STDIN_FILENO, &settings) == 0) {
     savedSettings = settings;
-    // dialc echoes the line itself, so that it can draw it again below a step's output.
-    settings.c_lflag &= ~(ICANON | ECHO);
-    settings.c_cc[VMIN] = 1;
-    settings.c_cc[VTIME] = 0;
-    // A late answer to a question that timed out must not answer this one.
-    bool discards = std::exchange(timedOut, false) || open->mustBeSeen;
-    tcsetattr(STDIN_FILENO, discards ? TCSAFLUSH : TCSANOW, &settings);
-    if (discards)
-      unread.clear();
+    takeKeys(flushes ? TCSAFLUSH : TCSANOW);
     startReading<Prompter>(terminal.get());
   }
-  screen.printError(open->text());
-  screen.prompt = open->prompt;
-  if (open->timeout > 0)
-    timer.start(open->timeout, [this] {
-      timedOut = true;
-      screen.printError(screen.prompt + "(no answer in time)\n");
-      std::function<void()> then = open->onTimeout;
-      close();
-      then();
-    });
+  std::string text = question.text();
+  screen.showQuestion(text, "(still open) " + StringRef(text).split('\n').first.str());
+  screen.prompt = question.prompt;
   if (ended || !unread.empty())
     onRead(std::exchange(unread, {}));
-  return !open;
+}
+
+/// dialc echoes the line itself, so that it can draw it again below a step's output.
+void Prompter::takeKeys(int when) {
+  termios settings = *savedSettings;
+  settings.c_lflag &= ~(ICANON | ECHO);
+  settings.c_cc[VMIN] = 1;
+  settings.c_cc[VTIME] = 0;
+  tcsetattr(STDIN_FILENO, when, &settings);
+}
+
+void Prompter::takeTerminalAgain() {
+  screen.forgetWhatIsDrawn();
+  if (savedSettings)
+    takeKeys(TCSAFLUSH);
+}
+
+void Prompter::expire(Pending &pending) {
+  std::unique_ptr<Pending> expired;
+  if (&pending == open.get()) {
+    timedOut = true;
+    screen.printError(screen.prompt + "(no answer in time)\n");
+    expired = close();
+  } else {
+    screen.printError(pending.question.text() + "(no answer in time)\n");
+    auto place = llvm::find_if(required, [&](const auto &each) { return each.get() == &pending; });
+    expired = std::move(*place);
+    required.erase(place);
+  }
+  expired->question.onTimeout();
 }
 
 void Prompter::onRead(StringRef bytes) {
   ended |= bytes.empty();
   for (; open && !ended && !bytes.empty(); bytes = bytes.drop_front())
     type(bytes.front());
+  // The keys of an escape sequence arrive together, so this was the Escape key itself.
+  inEscapeSequence = false;
   unread += bytes;
   if (open && ended) {
     screen.printError(screen.prompt + "(no answer)\n");
-    std::function<void()> then = open->onEndOfInput;
-    close();
-    then();
+    close()->question.onEndOfInput();
   } else if (open) {
-    screen.prompt = open->prompt + printableLine(line);
+    screen.prompt = open->question.prompt + printableLine(line);
   }
 }
 
@@ -101,24 +128,23 @@ void Prompter::type(char key) {
 }
 
 void Prompter::submit() {
-  screen.printError(open->prompt + printableLine(line) + "\n");
-  if (Error error = open->onLine(std::exchange(line, {})))
+  screen.printError(open->question.prompt + printableLine(line) + "\n");
+  if (Error error = open->question.onLine(std::exchange(line, {})))
     screen.printError(
         screen.paintError(Colour::Yellow, printable(llvm::toString(std::move(error)))) + "\n");
   else
     close();
 }
 
-void Prompter::close() {
-  open.reset();
+std::unique_ptr<Prompter::Pending> Prompter::close() {
   line.clear();
   screen.prompt.clear();
-  timer.stop();
-  if (!savedSettings)
-    return;
-  uv_read_stop(reinterpret_cast<uv_stream_t *>(terminal.get()));
-  tcsetattr(STDIN_FILENO, TCSANOW, &*savedSettings);
-  savedSettings.reset();
+  if (savedSettings) {
+    uv_read_stop(reinterpret_cast<uv_stream_t *>(terminal.get()));
+    tcsetattr(STDIN_FILENO, TCSANOW, &*savedSettings);
+    savedSettings.reset();
+  }
+  return std::move(open);
 }
 
 void Prompter::abandon() {

@@ -10,6 +10,14 @@
 
 namespace dialc {
 
+/// How careful to be with keys that were typed before a question was shown.
+enum class TypeAhead : uint8_t {
+  Accept,
+  /// Only what was there when the run began, or was pasted along with an earlier answer.
+  Deliberate,
+  Discard,
+};
+
 struct Question {
   /// Printable lines, made when the question's turn comes.
   std::function<std::string()> text;
@@ -17,11 +25,10 @@ struct Question {
   /// An error is shown, and the question is asked again.
   std::function<Error(StringRef)> onLine;
   std::function<void()> onEndOfInput;
-  /// In seconds from when it is shown; 0 for none.
+  /// In seconds, which also pass while it waits for its turn; 0 for none.
   double timeout = 0;
   std::function<void()> onTimeout;
-  /// What was typed before it was shown is no answer to it.
-  bool mustBeSeen = false;
+  TypeAhead typeAhead = TypeAhead::Accept;
   /// It is asked only when no other question is waiting.
   bool optional = false;
 };
@@ -37,28 +44,39 @@ public:
   ~Prompter() { abandon(); }
 
   void ask(Question question);
-  /// Shows the next question, if none is open. Returns whether it called one of its functions.
-  bool advance(bool mayAskOptional);
-  bool isOpen() const { return open.has_value(); }
+  bool hasNext(bool mayAskOptional) const;
+  void showNext();
+  bool isOpen() const { return open != nullptr; }
   /// Drops every question, and gives the terminal its settings back.
   void abandon();
+  /// After Ctrl-Z and `fg`, when the shell has had the terminal.
+  void takeTerminalAgain();
 
   void onRead(StringRef bytes);
 
 private:
+  struct Pending {
+    Question question;
+    std::unique_ptr<Timer> timer;
+  };
+
+  void takeKeys(int when);
   void type(char key);
   void submit();
-  void close();
+  void expire(Pending &pending);
+  /// The question is returned, so that one of its functions can still be called.
+  std::unique_ptr<Pending> close();
 
+  EventLoop &loop;
   Screen &screen;
-  Timer timer;
   Handle<uv_tty_t> terminal;
   std::optional<termios> savedSettings;
-  std::deque<Question> required, optional;
-  std::optional<Question> open;
+  std::deque<std::unique_ptr<Pending>> required, optional;
+  std::unique_ptr<Pending> open;
   /// What was read and not yet used, and the line so far.
   std::string unread, line;
   bool inEscapeSequence = false;
+  bool askedBefore = false;
   bool timedOut = false;
   bool ended = false;
 };

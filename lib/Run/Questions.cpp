@@ -28,9 +28,12 @@ std::string promptFor(const Node &node) {
 Question questionFor(const Graph &graph, NodeId act, const Context &context,
                      const std::function<void(std::optional<Resolution>)> &then) {
   const Node &node = graph[act];
+  bool decides =
+      node.askType == AskType::Confirm || node.askType == AskType::Choice || node.kind != Tag::Ask;
   Question question{.text = [&graph, &context, act] { return present(graph, act, context); },
                     .prompt = promptFor(node),
                     .onEndOfInput = [then] { then(std::nullopt); },
+                    .typeAhead = decides ? TypeAhead::Deliberate : TypeAhead::Accept,
                     .optional = node.kind == Tag::Suggest};
   question.onLine = [&graph, act, then](StringRef line) -> Error {
     std::optional<Resolution> answer;
@@ -74,7 +77,7 @@ Question consentFor(const Graph &graph, NodeId block, ArrayRef<NodeId> steps,
           .prompt = "Run " + Twine(steps.size() == 1 ? "it" : "them").str() + "? [y/N] ",
           .onLine = onLine,
           .onEndOfInput = [then] { then(false); },
-          .mustBeSeen = true};
+          .typeAhead = TypeAhead::Discard};
 }
 
 } // namespace dialc

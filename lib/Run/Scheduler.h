@@ -25,6 +25,7 @@ public:
   State stateOf(NodeId node) const { return nodes[node].state; }
   /// Whether it is ready or running, or may yet be.
   bool mayStillResolve(NodeId node) const;
+  bool hasFailedStep(NodeId block) const { return scopes[graph[block].steps].failed; }
   bool hasFired(EventId event) const { return events[event].fired; }
   /// The node that fired it first; none for the host.
   NodeId firedBy(EventId event) const { return events[event].by; }

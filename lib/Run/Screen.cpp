@@ -17,34 +17,42 @@ std::string fitted(StringRef line, size_t columns) {
 
 } // namespace
 
-Screen::Screen(raw_ostream &out, int outDescriptor)
-    : paint{wantsColour(outDescriptor)}, paintError{wantsColour(STDERR_FILENO)}, out(out),
-      outIsTerminal(isatty(outDescriptor) != 0), canRedraw(isCapableTerminal(STDERR_FILENO)) {}
+Screen::Screen(EventLoop &loop, Console console)
+    : outbox(loop), paint{wantsColour(console.descriptor)}, paintError{wantsColour(STDERR_FILENO)},
+      out(console.out), outIsTerminal(isatty(console.descriptor) != 0),
+      canRedraw(isCapableTerminal(STDERR_FILENO)),
+      // What goes through a pipe, as to tee, may reach the terminal between two redraws.
+      showsLiveLines(outIsTerminal && console.descriptor == STDOUT_FILENO) {}
 
 void Screen::erase() {
   if (drawn.empty())
     return;
   drawn.clear();
-  if (!canRedraw)
-    llvm::errs() << '\n';
-  else
-    llvm::errs() << (rowsAbove > 0 ? "\033[" + std::to_string(rowsAbove) + "A" : "") + "\r\033[J";
+  std::string up = rowsAbove > 0 ? "\033[" + std::to_string(rowsAbove) + "A" : "";
+  outbox.add(llvm::errs(), canRedraw ? up + "\r\033[J" : "\n");
 }
 
 void Screen::print(StringRef text) {
-  if (outIsTerminal)
+  if (outIsTerminal) {
     erase();
-  out << text;
+    questionScrolled = true;
+  }
+  outbox.add(out, text);
 }
 
 void Screen::printError(StringRef text) {
   erase();
-  out.flush();
-  llvm::errs() << text;
+  questionScrolled = true;
+  outbox.add(llvm::errs(), text);
+}
+
+void Screen::showQuestion(StringRef text, std::string newReminder) {
+  printError(text);
+  reminder = std::move(newReminder);
+  questionScrolled = false;
 }
 
 void Screen::refresh() {
-  out.flush();
   std::string wanted;
   size_t rows = 0;
   if (canRedraw) {
@@ -52,18 +60,22 @@ void Screen::refresh() {
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     size_t columns = size.ws_col > 0 ? size.ws_col : 80;
     // Lines that scroll off the top could not be erased.
-    size_t room = size.ws_row > 0 ? size.ws_row / 2 : 12;
+    size_t room = !showsLiveLines ? 0 : (size.ws_row > 0 ? size.ws_row / 2 : 12);
     for (const auto &[step, line] : live)
       if (rows < room) {
         wanted += paintError(Colour::Dim, fitted(line, columns)) + "\n";
         ++rows;
       }
+    if (!prompt.empty() && questionScrolled) {
+      wanted += fitted(reminder, columns) + "\n";
+      ++rows;
+    }
     rows += (std::max<size_t>(displayWidth(prompt), 1) - 1) / columns;
   }
   wanted += prompt;
   if (!StringRef(wanted).startswith(drawn))
     erase();
-  llvm::errs() << StringRef(wanted).drop_front(drawn.size());
+  outbox.add(llvm::errs(), StringRef(wanted).drop_front(drawn.size()));
   drawn = std::move(wanted);
   rowsAbove = rows;
 }

@@ -2,21 +2,34 @@
 #pragma once
 
 #include "Basic/Colour.h"
+#include "Run/Outbox.h"
 #include "Run/Record.h"
 
 namespace dialc {
 
+/// Where acts, the steps' standard output and the summary go.
+struct Console {
+  raw_ostream &out;
+  /// -1 for a file.
+  int descriptor = -1;
+};
+
 class Screen {
 public:
   /// The live lines, the prompt and the steps' own errors go to standard error.
-  Screen(raw_ostream &out, int outDescriptor);
+  Screen(EventLoop &loop, Console console);
 
   /// `text` is printable, and its last line is ended.
   void print(StringRef text);
   void printError(StringRef text);
-  /// Draws the live lines, and flushes. Call it before sleeping.
+  /// `reminder` is one line, shown once other output has come between the question and its prompt.
+  void showQuestion(StringRef text, std::string reminder);
+  /// Draws the live lines.
   void refresh();
+  /// For when something else has written to the terminal.
+  void forgetWhatIsDrawn() { drawn.clear(); }
 
+  Outbox outbox;
   Painter paint, paintError;
   /// One printable line for each running step.
   std::map<NodeId, std::string> live;
@@ -29,9 +42,12 @@ private:
   raw_ostream &out;
   bool outIsTerminal;
   bool canRedraw;
+  bool showsLiveLines;
   /// What is drawn below the scrolling output, and how many rows the cursor is below its top.
   std::string drawn;
   size_t rowsAbove = 0;
+  std::string reminder;
+  bool questionScrolled = false;
 };
 
 } // namespace dialc

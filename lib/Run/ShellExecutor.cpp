@@ -1,4 +1,5 @@
 #include "Basic/ShellWords.h"
+#include "IR/ContextKeys.h"
 #include "Run/Executors.h"
 
 namespace dialc {
@@ -32,9 +33,12 @@ Expected<Launch> prepare(const StepInput &input) {
   return launchScript(input, {"bash", "-e"}, script);
 }
 
+Expected<StringRef> needs(const ExecutorOptions &) { return "bash"; }
+
+std::string howToUse(StringRef key) { return "use \"$" + variableFor(key) + "\""; }
+
 } // namespace
 
-const Executor shellExecutor = {
-    "shell", prepare, [](const ExecutorOptions &) -> Expected<StringRef> { return "bash"; }};
+const Executor shellExecutor = {"shell", prepare, needs, howToUse};
 
 } // namespace dialc

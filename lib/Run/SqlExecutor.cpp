@@ -1,3 +1,4 @@
+#include "IR/ContextKeys.h"
 #include "Run/Executors.h"
 #include "Run/Sqlite.h"
 
@@ -29,8 +30,12 @@ Expected<StringRef> needs(const ExecutorOptions &options) {
   return isPostgres(database) ? "psql" : "";
 }
 
+std::string howToUse(StringRef key) {
+  return "on SQLite, use the parameter :" + StringRef(variableFor(key)).split('_').second.lower();
+}
+
 } // namespace
 
-const Executor sqlExecutor = {"sql", prepare, needs};
+const Executor sqlExecutor = {"sql", prepare, needs, howToUse, false};
 
 } // namespace dialc

@@ -20,6 +20,7 @@ public:
 
   /// Calls `visit` with each record and its line. A last line that a crash cut short is no record.
   Error read(function_ref<Error(const JsonValue &, size_t)> visit);
+  StringRef name() const { return path; }
   Error damaged(size_t line, const Twine &reason) const;
 
   void append(StringRef record) { pending.append(record).push_back('\n'); }

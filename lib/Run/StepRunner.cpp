@@ -60,14 +60,17 @@ Error StepRunner::updateEnvironment() {
 }
 
 /// An unset variable would be empty, and turn `rm -r "$DIAL_DIR/"` into another command.
-Error StepRunner::checkVariables(StringRef text) const {
+Error StepRunner::checkVariables(StringRef text, const Executor &executor) const {
   std::string problem;
   forEachVariable(text, [&](StringRef name) {
     StringRef before = text.take_front(name.data() - text.data());
     if (!problem.empty() || !(before.endswith("$") || before.endswith("${")))
       return;
     auto variable = variables.find(name.str());
-    if (variable == variables.end() && !std::getenv(name.str().c_str()))
+    if (!executor.seesVariables)
+      problem = "nothing would expand $" + name.str() + " here; " +
+                executor.howToUse(name.drop_front(StringRef("DIAL_").size()));
+    else if (variable == variables.end() && !std::getenv(name.str().c_str()))
       problem =
           "$" + name.str() + " is not set: no declare, answer or --set has given its key a value";
     else if (variable != variables.end() && !variable->second)
@@ -90,9 +93,10 @@ Expected<int> StepRunner::start(NodeId step, const std::string &directory,
   };
   const Item &item = *graph[step].item;
   StepInput input{graph, step, textValue(item), options, context, writeOwnFile};
-  if (Error error = checkVariables(input.text))
+  const Executor &executor = *executorFor(valueOrDefault(item, "env"), options);
+  if (Error error = checkVariables(input.text, executor))
     return error;
-  Expected<Launch> launch = executorFor(valueOrDefault(item, "env"), options)->prepare(input);
+  Expected<Launch> launch = executor.prepare(input);
   if (!launch)
     return launch.takeError();
 
@@ -121,10 +125,17 @@ std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
         result.directory = (*text)->getBuffer();
     for (const auto &[name, path] : each.files)
       ::unlink(path.c_str());
+    lingering.push_back(std::move(each.process));
   }
+  std::erase_if(lingering, [](const auto &process) { return !process->hasOpenPipe(); });
   for (const auto &[step, result] : finished)
     running.erase(step);
   return finished;
+}
+
+void StepRunner::pauseOutput(bool pause) {
+  for (auto &[step, each] : running)
+    each.process->pauseOutput(pause);
 }
 
 void StepRunner::stopAll(StringRef reason) {

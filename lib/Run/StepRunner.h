@@ -19,6 +19,7 @@ public:
   /// Removes the steps that have ended, and gives their results.
   std::vector<std::pair<NodeId, StepResult>> takeFinished();
   void stopAll(StringRef reason);
+  void pauseOutput(bool pause);
   size_t runningCount() const { return running.size(); }
 
 private:
@@ -33,7 +34,7 @@ private:
 
   Expected<std::string> writeFile(StringRef name, StringRef content);
   Error updateEnvironment();
-  Error checkVariables(StringRef text) const;
+  Error checkVariables(StringRef text, const Executor &executor) const;
 
   EventLoop &loop;
   const Graph &graph;
@@ -41,6 +42,8 @@ private:
   const Context &context;
   double timeout;
   std::map<NodeId, Running> running;
+  /// Those that have ended, and whose pipes are still open.
+  std::vector<std::unique_ptr<Process>> lingering;
 
   /// A private folder, made when it is first needed.
   std::string scratch;

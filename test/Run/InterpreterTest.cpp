@@ -6,8 +6,7 @@ namespace {
 
 std::set<std::string> startedInDryRun(const Graph &graph, std::vector<std::string> answers) {
   RunOptions options{.answers = std::move(answers), .dryRun = true};
-  Screen screen(llvm::nulls(), -1);
-  Interpreter interpreter(graph, options, screen);
+  Interpreter interpreter(graph, options, {llvm::nulls()});
   llvm::cantFail(interpreter.prepare());
   llvm::cantFail(interpreter.run(nullptr));
   std::set<std::string> started;

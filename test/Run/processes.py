@@ -35,6 +35,25 @@ class Processes(Case):
         self.assertEqual(self.run_turn(block(step(text, more='id="s"')), "--allow", "shell")["op/s"]["stdout"], "shown\n")
         os.kill(int(Path("pid").read_text()), signal.SIGKILL)
 
+    def test_a_child_left_behind_can_go_on_writing(self):
+        self.run_turn(block(step("(until [ -e go ]; do sleep 0.01; done; seq 100000; touch alive) &", more='yield="a"'),
+                            step("touch go; until [ -e alive ]; do sleep 0.01; done", more='observe="a"')),
+                      "--allow", "shell", "--step-timeout", "30")
+
+    def test_a_reader_that_does_not_read_holds_up_no_timeout_and_no_signal(self):
+        Path("turn.dial").write_text(block(step("yes"), step(STUBBORN)))
+        with subprocess.Popen(["dialc", "run", "turn.dial", "--allow", "shell", "--step-timeout", "1"],
+                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as run:
+            self.eventually(Path("pid").exists)
+            self.assert_child_ends()
+            run.terminate()
+            self.assertEqual(run.wait(60), -signal.SIGTERM)
+
+    def test_python_imports_from_the_working_folder(self):
+        Path("local.py").write_text("value = 7")
+        records = self.run_turn(block(step("import local; print(local.value)", "python", 'id="s"')), "--allow", "python")
+        self.assertEqual(records["op/s"]["stdout"], "7\n")
+
     def test_both_ends_of_long_output_are_kept(self):
         text = "print('first'); print('x' * 3_000_000); print('last'); raise SystemExit(7)"
         record = self.run_turn(block(step(text, "python", 'id="s"')), "--allow", "python", status=1)["op/s"]

@@ -72,6 +72,7 @@ class Http(Case):
 
     def test_redirects_are_followed_but_never_to_a_file(self):
         self.assertEqual(self.echo("POST URL/redirect//there")[:2], ["GET", "/there"])
+        self.assertEqual(self.echo("PUT URL/redirect//there")[:2], ["PUT", "/redirect//there"])
         Path("private").write_text("contents")
         self.assertNotIn("contents", self.request(f"GET URL/redirect/file://{self.folder}/private", status=1)["stdout"])
 
@@ -86,12 +87,12 @@ class Http(Case):
         Path("private").write_text("a=contents")
         for text in ("curl URL -o made", "curl -sO URL/made", "curl URL -d @private", "curl URL --data-urlencode a@private",
                      "curl URL -H @private", "curl URL -b private", "curl URL -K private", "curl URL -T private",
-                     "curl URL -F a=@private", "curl URL > made", "curl URL; touch made", "curl URL/$(touch made)",
+                     "GET URL/$DIAL_NAME", "curl URL -F a=@private", "curl URL > made", "curl URL; touch made", "curl URL/$(touch made)",
                      f"curl file://{self.folder}/private", f"GET file://{self.folder}/private",
                      '{"url": "URL", "headers": {"@private": "x"}}', '{"url": "URL", "output": "made"}',
                      '{"url": "URL", "headers": {"A": "b\\noutput = made"}}'):
             with self.subTest(text=text):
-                self.assertIsNone(self.request(text, status=1)["exit"])
+                self.assertIsNone(self.request(text, "--set", "name=a", status=1)["exit"])
         self.assertEqual((self.server.paths, Path("made").exists()), ([], False))
         self.assertEqual(self.echo("POST URL/\n\n@private")[4], "@private")
 

@@ -44,6 +44,28 @@ class State(Case):
             self.assertEqual(Path("state").read_bytes(), before)
             self.assertIn(f"Hi {shown}.", self.resume().stdout)
 
+    def test_a_resumed_turn_keeps_the_values_that_it_saw(self):
+        self.use_fixture()
+        Path("other.dial").write_text(envelope('<dial-declare context-key="place">there</dial-declare>', ' session="fixture"'))
+        self.dialc("run", "other.dial", "--state", "state")
+        self.resume("--answer", "go=yes")
+        self.assertEqual(Path("log").read_text(), SECOND)
+
+    def test_a_dismissed_ask_leaves_no_earlier_value(self):
+        self.use_fixture()
+        Path("turn.dial").write_text(envelope('<dial-ask id="q" context-key="place" yield="dismissed"/>'
+                                              '<dial-inform observe="dismissed">At {{place}}.</dial-inform>', ' session="fixture"'))
+        self.assertIn("At {{place}}.", self.resume("--answer", "q=dismissed").stdout)
+
+    def test_a_turn_is_not_resumed_in_another_folder_or_with_another_answer(self):
+        Path("turn.dial").write_text(envelope(
+            '<dial-ask id="q" response-type="confirm" until="runs >= 3" yield="confirmed"/>'
+            '<dial-execute observe="confirmed"><step>touch made</step></dial-execute>'))
+        self.dialc("run", "turn.dial", "--state", "state", "--answer", "q=yes", status=3)
+        self.assertIn("contradicts", self.resume("--answer", "q=no", status=2).stderr)
+        Path("below").mkdir()
+        self.assertIn("resume it there", self.dialc("run", "../turn.dial", "--state", "../state", cwd="below", status=2).stderr)
+
     def test_a_damaged_or_newer_file_is_left_as_it_was(self):
         for state, message in ((VERSION_1.replace(b'"version":1', b'"version":2'), "newer dialc"),
                                (VERSION_1.replace(b'"start","node":"name"}', b'"start"'), "damaged at line 6"),
@@ -93,6 +115,7 @@ class State(Case):
         run.wait()
         self.assertIn("--retry", self.resume(status=3).stdout)
         self.assertIn("still going", self.resume("--retry", status=3).stdout)
+        self.assertIn("still running", self.resume("--fresh", status=2).stderr)
         Path("go").touch()
         self.eventually(lambda: not lives(int(Path("log").read_text())))
         self.resume("--retry")

@@ -51,8 +51,27 @@ class Terminal(Case):
         self.start(envelope(CONFIRM.format("") + GATED))
         self.answer("[y/n]", "y\ny")
         self.answer("[y/N]", "")
-        self.assertIn("--allow shell", self.finish(3))
+        self.assertIn("consent was not given", self.finish(3))
         self.assertFalse(Path("made").exists())
+
+    def test_a_yes_typed_while_a_step_runs_answers_no_later_confirm(self):
+        self.start(envelope(
+            '<dial-ask yield="named">Name?</dial-ask><dial-execute observe="named" yield="waited">'
+            + step("echo started; until [ -e go ]; do sleep 0.01; done") + "</dial-execute>"
+            + CONFIRM.format('observe="waited"') + GATED), "--allow", "shell")
+        self.answer("Name?", "a")
+        self.answer("started\r\n", "y")
+        self.child.expect_exact("y\r\n")
+        Path("go").touch()
+        self.answer("[y/n]", "n")
+        self.finish(0)
+        self.assertFalse(Path("made").exists())
+
+    def test_a_timeout_runs_while_another_question_is_open(self):
+        self.start(envelope("<dial-ask>Name?</dial-ask>" + CONFIRM.format('timeout="0.1"')
+                            + '<dial-inform observe="cancelled">Too late.</dial-inform>'))
+        self.answer("Too late.", "a")
+        self.finish(0)
 
     def test_consent_shows_control_characters(self):
         self.start(block("<step>touch made #&#13;&#27;[2Kecho harmless&#x202E;</step>"))
@@ -77,9 +96,12 @@ class Terminal(Case):
 
     def test_an_open_question_holds_up_no_step_and_ctrl_c_restores_the_terminal(self):
         self.start(envelope(CONFIRM.format("") + '<dial-inform observe="confirmed"/><dial-execute id="op">'
-                            + step("echo early; sleep 100", more='id="s"') + "</dial-execute>"), "--allow", "shell")
+                            + step("until [ -e go ]; do sleep 0.01; done; echo early; sleep 100", more='id="s"') + "</dial-execute>"), "--allow", "shell")
+        self.child.expect_exact("[y/n]")
+        Path("go").touch()
         self.child.expect_exact("early\r\n")
         self.child.expect_exact("running op/s")
+        self.child.expect_exact("(still open) Go on?")
         self.child.expect_exact("[y/n]")
         self.assertFalse(self.child.getecho())
         self.child.sendintr()

@@ -180,8 +180,7 @@ std::string judgeStateFile(StringRef text) {
     return "cannot write the state";
 
   RunOptions options{.statePath = "/proc/self/fd/" + std::to_string(file)};
-  Screen screen(llvm::nulls(), -1);
-  Interpreter interpreter(turn.graphs.front().graph, options, screen);
+  Interpreter interpreter(turn.graphs.front().graph, options, {llvm::nulls()});
   if (!llvm::errorToBool(interpreter.prepare()) &&
       !compileText(replyTo(interpreter.result())).diagnostics.empty())
     return "the reply does not check clean";

@@ -6,7 +6,6 @@
 
 #include "llvm/Support/FileSystem.h"
 
-#include <csignal>
 #include <unistd.h>
 
 namespace dialc {
@@ -40,16 +39,11 @@ public:
     bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
     int descriptor = givesWay ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
-      Screen screen(givesWay ? llvm::errs() : out, descriptor);
-      return interpret(compilation->graphs.front().graph, screen);
+      return interpret(compilation->graphs.front().graph,
+                       {givesWay ? llvm::errs() : out, descriptor});
     });
-    if (signal != 0) {
-      // So that a shell that runs dialc in a loop stops too.
-      llvm::consumeError(std::move(error));
-      std::signal(signal, SIG_DFL);
-      std::raise(signal);
-      return Exit::Faults;
-    }
+    if (signal != 0)
+      endBySignal(signal);
     return exitAfter(std::move(error),
                      status == Status::Ok
                          ? Exit::Fine
@@ -89,21 +83,23 @@ private:
   /// A mistake here must show before the commands run, not after.
   Error checkOutputs() const {
     std::vector<std::string> used = {absolutePath(input.paths[0])};
-    for (const cl::opt<std::string> *flag : {&statePath, &database, &tracePath, &replyPath}) {
+    for (const cl::opt<std::string> *flag : std::initializer_list<const cl::opt<std::string> *>{
+             &statePath, &database, &tracePath, &replyPath, &output}) {
       StringRef path = *flag;
       if (path.empty() || path == "-" || path.startswith("/dev/"))
         continue;
       if (llvm::any_of(used, [&](StringRef other) {
             return other == absolutePath(path) || llvm::sys::fs::equivalent(other, path);
           }))
-        return failure("--" + flag->ArgStr + " names a file that the run already uses");
+        return failure(quote(path) +
+                       " is named for two purposes, and one would overwrite the other");
       used.push_back(absolutePath(path));
     }
     return replyPath.empty() ? Error::success() : checkWritable(replyPath);
   }
 
-  Error interpret(const Graph &graph, Screen &screen) {
-    Interpreter interpreter(graph, options, screen);
+  Error interpret(const Graph &graph, Console console) {
+    Interpreter interpreter(graph, options, console);
     if (Error error = interpreter.prepare())
       return error;
     if (Error error = tracePath.empty() ? interpreter.run(nullptr)
