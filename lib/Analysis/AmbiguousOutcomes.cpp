@@ -1,4 +1,4 @@
-// ambiguous-outcome: five ways in which the names leave open what a yes, or a success, means.
+// ambiguous-outcome: the ways in which the names leave open what a yes, or a success, means.
 #include "Analysis/Pass.h"
 #include "IR/ContextKeys.h"
 #include "IR/Words.h"
@@ -28,8 +28,8 @@ public:
       checkSuccessNames();
     else if (kind == Tag::Suggest || kind == Tag::Delegate)
       checkPositiveNames();
-    else if (type == AskType::Confirm && !checkPositiveNames())
-      checkLeadingRefusal();
+    else if (type == AskType::Confirm && !checkPositiveNames() && !checkLeadingRefusal())
+      checkHiddenRefusal();
     else if (type == AskType::Choice && !checkPositiveNames())
       checkApprovalOnChoice();
     else if (type == AskType::Text)
@@ -82,15 +82,29 @@ private:
     return options.empty() ? "VALUE" : graph[*options.begin()].value;
   }
 
-  void checkLeadingRefusal() const {
+  bool checkLeadingRefusal() const {
     const Yield &first = names.front();
     if (first.wordClass != WordClass::Refusal || findClass(WordClass::Approval) ||
         findClass(WordClass::Done))
-      return;
+      return false;
     std::string subject = nameOf(first).contains(':') ? subjectOf(nameOf(first)) + ":" : "";
     report(first, quote(nameOf(first)) + " stands first, like a yes, but would fire on a no")
         .withHelp("name the answers, not their effects: yield=\"" + subject + "confirmed " +
                   subject + "declined\"");
+    return true;
+  }
+
+  /// `cancel-order` may well be what a yes does; `cancelled-by-user` is not.
+  void checkHiddenRefusal() const {
+    const Yield *unlisted = findClass(WordClass::Unlisted);
+    auto tellsOfRefusal = [&](StringRef word) {
+      return word.endswith_insensitive("ed") &&
+             classOfWord(word, context.options) == WordClass::Refusal;
+    };
+    if (unlisted && !graph[unlisted->event].observers.empty() &&
+        llvm::any_of(wordsOf(nameOf(*unlisted)), tellsOfRefusal))
+      report(*unlisted, quote(nameOf(*unlisted)) + " reads as a refusal, but would fire on a yes")
+          .withHelp(R"(only the last word of a name counts: yield="confirmed cancelled")");
   }
 
   void checkApprovalOnChoice() {

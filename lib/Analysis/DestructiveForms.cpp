@@ -100,12 +100,22 @@ Words skipFlags(const Form &form, Words words) {
   return words;
 }
 
+/// The code in `--command=CODE` or `-eCODE`.
+StringRef withoutFlag(StringRef word) {
+  return !isFlag(word) ? word : (word.startswith("--") ? word.split('=').second : word.substr(2));
+}
+
+bool endsExec(StringRef word) { return word == ";" || word == "+"; }
+
 std::optional<StringRef> findInSql(StringRef text) {
   std::optional<StringRef> found;
   forEachSqlStatement(text, [&](ArrayRef<StringRef> words) {
     auto same = [](StringRef a, StringRef b) { return a.equals_insensitive(b); };
     auto has = [&](StringRef wanted) {
-      return llvm::any_of(words, [&](StringRef word) { return same(word, wanted); });
+      SmallVector<StringRef, 2> phrase;
+      wanted.split(phrase, '_');
+      return std::search(words.begin(), words.end(), phrase.begin(), phrase.end(), same) !=
+             words.end();
     };
     for (const Form &form : formsOf("sql"))
       if (!found && words.size() >= form.start.size() &&
@@ -124,7 +134,7 @@ bool isDestructive(Words words, StringRef input, int depth) {
                                            "until", "do",   "!",    "{"};
   words = words.drop_while(
       [](StringRef word) { return llvm::is_contained(keywords, word) || word.contains('='); });
-  if (words.empty() || depth > 8)
+  if (words.empty() || depth > 8 || llvm::is_contained(words, "--help"))
     return false;
   std::string program = llvm::sys::path::filename(words.front()).str();
   Words arguments = words.drop_front();
@@ -136,40 +146,48 @@ bool isDestructive(Words words, StringRef input, int depth) {
   };
   auto inShell = [&](StringRef code) { return findInShell(code, depth + 1).has_value(); };
   auto inSql = [](StringRef code) { return findInSql(code).has_value(); };
-  Words exec =
-      arguments.drop_until([](StringRef word) { return word == "-exec" || word == "-execdir"; });
-
-  return anyForm("shell",
-                 [&](const Form &form, Words rest) {
-                   return conditionsHold(form, [&](const std::string &pattern) {
-                     return hasArgument(rest, pattern);
-                   });
-                 }) ||
-         anyForm("wrapper",
-                 [&](const Form &form, Words rest) {
-                   return isDestructive(skipFlags(form, rest), input, depth + 1);
-                 }) ||
-         anyForm("remote",
-                 [&](const Form &form, Words rest) {
-                   rest = skipFlags(form, rest);
-                   rest = rest.empty() ? rest : skipFlags(form, rest.drop_front());
-                   return rest.size() > 1 ? isDestructive(rest, input, depth + 1)
-                                          : inShell(rest.empty() ? input : rest[0]);
-                 }) ||
-         anyForm("shell-runner",
-                 [&](const Form &, Words rest) {
-                   return inShell(input) || llvm::any_of(rest, inShell);
-                 }) ||
-         anyForm(
-             "sql-runner",
-             [&](const Form &, Words rest) { return inSql(input) || llvm::any_of(rest, inSql); }) ||
-         (program == "find" && !exec.empty() && isDestructive(exec.drop_front(), {}, depth + 1));
+  auto holds = [](const Form &form, Words rest) {
+    return conditionsHold(form,
+                          [&](const std::string &pattern) { return hasArgument(rest, pattern); });
+  };
+  auto wraps = [&](const Form &form, Words rest) {
+    return (rest.empty() || !llvm::is_contained(form.unless, rest[0])) &&
+           isDestructive(skipFlags(form, rest), input, depth + 1);
+  };
+  auto wrapsAfterTarget = [&](const Form &form, Words rest) {
+    rest = skipFlags(form, rest);
+    rest = rest.empty() ? rest : skipFlags(form, rest.drop_front());
+    return rest.empty()
+               ? inShell(input)
+               : isDestructive(rest, input, depth + 1) || (rest.size() == 1 && inShell(rest[0]));
+  };
+  auto runs = [&](function_ref<bool(StringRef)> test) {
+    return [&, test](const Form &, Words rest) {
+      return test(input) || llvm::any_of(rest, [&](StringRef word) {
+               return word.contains(' ') && test(withoutFlag(word));
+             });
+    };
+  };
+  if (program == "find")
+    for (Words rest = arguments; !rest.empty(); rest = rest.drop_front())
+      if (StringRef(rest[0]).startswith("-exec") &&
+          isDestructive(rest.drop_front().take_front(64).take_until(endsExec), {}, depth + 1))
+        return true;
+  return anyForm("shell", holds) || anyForm("wrapper", wraps) ||
+         anyForm("remote", wrapsAfterTarget) || anyForm("shell-runner", runs(inShell)) ||
+         anyForm("sql-runner", runs(inSql));
 }
 
 std::optional<StringRef> findInShell(StringRef text, int depth) {
-  for (const ShellCommand &command : splitShell(text))
-    if (isDestructive(command.words, command.input, depth))
+  std::string piped;
+  for (const ShellCommand &command : splitShell(text)) {
+    if (isDestructive(command.words, piped + command.input, depth))
       return text.slice(command.begin, command.end);
+    // What `echo` or `cat <<END` hands to the next command.
+    bool echoes =
+        !command.words.empty() && (command.words[0] == "echo" || command.words[0] == "printf");
+    piped = command.separator != "|" ? "" : (echoes ? command.words.back() : command.input);
+  }
   return std::nullopt;
 }
 

@@ -10,10 +10,12 @@ namespace {
 /// Whether the name fires only when a person has agreed to something.
 bool isConsent(const Graph &graph, const Yield &yield) {
   const Node &node = graph[yield.node];
+  bool typeIsUnknown = node.kind == Tag::Ask && node.askType == AskType::None;
   // On a choice, ambiguous-outcome makes sure that an approval name has one meaning.
-  bool agrees = node.askType == AskType::Choice
-                    ? yield.when.option || yield.wordClass == WordClass::Approval
-                    : node.askType == AskType::Confirm || node.kind == Tag::Suggest;
+  bool agrees =
+      node.askType == AskType::Choice
+          ? yield.when.option || yield.wordClass == WordClass::Approval
+          : node.askType == AskType::Confirm || node.kind == Tag::Suggest || typeIsUnknown;
   return agrees && yield.when.side == Side::Positive;
 }
 

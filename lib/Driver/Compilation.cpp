@@ -50,6 +50,9 @@ private:
     size_t first = diagnostics.size();
     Tree tree = read();
     SmallVector<const Item *, 1> envelopes = findEnvelopes(tree, isMarkdown, diagnostics);
+    // An example with no DIAL in it cannot be wrong.
+    if (isMarkdown && envelopes.empty())
+      diagnostics.resize(first);
     choose(envelopes, first);
 
     Directives directives = settings.heeds == Inline::None ? Directives() : Directives(tree);

@@ -50,21 +50,16 @@ void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
   // Starting a thread takes as long as checking a few replies.
   unsigned jobs = lines.size() < 16 && lines.front().size() < (1 << 16) ? 1 : flags.jobs;
   inParallel(lines.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
-    size_t count = 0;
     size_t bad = 0;
     std::string text = printed([&](raw_ostream &stream) {
       for (size_t index = begin; index < end; ++index) {
         StringRef line = lines[index];
         line.consume_front(utf8ByteOrderMark);
-        if (isAllBlank(line))
-          continue;
-        ++count;
         bad += writeVerdict(stream, line, lineNumber + index + 1, flags, settings) ? 0 : 1;
       }
     });
-    return [&, count, bad, text = std::move(text)] {
+    return [&, bad, text = std::move(text)] {
       out << text;
-      answered += count;
       failed += bad;
     };
   });
@@ -78,7 +73,7 @@ void Filter::showProgress(bool finished) {
   lastProgress = now;
   progressShown = isCapableTerminal(STDERR_FILENO);
   if (progressShown)
-    llvm::errs() << "\r\033[K" + countOf(answered, "line") + " checked, " + Twine(failed) +
+    llvm::errs() << "\r\033[K" + countOf(lineNumber, "line") + " checked, " + Twine(failed) +
                         " not ok" + (finished ? "\n" : "");
 }
 

@@ -24,7 +24,7 @@ public:
   /// input. Memory is bounded by the longest line.
   Error run(ArrayRef<std::string> paths, raw_ostream &out);
 
-  size_t lineCount() const { return answered; }
+  size_t lineCount() const { return lineNumber; }
   size_t failedCount() const { return failed; }
 
 private:
@@ -36,7 +36,6 @@ private:
   const Settings &settings;
   /// The number of the last line that was read, over all files.
   size_t lineNumber = 0;
-  size_t answered = 0;
   size_t failed = 0;
   std::chrono::steady_clock::time_point lastProgress = std::chrono::steady_clock::now();
   bool progressShown = false;

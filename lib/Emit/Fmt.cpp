@@ -17,14 +17,22 @@ StringRef marginOf(const Item &element, StringRef source) {
   return rest.empty() || isLineEnd(rest.back()) ? before.drop_front(rest.size()) : StringRef();
 }
 
+/// The first of the comments right before the root's first act, which may be meant for that act.
+const Item &withComments(const Item &act, StringRef source) {
+  const Item *first = &act;
+  while (first[-1].tag == Tag::Comment &&
+         isAllBlank(source.slice(first[-1].range.end, first->range.begin)))
+    --first;
+  return *first;
+}
+
 /// A `dial` element around the acts and the comments among them; nothing if prose parts them.
-std::vector<Item> wrap(ArrayRef<const Item *> acts, StringRef source) {
-  std::vector<Item> items = {{.text = "dial",
-                              .range = {acts.front()->range.begin, acts.back()->range.end},
-                              .tag = Tag::Dial}};
-  items.insert(items.end(), acts.front(), acts.back()->descendants().end());
+std::vector<Item> wrap(const Item &first, const Item &last, StringRef source) {
+  std::vector<Item> items = {
+      {.text = "dial", .range = {first.range.begin, last.range.end}, .tag = Tag::Dial}};
+  items.insert(items.end(), &first, last.descendants().end());
   items.front().descendantCount = items.size() - 1;
-  size_t end = acts.front()->range.begin;
+  size_t end = first.range.begin;
   for (const Item &child : items.front().children())
     if (!isAllBlank(source.slice(std::exchange(end, child.range.end), child.range.begin)))
       return {};
@@ -55,7 +63,7 @@ std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, 
         loose.push_back(&child);
     std::vector<Item> wrapped;
     if (wrapActs && loose.size() > 1 && isAct(loose.front()->tag))
-      wrapped = wrap(loose, source);
+      wrapped = wrap(withComments(*loose.front(), source), *loose.back(), source);
     if (!wrapped.empty())
       loose = {wrapped.data()};
     for (const Item *element : loose)

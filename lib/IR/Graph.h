@@ -91,7 +91,7 @@ struct Observe {
   Range range;
 };
 
-/// One name that a node can fire. A name that belongs to several options stands once for each.
+/// One name that a node can fire.
 struct Yield {
   EventId event;
   NodeId node;

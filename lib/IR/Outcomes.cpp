@@ -37,7 +37,8 @@ Side sideOf(const Node &node, WordClass word) {
   return isPositive(word) ? Side::Positive : Side::Negative;
 }
 
-/// A name belongs to an option if it is the option's value, or ends in it after punctuation.
+/// A name belongs to an option if it is the option's value, or ends in it after punctuation. Only
+/// the longest such value counts, or choosing `push` would fire `force-push`.
 void assignToOptions(Graph &graph, NodeId id, const Options &options,
                      function_ref<EventId(StringRef)> intern) {
   const Node &node = graph[id];
@@ -65,18 +66,17 @@ void assignToOptions(Graph &graph, NodeId id, const Options &options,
   auto shared = written;
   for (Yield yield : llvm::make_range(written, graph.yields.end())) {
     StringRef name = graph[yield.event].name;
-    bool belongs = false;
-    for (size_t at = name.size() - std::min(name.size(), longestValue); at < name.size(); ++at) {
-      OptionId option =
-          at == 0 || isPunctuation(name[at - 1]) ? byValue.lookup(name.substr(at)) : OptionId();
-      belongs |= static_cast<bool>(option);
-      if (option && name.take_front(at) != "choice:")
-        belonging.push_back({yield.event, id, yield.range, conditionOf(option), yield.wordClass});
-    }
+    OptionId option;
+    size_t at = name.size() - std::min(name.size(), longestValue);
+    for (; at < name.size() && !option; ++at)
+      if (at == 0 || isPunctuation(name[at - 1]))
+        option = byValue.lookup(name.substr(at));
     if (yield.when.side == Side::Positive && !hasPositiveOption)
       yield.when.side = Side::Never;
-    if (!belongs)
+    if (!option)
       *shared++ = yield;
+    else if (name.take_front(at - 1) != "choice:")
+      belonging.push_back({yield.event, id, yield.range, conditionOf(option), yield.wordClass});
   }
   graph.yields.erase(shared, graph.yields.end());
   auto byOption = [](const Yield &a, const Yield &b) { return a.when.option < b.when.option; };

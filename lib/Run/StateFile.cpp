@@ -4,7 +4,6 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,9 +29,11 @@ Expected<std::unique_ptr<StateFile>> StateFile::open(StringRef path, Access acce
   // Whoever can write the journal can put a yes in it.
   if (appends && status.st_uid != geteuid())
     return failure("the state file '" + path + "' belongs to another user");
-  if (appends && flock(file->descriptor, LOCK_EX | LOCK_NB) != 0)
-    return errno == EWOULDBLOCK ? failure("the state file '" + path + "' is in use by another run")
-                                : file->systemError();
+  // Not flock: a child that is between fork and exec would keep that lock after dialc was killed.
+  if (appends && lockf(file->descriptor, F_TLOCK, 0) != 0)
+    return errno == EAGAIN || errno == EACCES
+               ? failure("the state file '" + path + "' is in use by another run")
+               : file->systemError();
   auto buffer = llvm::MemoryBuffer::getOpenFile(file->descriptor, path, -1, false, true);
   if (!buffer)
     return failure("cannot read '" + path + "': " + buffer.getError().message());

@@ -148,7 +148,8 @@ void Validator::reportMisplaced(const Item &element, const ElementRule &parent) 
   diagnostics
       .report(Code::MisplacedElement, element.nameRange(),
               tagText(element.text) + " cannot stand in " + tagText(parent.name))
-      .withHelp(homes.empty() ? "it stands on its own: close the " + tagText(parent.name) + " first"
+      .withHelp(homes.empty() ? "it stands on its own: close the " + tagText(parent.name) +
+                                    " first; or if that was only a mention, put it in `backticks`"
                               : "put it directly in " + listOf(homes, "or"));
 }
 
@@ -170,6 +171,9 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
   StringRef near = speller.nearest(attribute.name, names);
   if (near.empty() && rule.find("observe") && soundsLikeAGate(attribute.name))
     near = "observe";
+  for (StringRef name : names)
+    if (near.empty() && name.split('-').second == attribute.name)
+      near = name;
   strayValues.push_back({attribute.value, near == "observe"});
   if (!near.empty() && !element.find(near)) {
     misspelt.push_back(rule.find(near)->name);

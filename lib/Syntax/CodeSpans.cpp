@@ -30,6 +30,8 @@ size_t CodeSpans::codeOver(size_t from, size_t at, function_ref<size_t()> fenceL
 
 size_t CodeSpans::fenceEnd(size_t from, size_t opener, size_t length, size_t limit) {
   char mark = text[opener];
+  if (mark == '~' && opener < tildesAreTextUntil)
+    return npos;
   // Models also open a fence at the end of a sentence. Unclosed, such a run is just backticks.
   if (!startsLine(from, opener))
     return mark == '`' ? closerEnd(opener + length, length, limit, false) : npos;
@@ -41,7 +43,10 @@ size_t CodeSpans::fenceEnd(size_t from, size_t opener, size_t length, size_t lim
       return end;
     at = bounded.find(mark, end);
   }
-  return limit;
+  // Tildes with no closer are more likely a rule under a heading.
+  if (mark == '~')
+    tildesAreTextUntil = limit;
+  return mark == '`' ? limit : npos;
 }
 
 size_t CodeSpans::closerEnd(size_t from, size_t length, size_t limit, bool withinLine) {

@@ -35,6 +35,7 @@ private:
 
   StringRef text;
   Searched line, element;
+  size_t tildesAreTextUntil = 0;
 };
 
 } // namespace dialc

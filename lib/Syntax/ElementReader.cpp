@@ -21,6 +21,18 @@ bool opensAsJson(Tag tag, StringRef content) {
   return tag == Tag::Declare && (content.startswith("{") || content.startswith("["));
 }
 
+/// Whether the last line has opened a string, as in `grep "`.
+bool endsInQuotes(StringRef command) {
+  char open = 0;
+  bool escaped = false;
+  for (char c : command.substr(command.find_last_of("\r\n") + 1)) {
+    if (!escaped && (open ? c == open : c == '"' || c == '\''))
+      open = open ? '\0' : c;
+    escaped = c == '\\' && !escaped && open != '\'';
+  }
+  return open != 0;
+}
+
 std::string endTagOf(TagHead head) {
   head.closes = true;
   return head.spelling();
@@ -147,12 +159,14 @@ bool ElementReader::endsText(size_t from) {
     return false;
   if (from < commentsEndTextUntil)
     return true;
+  size_t opener = from;
   while (text.substr(from).startswith("<!--")) {
     size_t closer = text.find("-->", from + StringRef("<!--").size());
     from = closer == npos ? text.size() : skipBlanks(text, closer + StringRef("-->").size());
   }
   TagHead next = text.substr(from).startswith("<") ? scanner.headAt(from) : TagHead();
-  bool ends = next && (next.isDial() || next.tag == Tag::Step);
+  bool ends = next && (next.isDial() || next.tag == Tag::Step) &&
+              !endsInQuotes(text.slice(textBegin, opener));
   (ends ? commentsEndTextUntil : commentsAreTextUntil) = from;
   return ends;
 }
@@ -164,8 +178,11 @@ bool ElementReader::isMarkup(const TagHead &head) {
   if (!head.isDial() && !(head.tag == Tag::Step && top.inBlock))
     return false;
   // A payload that is never closed ends with its parent, so that later faults are found.
-  return top.mode != Mode::Payload ||
-         (head.closes && scanner.findEndTag(Tag::Payload, head.begin) == npos);
+  if (top.mode != Mode::Payload)
+    return true;
+  bool closesParent = head.closes && stack.size() > 1 && sameElement(head, stack.end()[-2].head);
+  size_t end = head.closes ? scanner.findEndTag(Tag::Payload, head.begin) : 0;
+  return end == npos || (closesParent && scanner.findStartTag(Tag::Payload, head.begin) < end);
 }
 
 /// Reports a tag that cannot stand in a command. Returns whether the tag is dealt with.
@@ -237,7 +254,8 @@ void ElementReader::readUnmatchedEndTag(const TagHead &head) {
   size_t next = text.find('<', at);
   bool ownEndFollows = next != npos && text.substr(next).startswith("</") &&
                        sameElement(scanner.headAt(next), top.head);
-  if (top.mode != Mode::Prose || ownEndFollows)
+  bool isMisspelt = top.mode == Mode::Block && head.tag == Tag::Unknown && head.isDial();
+  if ((top.mode != Mode::Prose && !isMisspelt) || ownEndFollows)
     return reportStrayEndTag(head, diagnostics);
   diagnostics
       .report(Code::Syntax, head.nameRange(),

@@ -28,6 +28,11 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
   Range referenceRange;
   std::optional<Range> raw;
   for (const Item &piece : step.children()) {
+    // `<a><![CDATA[x]]></a>` in a command is the command's own XML, or else an escape.
+    if (piece.tag == Tag::CData && raw && (&piece - 1)->text.endswith(">") && reference.empty()) {
+      reference = "<![CDATA[";
+      referenceRange = {piece.range.begin, piece.range.begin + reference.size()};
+    }
     if (piece.tag != Tag::Text)
       continue;
     auto rangeAt = [&](size_t at, size_t size) {

@@ -90,16 +90,15 @@ private:
     return end;
   }
 
-  /// "Wrap the turn in <dial>": the tag is not closed before it opens again.
+  /// "Put acts between <dial> and </dial>": no act follows the envelope's tag. For an act: the tag
+  /// is not closed before it opens again.
   bool isMention(const TagHead &head) {
-    size_t end = scanner.findEndTag(head.tag, head.begin);
-    if (end == npos)
-      return true;
-    for (size_t next = text.find('<', head.begin + 1); next < end; next = text.find('<', next + 1))
-      if (scanner.headAt(next).tag == head.tag)
-        return true;
-    // "between <dial> and </dial>"
-    return head.tag == Tag::Dial && !text.slice(head.begin + 1, end).contains('<');
+    if (head.tag != Tag::Dial)
+      return scanner.findEndTag(head.tag, head.begin) >=
+             scanner.findStartTag(head.tag, head.begin + 1);
+    size_t next = text.find('<', head.begin + 1);
+    return next == npos || !text.take_front(next).rtrim().endswith(">") ||
+           !isAct(scanner.headAt(next).tag);
   }
 
   size_t withComments(size_t begin) const {

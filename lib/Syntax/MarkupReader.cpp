@@ -21,6 +21,7 @@ public:
   /// With `mayRetry`, stops at a broken element that holds the end of a thinking block, and
   /// returns the offset after that; otherwise returns npos.
   size_t read(bool mayRetry) {
+    sawThinking = !mayRetry;
     for (size_t bracket = text.find('<', at); bracket != npos; bracket = text.find('<', at)) {
       if (size_t end = code.spanOver(at, bracket); end != npos) {
         at = end;
@@ -36,8 +37,9 @@ public:
       at = element.range.end;
       sawElement = true;
       tree[Tree::rootIndex].broken |= element.broken;
-      if (element.broken && mayRetry)
-        if (size_t end = thinkingEnd(element.range.begin, at, ""); end != npos)
+      if (element.broken && !sawThinking)
+        if (size_t end = thinkingEnd(element.range.begin, at, "");
+            end != npos && endsDraft(element, end))
           return end;
     }
     return npos;
@@ -53,8 +55,24 @@ public:
 private:
   static constexpr size_t bytesPerItem = 48;
 
+  /// Whether the `</think>` before `end` left an element unfinished, and a new turn follows it.
+  bool endsDraft(const Item &outermost, size_t end) const {
+    const Item *innermost = &outermost;
+    for (const Item &item : outermost.descendants())
+      if (item.tag != Tag::Text && item.range.contains({end, end}))
+        innermost = &item;
+    return innermost->damaged && !text.substr(end).startswith(">`") &&
+           text.find("<dial", end) != npos;
+  }
+
+  bool startsLine(size_t offset) const {
+    StringRef before = text.take_front(offset).rtrim(" \t");
+    return before.empty() || isLineEnd(before.back()) || before.back() == '>';
+  }
+
   bool opensElement(const TagHead &head) {
-    if (!sawElement && (head.tag == Tag::Wuce || head.tag == Tag::WuceStep))
+    if (!sawElement && (head.tag == Tag::Wuce || head.tag == Tag::WuceStep) &&
+        startsLine(head.begin))
       tree.language = Language::Wuce;
     return tree.language == Language::Wuce || head.tag == Tag::Dial || isAct(head.tag);
   }
@@ -79,12 +97,15 @@ private:
 
   bool isCutTag(const TagHead &head) const {
     if (head.begin + 1 == text.size())
-      return head.begin == 0 || isLineEnd(text[head.begin - 1]) || text[head.begin - 1] == '>';
+      return startsLine(head.begin);
     return head && head.nameRange().end == text.size() &&
            (head.isDial() || StringRef("dial").startswith_insensitive(head.name));
   }
 
   void readThinking(const TagHead &head) {
+    bool isFirst = !std::exchange(sawThinking, true);
+    if (head.closes && !isFirst)
+      return;
     if (head.closes) {
       // The block began with the file, so all that was read so far was a draft.
       forgetDiagnostics();
@@ -135,6 +156,7 @@ private:
   size_t at;
   bool sawElement = false;
   bool sawDoctype = false;
+  bool sawThinking = false;
 };
 
 } // namespace

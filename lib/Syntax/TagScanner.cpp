@@ -52,12 +52,12 @@ TagHead TagScanner::headAt(size_t at) const {
   return {at, name, tagNamed(name), closes};
 }
 
-size_t TagScanner::findEndTag(Tag tag, size_t from) {
-  size_t &next = nextEndTag[static_cast<size_t>(tag)];
+size_t TagScanner::find(Tag tag, bool closes, size_t from) {
+  size_t &next = (closes ? nextEndTag : nextStartTag)[static_cast<size_t>(tag)];
   if (next > from)
     return next;
   for (next = text.find('<', from); next != npos; next = text.find('<', next + 1))
-    if (text.substr(next).startswith("</") && headAt(next).tag == tag)
+    if (text.substr(next).startswith("</") == closes && headAt(next).tag == tag)
       break;
   return next;
 }

@@ -37,13 +37,16 @@ public:
   /// What stands at a `<`.
   TagHead headAt(size_t at) const;
   /// The offset of the next end tag of a known element, or npos.
-  size_t findEndTag(Tag tag, size_t from);
+  size_t findEndTag(Tag tag, size_t from) { return find(tag, true, from); }
+  size_t findStartTag(Tag tag, size_t from) { return find(tag, false, from); }
   /// The offset after the comment that opens at `at`, or npos.
   size_t commentEnd(size_t at);
 
 private:
+  size_t find(Tag tag, bool closes, size_t from);
+
   StringRef text;
-  std::array<size_t, knownTagCount> nextEndTag{};
+  std::array<size_t, knownTagCount> nextStartTag{}, nextEndTag{};
   size_t nextCommentCloser = 0;
 };
 

@@ -8,6 +8,8 @@
 namespace dialc {
 namespace {
 
+bool isStep(const Item &item) { return item.tag == Tag::WuceStep || item.tag == Tag::Step; }
+
 class Translator {
 public:
   Translator(const Item &flow, StringRef source, const Catalog &catalog, const Options &options,
@@ -19,8 +21,12 @@ public:
     std::vector<const Item *> steps = stepsOf(flow);
     size_t envelope = open(Tag::Dial, {{"version", "0.1"}, {"actor", "agent"}});
     size_t block = open(Tag::Execute, triggersOf(steps));
-    for (const Item *step : steps)
-      addStep(*step);
+    for (const Item &child : flow.children()) {
+      if (isStep(child))
+        addStep(child);
+      else if (child.tag == Tag::Comment && forWriting)
+        tree.addLeaf(Tag::Comment, child.text, child.range);
+    }
     for (size_t index : {block, envelope, Tree::rootIndex})
       tree.close(index, flow.range.end);
     tree[envelope].broken = flow.broken;
@@ -171,7 +177,7 @@ Tree wuceToDial(const Item &flow, StringRef source, const Catalog &catalog, cons
 std::vector<const Item *> stepsOf(const Item &flow) {
   std::vector<const Item *> steps;
   for (const Item &child : flow.children())
-    if (child.tag == Tag::WuceStep || child.tag == Tag::Step)
+    if (isStep(child))
       steps.push_back(&child);
   return steps;
 }

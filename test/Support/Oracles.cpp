@@ -61,12 +61,10 @@ std::string judgeReports(const Compilation &compilation) {
   for (const Format *format :
        {&textFormat, &githubFormat, &jsonFormat, &sarifFormat, &gitlabFormat}) {
     std::string report = printed([&](raw_ostream &out) {
-      format->begin(out);
       format->writeFile(out, compilation.source, compilation.diagnostics, {});
-      format->end(out, {});
     });
     bool isJson = !format->separator.empty();
-    if (isJson ? !Json::accept(report) : printableLines(report) != report)
+    if (isJson ? !Json::accept("[" + report + "]") : printableLines(report) != report)
       return "the " + format->name.str() + " report is malformed: " + report;
   }
   draw(*makeDotCanvas(llvm::nulls()), compilation.graphs, compilation.diagnostics);

@@ -27,7 +27,7 @@ public:
   Expected<Exit> run(const Invocation &invocation) {
     input.settings.mayLowerErrors = true;
     input.settings.heeds = Inline::All;
-    if (Error error = input.parse(invocation))
+    if (Error error = input.parse(invocation, &output))
       return error;
     input.settings.options.singleThreaded = jobs == 1;
     Expected<Exit> exit = jsonl ? filter() : checkFiles();
@@ -65,6 +65,8 @@ private:
       auto [name, path] = flag.split('=');
       if (path.empty() || path == "-")
         return failure("--report takes FORMAT=FILE, as in sarif=dialc.sarif");
+      if (Error error = input.protectFrom(path))
+        return error;
       Expected<const Format *> chosen = parseFormat(name);
       if (!chosen)
         return chosen.takeError();

@@ -13,7 +13,7 @@ namespace {
 class ConvertCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
-    if (Error error = input.parse(invocation))
+    if (Error error = input.parse(invocation, &output))
       return error;
     input.settings.carryWuceFields = !noComments || target != Target::Dial;
     if (!block.empty() && target == Target::Dial)

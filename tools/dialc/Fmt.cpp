@@ -40,7 +40,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
   OutputFlag output;
   JobsFlag jobs;
   input.settings.syntaxOnly = true;
-  if (Error error = input.parse(invocation))
+  if (Error error = input.parse(invocation, nullptr))
     return error;
   Expected<FoundFiles> files =
       input.findFiles([](StringRef name) { return !dialEnding(name).empty(); }, "format");

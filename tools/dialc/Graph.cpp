@@ -12,7 +12,7 @@ Expected<Exit> runGraph(const Invocation &invocation) {
                  clEnumValN(Form::Mermaid, "mermaid", "Markdown, as in a pull request")));
   InputFlags input(InputFlags::Takes::OneFile);
   OutputFlag output;
-  if (Error error = input.parse(invocation))
+  if (Error error = input.parse(invocation, &output))
     return error;
   Expected<Compilation> compilation = input.compileOnlyFile();
   if (!compilation)

@@ -4,11 +4,13 @@
 #include "Driver/Config.h"
 #include "Driver/Output.h"
 
+#include "llvm/Support/FileSystem.h"
+
 #include <unistd.h>
 
 namespace dialc {
 
-Error InputFlags::parse(const Invocation &invocation) {
+Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output) {
   if (Error error = invocation.parse())
     return error;
   if (noConfig && !config.empty())
@@ -36,6 +38,14 @@ Error InputFlags::parse(const Invocation &invocation) {
     options.joinBudget = joinBudget;
   if (noInline)
     settings.heeds = Inline::None;
+  return output ? protectFrom(*output) : Error::success();
+}
+
+Error InputFlags::protectFrom(StringRef output) const {
+  if (output != "-" && llvm::sys::fs::is_regular_file(output))
+    for (StringRef path : paths)
+      if (llvm::sys::fs::equivalent(path, output))
+        return failure("'" + output + "' is an input, and would be overwritten");
   return Error::success();
 }
 

@@ -16,7 +16,11 @@ public:
       : paths(cl::Positional, cl::desc(takes == Takes::OneFile ? "FILE" : "PATH..."), shown()) {}
 
   /// Parses the command line, and fills in `settings` from it and from the configuration file.
-  Error parse(const Invocation &invocation);
+  /// `output` is the flag that says where the result goes, unless that may be the input itself.
+  Error parse(const Invocation &invocation, const OutputFlag *output);
+
+  /// It is an error if writing to `output` would replace an input.
+  Error protectFrom(StringRef output) const;
 
   /// Prints the folders that cannot be read. It is an error to find nothing.
   Expected<FoundFiles> findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const;

@@ -11,7 +11,7 @@ Expected<Exit> runPlan(const Invocation &invocation) {
                                 clEnumValN(Form::Text, "text", "Stage by stage")));
   InputFlags input(InputFlags::Takes::OneFile);
   OutputFlag output;
-  if (Error error = input.parse(invocation))
+  if (Error error = input.parse(invocation, &output))
     return error;
   Expected<Compilation> compilation = input.compileOnlyFile();
   if (!compilation)

@@ -15,7 +15,7 @@ class RunCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
     input.settings.heeds = Inline::None;
-    if (Error error = input.parse(invocation))
+    if (Error error = input.parse(invocation, &output))
       return error;
     if (Error error = readFlags())
       return error;
