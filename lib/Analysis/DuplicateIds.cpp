@@ -1,6 +1,6 @@
 // duplicate-id
 #include "Analysis/Pass.h"
-#include "Basic/NameMap.h"
+#include "Basic/NameIndex.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -36,16 +36,17 @@ void checkDuplicateIds(const PassContext &context) {
   const Graph &graph = context.graph;
   size_t reported = context.diagnostics.size();
   bool mimics = false;
+  NameIndex<NodeId> owners;
+  auto idOf = [&](NodeId node) { return graph[node].item->value("id"); };
   for (const Scope &scope : graph.scopes) {
-    NameMap<NodeId> owners;
-    owners.reserve(scope.nodes.size() / 2);
+    owners.reset(scope.nodes.size());
     for (NodeId node : scope.nodes) {
-      StringRef id = graph[node].item->value("id");
+      StringRef id = idOf(node);
       if (id.empty())
         continue;
       mimics = mimics || id.contains('#') || id.contains('/');
-      if (auto [owner, isNew] = owners.try_emplace(hashed(id), node); !isNew)
-        report(context, node, owner->second);
+      if (NodeId owner = owners.insert(id, node, idOf); owner != node)
+        report(context, node, owner);
     }
   }
   if (mimics && context.diagnostics.size() == reported)

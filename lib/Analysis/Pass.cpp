@@ -1,6 +1,6 @@
 #include "Analysis/Pass.h"
 
-#include "Basic/SideBySide.h"
+#include "Basic/Parallel.h"
 
 namespace dialc {
 

@@ -5,11 +5,10 @@
 
 namespace dialc {
 
-std::string Painter::operator()(Colour colour, const Twine &text) const {
-  static constexpr const char *codes[] = {"1", "2", "1;31", "1;32", "1;33", "1;36"};
-  return enabled
-             ? (Twine("\033[") + codes[static_cast<size_t>(colour)] + "m" + text + "\033[0m").str()
-             : text.str();
+StringRef Painter::start(Colour colour) const {
+  static constexpr StringRef codes[] = {"\033[1m",    "\033[2m",    "\033[1;31m",
+                                        "\033[1;32m", "\033[1;33m", "\033[1;36m"};
+  return enabled ? codes[static_cast<size_t>(colour)] : "";
 }
 
 bool isCapableTerminal(int descriptor) {

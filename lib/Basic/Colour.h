@@ -13,7 +13,11 @@ enum class Colour : uint8_t { Bold, Dim, Red, Green, Yellow, Cyan };
 struct Painter {
   bool enabled = false;
 
-  std::string operator()(Colour colour, const Twine &text) const;
+  StringRef start(Colour colour) const;
+  StringRef end() const { return enabled ? "\033[0m" : ""; }
+  std::string operator()(Colour colour, const Twine &text) const {
+    return (start(colour) + text + end()).str();
+  }
 };
 
 /// Whether the descriptor is a terminal that takes escape codes.

@@ -40,7 +40,7 @@ public:
   void string(StringRef text) { writeJsonString(next(), text); }
   void number(int64_t value) { next() << value; }
   void boolean(bool value) { next() << (value ? "true" : "false"); }
-  /// `json` must be one valid value.
+  /// `json` must be one valid value; or in an array, several with commas between them.
   void raw(StringRef json) { next() << json; }
   template <typename Members> void object(Members members) { nest('{', members, '}'); }
   template <typename Values> void array(Values values) { nest('[', values, ']'); }

@@ -1,6 +1,32 @@
 #include "Basic/Speller.h"
 
+#include "llvm/ADT/StringExtras.h"
+
+#include <bit>
+
 namespace dialc {
+namespace {
+
+/// The edit distance, letter case aside; or some number from `bound` up, if it is not below that.
+size_t distanceWithin(StringRef a, StringRef b, size_t bound) {
+  // One edit changes the set of letters by at most two, which rules out most pairs at a glance.
+  auto lettersOf = [](StringRef text) {
+    uint64_t letters = 0;
+    for (char c : text)
+      letters |= uint64_t{1} << (llvm::toLower(c) & 63);
+    return letters;
+  };
+  if (static_cast<size_t>(std::popcount(lettersOf(a) ^ lettersOf(b))) >= 2 * bound)
+    return bound;
+  while (!a.empty() && !b.empty() && a.front() == b.front())
+    std::tie(a, b) = std::pair(a.drop_front(), b.drop_front());
+  while (!a.empty() && !b.empty() && a.back() == b.back())
+    std::tie(a, b) = std::pair(a.drop_back(), b.drop_back());
+  return a.empty() || b.empty() ? a.size() + b.size()
+                                : StringRef(a.lower()).edit_distance(b.lower(), true, bound);
+}
+
+} // namespace
 
 StringRef Speller::nearest(StringRef typo, size_t count, function_ref<StringRef(size_t)> name) {
   constexpr size_t longestName = 100;
@@ -9,7 +35,6 @@ StringRef Speller::nearest(StringRef typo, size_t count, function_ref<StringRef(
     return {};
   comparisonsLeft -= count;
 
-  std::string wanted = typo.lower();
   StringRef best;
   // One changed letter of two makes another word: `if` is not a misspelt `id`.
   size_t tooFar = typo.size() <= 2 ? 1 : std::min<size_t>((typo.size() + 2) / 3, 4) + 1;
@@ -18,7 +43,7 @@ StringRef Speller::nearest(StringRef typo, size_t count, function_ref<StringRef(
     if (candidate.empty() || candidate.size() + tooFar <= typo.size() ||
         typo.size() + tooFar <= candidate.size())
       continue;
-    size_t distance = StringRef(wanted).edit_distance(candidate.lower(), true, tooFar);
+    size_t distance = distanceWithin(typo, candidate, tooFar);
     if (distance < tooFar && distance < typo.size()) {
       best = candidate;
       tooFar = distance;

@@ -10,10 +10,12 @@ namespace {
 
 constexpr ByteSet printableAscii([](char byte) { return byte >= ' ' && byte < 0x7F; });
 
-/// Calls `visit` with the bytes and the code point of each character.
+/// Calls `visit` with the bytes and the code point of each character, but with a whole run of
+/// printable ASCII at once, as if it were a space.
 template <typename Visit> void forEachCharacter(StringRef text, Visit visit) {
   for (size_t at = 0; at < text.size();) {
-    Character character = decodeAt(text, at);
+    size_t end = printableAscii.skip(text, at);
+    Character character = end > at ? Character{text.slice(at, end), ' '} : decodeAt(text, at);
     visit(character.bytes, character.point);
     at += character.bytes.size();
   }
@@ -74,10 +76,16 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
 }
 
 std::string excerpt(StringRef text, size_t limit) {
+  text = trimBlanks(text);
   std::string line;
-  forEachWord(text.take_front(16 * limit),
-              [&](StringRef word) { line.append(line.empty() ? 0 : 1, ' ') += word; });
-  return shorten(line, limit);
+  line.reserve(std::min(text.size(), limit + 8));
+  size_t at = 0;
+  for (size_t count = 0; at < text.size() && (count < limit || isContinuationByte(text[at]));) {
+    count += isContinuationByte(text[at]) ? 0 : 1;
+    line += isBlank(text[at]) ? ' ' : text[at];
+    at = isBlank(text[at]) ? skipBlanks(text, at) : at + 1;
+  }
+  return std::move(line.append(at < text.size() ? "…" : ""));
 }
 
 std::string printed(function_ref<void(raw_ostream &)> write) {
@@ -103,7 +111,7 @@ std::string shorten(StringRef text, size_t limit) {
     return text.str();
   size_t end = 0;
   for (size_t count = 0; count < limit && end < text.size(); ++count)
-    end += characterAt(text, end).size();
+    end += llvm::isASCII(text[end]) ? 1 : characterAt(text, end).size();
   return end == text.size() ? text.str() : text.take_front(end).str() + "…";
 }
 
@@ -120,8 +128,6 @@ std::string countOf(size_t count, StringRef noun) {
 }
 
 std::string printable(StringRef text) {
-  if (printableAscii.hasAll(text))
-    return text.str();
   std::string shown;
   shown.reserve(text.size());
   forEachCharacter(text, [&](StringRef bytes, char32_t point) {
@@ -152,7 +158,8 @@ size_t displayWidth(StringRef text) {
   forEachCharacter(text, [&](StringRef bytes, char32_t point) {
     // LLVM 14's tables give emoji one column or none; terminals give them two.
     bool emoji = point >= 0x1F300 && point <= 0x1FAFF;
-    int width = point < 0x80 ? 1 : llvm::sys::unicode::columnWidthUTF8(bytes);
+    int width =
+        point < 0x80 ? static_cast<int>(bytes.size()) : llvm::sys::unicode::columnWidthUTF8(bytes);
     total += emoji ? 2 : (width < 0 ? 1 : width);
   });
   return total;

@@ -33,7 +33,7 @@ private:
 
 /// XML's white space.
 constexpr bool isBlank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
-inline bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
+constexpr bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
 inline bool isContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
 /// The first offset from `at` that is not blank, or the size of the text.
@@ -112,7 +112,7 @@ std::string printable(StringRef text);
 
 /// Likewise, but with tabs as spaces.
 inline std::string printableLine(StringRef text) {
-  return printable(replaceAll(text, "\t", "    "));
+  return text.contains('\t') ? printable(replaceAll(text, "\t", "    ")) : printable(text);
 }
 
 /// Likewise for each line, so line ends stay.

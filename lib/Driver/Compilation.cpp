@@ -1,6 +1,6 @@
 #include "Driver/Compilation.h"
 
-#include "Basic/SideBySide.h"
+#include "Basic/Parallel.h"
 #include "Driver/Directives.h"
 #include "Driver/FileSearch.h"
 #include "IR/Assumptions.h"

@@ -1,10 +1,10 @@
 #include "Driver/Filter.h"
 
 #include "Basic/Colour.h"
+#include "Basic/Parallel.h"
 #include "Basic/Text.h"
 #include "Driver/LineReader.h"
 #include "Driver/Output.h"
-#include "Driver/Parallel.h"
 #include "Driver/Verdict.h"
 
 #include "llvm/ADT/ScopeExit.h"

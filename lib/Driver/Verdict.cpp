@@ -43,7 +43,7 @@ Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
       return badLine(Code::Syntax, "'external' is not an array of strings",
                      R"(write "external": ["name"])");
     for (const JsonValue &name : names->members)
-      externals.push_back(name.string);
+      externals.push_back(name.string.str());
   }
   StringRef text = reply->string;
   text.consume_front(utf8ByteOrderMark);

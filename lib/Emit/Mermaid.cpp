@@ -87,8 +87,9 @@ private:
              (c >= '0' && c <= '9') || std::string_view(" -.,?/()=").find(c) != npos;
     });
     // It also looks for statements, icons and links inside quotes.
-    bool keyword = text.contains("direction") || text.contains("style") ||
-                   text.contains("classDef") || text.contains(":fa") || text.contains(":/");
+    std::string_view view = text;
+    bool keyword = llvm::any_of(std::array{"direction", "style", "classDef", ":fa", ":/"},
+                                [&](std::string_view word) { return view.find(word) != npos; });
     for (size_t at = 0; at < text.size(); ++at) {
       char c = text[at];
       bool startsList =

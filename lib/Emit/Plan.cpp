@@ -1,6 +1,7 @@
 #include "Emit/Plan.h"
 
 #include "Basic/Locator.h"
+#include "Basic/Parallel.h"
 #include "IR/Activation.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
@@ -60,44 +61,71 @@ void writePayloads(JsonWriter &json, const Item &item) {
   });
 }
 
+/// Enough to be worth a second thread.
+constexpr size_t manyNodes = 2000;
+
 class PlanWriter {
 public:
-  PlanWriter(JsonWriter &json, const Graph &graph, Locator &locator, Lines lines)
-      : json(json), graph(graph), locator(locator), lines(lines), stages(stagesOf(graph)) {
-    ids.reserve(graph.nodes.size());
-    for (NodeId node : graph.allNodes())
-      ids.push_back(graph.fullId(node));
+  PlanWriter(const Graph &graph, Locator &locator, Lines lines)
+      : graph(graph), lines(lines), lineNumbers(graph.nodes.size()) {
+    auto nameNodes = [&] {
+      ids.reserve(graph.nodes.size());
+      for (NodeId node : graph.allNodes())
+        ids.push_back(graph.fullId(node));
+    };
+    auto placeNodes = [&] {
+      stages = stagesOf(graph);
+      // In the order of the file, so that it is read once.
+      for (NodeId act : graph.outer().nodes) {
+        lineNumbers[act] = locator.lineOf(graph[act].item->range.begin);
+        for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
+          lineNumbers[step] = locator.lineOf(graph[step].item->range.begin);
+      }
+    };
+    sideBySide(graph.nodes.size() > manyNodes, nameNodes, placeNodes);
   }
 
-  void writeEnvelope() {
-    line(0).object([&] {
+  void writeEnvelope(JsonWriter &json) const {
+    line(json, 0).object([&] {
       json.key("attributes").object([&] { writeAttributes(json, *graph.envelope); });
-      writeScope(graph.outer(), 2);
+      writeScope(json, graph.outer(), 2);
     });
   }
 
 private:
-  JsonWriter &line(unsigned indentation) {
+  JsonWriter &line(JsonWriter &json, unsigned indentation) const {
     return lines == Lines::One ? json : json.newLine(indentation);
   }
 
-  void writeScope(const Scope &scope, unsigned indentation) {
-    json.key("nodes").array([&] {
-      for (NodeId node : scope.nodes)
-        line(indentation).object([&] { writeNode(node); });
-    });
-    json.key("events").array([&] {
-      for (EventId event : scope.events)
-        line(indentation).object([&] { writeEvent(event); });
-    });
+  void writeScope(JsonWriter &json, const Scope &scope, unsigned indentation) const {
+    writeEach(json.key("nodes"), scope.nodes, indentation, &PlanWriter::writeNode);
+    writeEach(json.key("events"), scope.events, indentation, &PlanWriter::writeEvent);
   }
 
-  void writeNode(NodeId id) {
+  /// An array of objects. A long one is written in pieces, on all cores.
+  template <typename Entity>
+  void writeEach(JsonWriter &json, IdRange<Entity> all, unsigned indentation,
+                 void (PlanWriter::*writeMembers)(JsonWriter &, Id<Entity>) const) const {
+    auto write = [&](JsonWriter &to, IdRange<Entity> some) {
+      for (Id<Entity> id : some)
+        line(to, indentation).object([&] { (this->*writeMembers)(to, id); });
+    };
+    auto writePiece = [&](size_t begin, size_t end) -> Delivery {
+      return [&json, piece = printed([&](raw_ostream &out) {
+                       JsonWriter own(out);
+                       write(own, {all.first + begin, all.first + end});
+                     })] { json.raw(piece); };
+    };
+    json.array(
+        [&] { all.size() > manyNodes ? inParallel(all.size(), 0, writePiece) : write(json, all); });
+  }
+
+  void writeNode(JsonWriter &json, NodeId id) const {
     const Node &node = graph[id];
     const Item &item = *node.item;
     json.key("id").string(ids[id]);
     json.key("kind").string(kindName(node.kind));
-    json.key("line").number(locator.lineOf(item.range.begin));
+    json.key("line").number(lineNumbers[id]);
     json.key("stage").number(stages[id]);
     writeNodeContent(json, node);
     json.key("observe").array([&] {
@@ -126,10 +154,10 @@ private:
       writeText(json, description);
     });
     if (node.steps)
-      writeScope(graph[node.steps], 4);
+      writeScope(json, graph[node.steps], 4);
   }
 
-  void writeEvent(EventId event) {
+  void writeEvent(JsonWriter &json, EventId event) const {
     json.key("name").string(graph[event].name);
     json.key("from").array([&] {
       NodeId previous;
@@ -145,10 +173,9 @@ private:
       json.key("external").boolean(true);
   }
 
-  JsonWriter &json;
   const Graph &graph;
-  Locator &locator;
   Lines lines;
+  Table<Node, uint32_t> lineNumbers;
   Table<Node, uint32_t> stages;
   Table<Node, std::string> ids;
 };
@@ -169,7 +196,7 @@ void writePlan(JsonWriter &json, ArrayRef<CheckedGraph> graphs, StringRef source
     json.key("version").number(1);
     json.key("envelopes").array([&] {
       for (const CheckedGraph &checked : graphs)
-        PlanWriter(json, checked.graph, locator, lines).writeEnvelope();
+        PlanWriter(checked.graph, locator, lines).writeEnvelope(json);
     });
   });
 }

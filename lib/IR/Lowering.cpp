@@ -1,11 +1,12 @@
 #include "IR/Lowering.h"
 
-#include "Basic/NameMap.h"
+#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "IR/Outcomes.h"
 #include "Schema/Vocabulary.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace dialc {
 namespace {
@@ -37,9 +38,11 @@ public:
     reserve();
     graph.scopes.push_back({});
     lowerScope(ScopeId(0), *graph.envelope);
-    for (const std::string &name : options.externals)
-      if (auto found = eventsByName.find(hashed(name)); found != eventsByName.end())
-        graph.events[found->second].external = true;
+    llvm::StringSet<> externals;
+    externals.insert(options.externals.begin(), options.externals.end());
+    if (!externals.empty())
+      for (Event &event : graph.events)
+        event.external = externals.contains(event.name);
     for (ScopeId scope : IdRange<Scope>(1, graph.scopes.size()))
       lowerScope(scope, *graph[graph[scope].block].item);
     linkEvents();
@@ -57,8 +60,7 @@ private:
   }
 
   void lowerScope(ScopeId scope, const Item &parent) {
-    eventsByName.clear();
-    eventsByName.reserve(parent.descendantCount / 3);
+    eventsByName.reset(parent.descendantCount / 2);
     size_t firstNode = graph.nodes.size();
     size_t firstEvent = graph.events.size();
     std::array<uint32_t, knownTagCount> counts{};
@@ -134,12 +136,13 @@ private:
   }
 
   EventId intern(StringRef name) {
-    auto [entry, isNew] = eventsByName.try_emplace(hashed(name), graph.events.nextId());
-    if (isNew) {
+    EventId event = eventsByName.insert(name, graph.events.nextId(),
+                                        [&](EventId id) { return graph[id].name; });
+    if (event == graph.events.nextId()) {
       graph.events.push_back({.name = name});
       lastMention.push_back(0);
     }
-    return entry->second;
+    return event;
   }
 
   /// Groups the yields and the observes by event, with a counting sort.
@@ -166,7 +169,7 @@ private:
   Graph &graph;
   StringRef source;
   const Options &options;
-  NameMap<EventId> eventsByName;
+  NameIndex<EventId> eventsByName;
   /// The number of the last list that named each event.
   Table<Event, uint32_t> lastMention;
   uint32_t listCount = 0;

@@ -12,14 +12,17 @@ constexpr size_t mostBytesAfter = 120;
 
 Snippet snippetOf(StringRef text, Range range) {
   size_t at = std::min<size_t>(range.begin, text.size());
+  static constexpr ByteSet withinLine([](char c) { return !isLineEnd(c); });
   size_t begin = at;
-  while (begin > 0 && !isLineEnd(text[begin - 1]) &&
-         (at - begin < mostBytesBefore ||
-          (isContinuationByte(text[begin]) && at - begin < mostBytesBefore + 3)))
+  for (size_t earliest = at - std::min(at, mostBytesBefore);
+       begin > earliest && withinLine.has(text[begin - 1]);)
     --begin;
-  size_t end = at;
-  while (end < text.size() && !isLineEnd(text[end]) && end - at < mostBytesAfter)
-    end += characterAt(text, end).size();
+  size_t end = withinLine.skip(text.take_front(at + mostBytesAfter), at);
+  // The window must not cut a character.
+  while (begin < at && isContinuationByte(text[begin]))
+    ++begin;
+  while (end > at + 1 && end < text.size() && isContinuationByte(text[end]))
+    --end;
 
   bool cutBefore = begin > 0 && !isLineEnd(text[begin - 1]);
   bool cutAfter = end < text.size() && !isLineEnd(text[end]);

@@ -18,14 +18,14 @@ public:
 
   void write(const Diagnostic &diagnostic) {
     Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
-    writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
-    out << paint(Colour::Bold, printable(diagnostic.message)) << " ["
+    uint32_t line = writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
+    out << paint.start(Colour::Bold) << printable(diagnostic.message) << paint.end() << " ["
         << infoOf(diagnostic.code).name << "]\n";
-    writeSnippet(diagnostic.range, colour);
+    writeSnippet(diagnostic.range, line, colour);
     for (const Note &note : diagnostic.notes) {
-      writeHeading(note.range, "note", Colour::Cyan);
+      line = writeHeading(note.range, "note", Colour::Cyan);
       out << printable(note.message) << '\n';
-      writeSnippet(note.range, Colour::Cyan);
+      writeSnippet(note.range, line, Colour::Cyan);
     }
     if (!diagnostic.help.empty())
       out << "  " << paint(Colour::Green, "help:") << ' ' << printable(diagnostic.help) << '\n';
@@ -36,21 +36,22 @@ public:
   }
 
 private:
-  void writeHeading(Range range, StringRef label, Colour colour) {
+  /// Returns the line's number.
+  uint32_t writeHeading(Range range, StringRef label, Colour colour) {
     Position position = locator.locate(range.begin);
-    out << paint(Colour::Bold,
-                 name + ":" + Twine(position.line) + ":" + Twine(position.column) + ":")
-        << ' ' << paint(colour, label + ":") << ' ';
+    out << paint.start(Colour::Bold) << name << ':' << position.line << ':' << position.column
+        << ':' << paint.end() << ' ' << paint.start(colour) << label << ':' << paint.end() << ' ';
+    return position.line;
   }
 
-  void writeSnippet(Range range, Colour colour) {
+  void writeSnippet(Range range, uint32_t line, Colour colour) {
     Snippet snippet = snippetOf(source.text, range);
     if (snippet.line.empty())
       return;
-    std::string number = std::to_string(locator.locate(range.begin).line);
+    std::string number = std::to_string(line);
     size_t gutter = std::max<size_t>(number.size() + 1, 5);
     out << llvm::right_justify(number, gutter) << " | " << snippet.line << '\n';
-    out.indent(gutter) << " | " << paint(colour, snippet.marker) << '\n';
+    out.indent(gutter) << " | " << paint.start(colour) << snippet.marker << paint.end() << '\n';
   }
 
   raw_ostream &out;

@@ -77,7 +77,7 @@ std::string declaredValue(const Item &declare) {
 
 std::string textOfJson(StringRef json) {
   JsonValue value;
-  return json.startswith("\"") && !readJson(json, 0, value) ? std::move(value.string) : json.str();
+  return json.startswith("\"") && !readJson(json, 0, value) ? value.string.str() : json.str();
 }
 
 } // namespace dialc

@@ -46,6 +46,14 @@ template <typename Type> Handle<Type> makeHandle(void *owner) {
   return handle;
 }
 
+inline Handle<uv_signal_t> watchSignal(EventLoop &loop, int number, void *owner,
+                                       uv_signal_cb then) {
+  Handle<uv_signal_t> handle = makeHandle<uv_signal_t>(owner);
+  uv_signal_init(loop.get(), handle.get());
+  uv_signal_start(handle.get(), then, number);
+  return handle;
+}
+
 /// Calls `onRead` of the stream's owner with each piece, and with none at the end.
 template <typename Owner, typename Stream> void startReading(Stream *stream) {
   auto allocate = [](uv_handle_t *, size_t, uv_buf_t *buffer) {

@@ -151,7 +151,7 @@ private:
       if (member.kind == JsonValue::Kind::Null)
         continue;
       if (member.key == "body")
-        request.body = member.isString() ? member.string : compactJson(member.written);
+        request.body = member.isString() ? member.string.str() : compactJson(member.written);
       else if (member.key == "headers"
                    ? !member.isObject()
                    : (member.key != "method" && member.key != "url") || !member.isString())
@@ -160,7 +160,7 @@ private:
             quote(member.key) + " is none of those");
       for (const JsonValue &header :
            member.key == "headers" ? ArrayRef<JsonValue>(member.members) : ArrayRef<JsonValue>())
-        if (Error error = add("header", header.key + ": " + header.text().str()))
+        if (Error error = add("header", (header.key + ": " + header.text()).str()))
           return error;
     }
     request.url = descriptor.stringAt("url");

@@ -84,12 +84,9 @@ void Interpreter::watchSignals() {
     if (struct sigaction old{};
         number == SIGHUP && sigaction(number, nullptr, &old) == 0 && old.sa_handler == SIG_IGN)
       continue;
-    uv_signal_t *handle = signals.emplace_back(makeHandle<uv_signal_t>(this)).get();
-    uv_signal_init(loop.get(), handle);
-    auto onCaught = [](uv_signal_t *caught, int signal) {
+    signals.push_back(watchSignal(loop, number, this, [](uv_signal_t *caught, int signal) {
       static_cast<Interpreter *>(caught->data)->onSignal(signal);
-    };
-    uv_signal_start(handle, onCaught, number);
+    }));
   }
 }
 

@@ -116,7 +116,7 @@ void addPayload(std::string &out, const Item &payload, StringRef render) {
                     .str(),
                 "  ");
   } else if (!isJsonPayload(payload) || readJson(text, 3, data) || data.isString()) {
-    addIndented(out, data.isString() ? data.string : text, "  ");
+    addIndented(out, data.isString() ? data.string : StringRef(text), "  ");
   } else if (std::vector<Row> rows =
                  render == "table" || render == "chart" ? rowsOf(data) : std::vector<Row>();
              !rows.empty()) {

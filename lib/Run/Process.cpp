@@ -7,7 +7,10 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <fcntl.h>
+#include <spawn.h>
 #include <sys/ioctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace dialc {
@@ -52,53 +55,65 @@ void Process::Stream::drain() {
   }
 }
 
+/// Not uv_spawn, whose fork costs a third of a short step's time.
+int Process::spawn(const Launch &launch, char **environment, const std::string &directory,
+                   std::array<int, 2> outputs) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
+                                   launch.input.empty() ? "/dev/null" : launch.input.c_str(),
+                                   O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, outputs[0], STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, outputs[1], STDERR_FILENO);
+  if (!directory.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  // dialc ignores these two, and a child would inherit that.
+  sigset_t ignored;
+  sigemptyset(&ignored);
+  sigaddset(&ignored, SIGPIPE);
+  sigaddset(&ignored, SIGXFSZ);
+  posix_spawnattr_setsigdefault(&attributes, &ignored);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+
+  std::vector<char *> arguments;
+  for (const std::string &argument : launch.arguments)
+    arguments.push_back(const_cast<char *>(argument.c_str()));
+  arguments.push_back(nullptr);
+  int error =
+      posix_spawnp(&pid, arguments.front(), &actions, &attributes, arguments.data(), environment);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  return error;
+}
+
 Error Process::start(const Launch &launch, char **environment, const std::string &directory,
                      double timeout) {
-  auto cannotStart = [&](const Twine &reason) {
-    return failure("cannot start " + launch.arguments.front() + ": " + reason);
+  auto cannotStart = [&](int error) {
+    return failure("cannot start " + launch.arguments.front() +
+                   (directory.empty() ? "" : " in '" + directory + "'") + ": " +
+                   std::generic_category().message(error));
   };
-  std::array<uv_stdio_container_t, 3> stdio{};
-  auto closer = llvm::make_scope_exit([&] {
-    for (const uv_stdio_container_t &each : stdio)
-      if (each.flags == UV_INHERIT_FD)
-        ::close(each.data.fd);
-  });
-  if (!launch.input.empty()) {
-    if (std::error_code error = llvm::sys::fs::openFileForRead(launch.input, stdio[0].data.fd))
-      return cannotStart(error.message());
-    stdio[0].flags = UV_INHERIT_FD;
-  }
-  for (size_t index = 0; index < streams.size(); ++index) {
-    // A real pipe: on libuv's own, which is a socket, `> /dev/stdout` fails.
+  std::array<int, 2> outputs = {-1, -1};
+  auto closer = llvm::make_scope_exit([&] { llvm::for_each(outputs, ::close); });
+  for (auto [stream, output] : llvm::zip(streams, outputs)) {
     std::array<uv_file, 2> ends{};
     if (int error = uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0))
-      return cannotStart(uv_strerror(error));
-    stdio[index + 1].flags = UV_INHERIT_FD;
-    stdio[index + 1].data.fd = ends[1];
-    Stream &stream = streams[index];
+      return cannotStart(-error);
+    output = ends[1];
     stream.pipe = makeHandle<uv_pipe_t>(&stream);
     uv_pipe_init(loop.get(), stream.pipe.get(), 0);
     uv_pipe_open(stream.pipe.get(), ends[0]);
     startReading<Stream>(stream.pipe.get());
   }
 
-  std::vector<char *> arguments;
-  for (const std::string &argument : launch.arguments)
-    arguments.push_back(const_cast<char *>(argument.c_str()));
-  arguments.push_back(nullptr);
-  uv_process_options_t options{
-      .exit_cb = [](uv_process_t *ended, int64_t status,
-                    int signal) { static_cast<Process *>(ended->data)->onExit(status, signal); },
-      .file = arguments.front(),
-      .args = arguments.data(),
-      .env = environment,
-      .cwd = directory.empty() ? nullptr : directory.c_str(),
-      .flags = UV_PROCESS_DETACHED,
-      .stdio_count = stdio.size(),
-      .stdio = stdio.data()};
-  process = makeHandle<uv_process_t>(this);
-  if (int error = uv_spawn(loop.get(), process.get(), &options))
-    return cannotStart(uv_strerror(error) + (directory.empty() ? "" : " (in '" + directory + "')"));
+  childSignal = watchSignal(loop, SIGCHLD, this, [](uv_signal_t *signal, int) {
+    static_cast<Process *>(signal->data)->checkForExit();
+  });
+  if (int error = spawn(launch, environment, directory, outputs))
+    return cannotStart(error);
   timer.start(timeout, [this, timeout] {
     stop(printed([&](raw_ostream &out) {
       out << "timed out after " << llvm::format("%g", timeout) << " s";
@@ -119,6 +134,7 @@ void Process::pauseOutput(bool pause) {
 }
 
 void Process::stop(StringRef reason) {
+  checkForExit();
   if (result || !stopReason.empty())
     return;
   stopReason = reason;
@@ -126,15 +142,19 @@ void Process::stop(StringRef reason) {
   timer.start(1, [this] { uv_kill(-group(), SIGKILL); });
 }
 
-void Process::onExit(int64_t status, int signal) {
+void Process::checkForExit() {
+  int status = 0;
+  if (result || waitpid(pid, &status, WNOHANG) != pid)
+    return;
+  int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   timer.stop();
+  childSignal.reset();
   pauseOutput(false);
   if (!stopReason.empty())
     uv_kill(-group(), SIGKILL);
   for (Stream &stream : streams)
     stream.drain();
-  // libuv gives a child that a signal ended the status 0.
-  result = {signal != 0 ? 128 + signal : static_cast<int>(status), streams[0].kept.text(),
+  result = {signal != 0 ? 128 + signal : WEXITSTATUS(status), streams[0].kept.text(),
             streams[1].kept.text(), stopReason};
   if (signal != 0 && stopReason.empty())
     result->problem = "ended by signal " + std::to_string(signal);

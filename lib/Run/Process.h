@@ -43,7 +43,7 @@ public:
   /// Whether a child that it left behind may still write.
   bool hasOpenPipe() const { return streams[0].pipe || streams[1].pipe; }
 
-  int group() const { return process->pid; }
+  int group() const { return pid; }
   /// Set once its command has ended, even if a child of that lives on.
   std::optional<StepResult> result;
 
@@ -57,12 +57,16 @@ public:
   };
 
 private:
-  void onExit(int64_t status, int signal);
+  /// Returns an errno value, or 0.
+  int spawn(const Launch &launch, char **environment, const std::string &directory,
+            std::array<int, 2> outputs);
+  void checkForExit();
 
   EventLoop &loop;
   OnOutput onOutput;
   Timer timer;
-  Handle<uv_process_t> process;
+  Handle<uv_signal_t> childSignal;
+  pid_t pid = 0;
   std::array<Stream, 2> streams{{{this}, {this}}};
   std::string stopReason;
   bool paused = false;

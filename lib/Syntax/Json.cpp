@@ -3,6 +3,8 @@
 #include "Basic/Source.h"
 #include "Basic/Text.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <nlohmann/json.hpp>
 
 namespace dialc {
@@ -60,30 +62,49 @@ size_t skipString(StringRef json, size_t at) {
   }
 }
 
-/// The parser gives no positions, so this follows it through the text that it has accepted.
+/// The offset of the first byte from `at` that ends a string, or needs the parser's attention.
+size_t skipHarmless(StringRef text, size_t at) {
+  static constexpr ByteSet plain(
+      [](unsigned char byte) { return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\'; });
+  for (;;) {
+    at = plain.skip(text, at);
+    Character wide = at < text.size() && !llvm::isASCII(text[at])
+                         ? decodeAt(text, at)
+                         : Character{{}, Character::invalid};
+    if (wide.point == Character::invalid)
+      return at;
+    at += wide.bytes.size();
+  }
+}
+
+/// The parser gives no positions, so this follows it through the text whose skeleton it accepts.
 class Builder {
 public:
   Builder(StringRef text, size_t depth, JsonValue &root, function_ref<void(JsonValue &)> take)
       : text(text), depth(depth), root(root), take(take) {}
 
-  void key(std::string &name) {
+  void key(const std::string &fromEscape) {
     pending.writtenKey = nextToken(skipString(text, skipSeparators()));
-    pending.key = name;
+    pending.key = contentOf(pending.writtenKey, fromEscape);
   }
 
-  void scalar(JsonValue::Kind kind, std::string *string) {
+  void scalar(JsonValue::Kind kind, const std::string *fromEscape) {
     size_t begin = skipSeparators();
     pending.kind = kind;
-    pending.written = nextToken(string ? skipString(text, begin) : scalarBytes.skip(text, begin));
-    if (string && level <= depth)
-      pending.string = *string;
-    add(std::exchange(pending, {}));
+    pending.written =
+        nextToken(fromEscape ? skipString(text, begin) : scalarBytes.skip(text, begin));
+    if (fromEscape)
+      pending.string = contentOf(pending.written, *fromEscape);
+    add(pending);
+    pending = {};
   }
 
   void open(JsonValue::Kind kind) {
     pending.kind = kind;
     pending.written = nextToken(skipSeparators() + 1);
-    if (level++ <= depth)
+    if (level++ < depth && kind == JsonValue::Kind::Object)
+      pending.members.reserve(level == 1 ? 4 : 8);
+    if (level <= depth + 1)
       stack.push_back(std::move(pending));
     pending = {};
   }
@@ -94,7 +115,7 @@ public:
       return;
     JsonValue value = stack.pop_back_val();
     value.written = {value.written.begin(), static_cast<size_t>(end - value.written.begin())};
-    add(std::move(value));
+    add(value);
   }
 
   void giveUp() {
@@ -110,7 +131,16 @@ private:
 
   StringRef nextToken(size_t end) { return text.slice(std::exchange(at, end), end); }
 
-  void add(JsonValue value) {
+  /// The skeleton has a string only from its first escape on.
+  StringRef contentOf(StringRef written, const std::string &fromEscape) {
+    StringRef inside = written.drop_front().drop_back();
+    if (fromEscape.empty() || level > depth)
+      return inside;
+    return *pending.decoded.emplace_back(
+        std::make_unique<std::string>(inside.split('\\').first.str() + fromEscape));
+  }
+
+  void add(JsonValue &value) {
     if (level == 0)
       root = std::move(value);
     else if (level == 1 && take)
@@ -210,8 +240,6 @@ std::optional<JsonFault> parse(StringRef text, Builder *builder, size_t depthLim
 /// each string up to its first escape. The parser is slow for each byte, and these are most of
 /// them.
 std::string skeletonOf(StringRef text) {
-  static constexpr ByteSet harmless(
-      [](unsigned char byte) { return byte >= ' ' && byte != '"' && byte != '\\'; });
   std::string skeleton(text.size(), '\0');
   char *out = skeleton.data();
   for (size_t at = 0; at < text.size();) {
@@ -221,7 +249,7 @@ std::string skeletonOf(StringRef text) {
     if (byte != '"')
       continue;
     bool escaped = false;
-    for (at = harmless.skip(text, at); at < text.size();) {
+    for (at = skipHarmless(text, at); at < text.size();) {
       byte = *out++ = text[at++];
       if (byte == '"' && !escaped)
         break;
@@ -244,7 +272,7 @@ const JsonValue *JsonValue::find(StringRef name) const {
 
 StringRef JsonValue::stringAt(StringRef name) const {
   const JsonValue *member = find(name);
-  return member ? StringRef(member->string) : StringRef();
+  return member ? member->string : StringRef();
 }
 
 std::optional<JsonFault> checkJson(StringRef text) {
@@ -257,9 +285,10 @@ std::optional<JsonFault> checkJson(StringRef text) {
 std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
                                   function_ref<void(JsonValue &)> take, size_t depthLimit) {
   Builder builder(text, depth, root, take);
-  std::optional<JsonFault> fault = parse(text, &builder, depthLimit);
+  std::optional<JsonFault> fault = parse(skeletonOf(text), &builder, depthLimit);
   builder.giveUp();
-  return fault;
+  // Only the whole text can say where it is wrong.
+  return !fault || fault->kind == Kind::TooDeep ? fault : parse(text, nullptr, depthLimit);
 }
 
 std::string compactJson(StringRef json) {

@@ -3,6 +3,7 @@
 
 #include "Basic/LLVM.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,24 +26,26 @@ struct JsonValue {
   /// A view of the input.
   StringRef written;
   /// A string's content.
-  std::string string;
+  StringRef string;
   /// For a member of an object: its key, and a view of that with its quotes.
-  std::string key;
+  StringRef key;
   StringRef writtenKey;
   std::vector<JsonValue> members;
+  /// Holds the string and the key where they have escapes. Otherwise they are views of the input.
+  std::vector<std::unique_ptr<std::string>> decoded;
 
   bool isString() const { return kind == Kind::String; }
   bool isArray() const { return kind == Kind::Array; }
   bool isObject() const { return kind == Kind::Object; }
   /// A string's content, or any other value as it is written.
-  StringRef text() const { return isString() ? StringRef(string) : written; }
+  StringRef text() const { return isString() ? string : written; }
   /// The last member with this key, or null.
   const JsonValue *find(StringRef name) const;
   /// A member's content, if it is a string; else empty.
   StringRef stringAt(StringRef name) const;
 };
 
-/// Builds nothing. The text must be valid UTF-8.
+/// Builds nothing.
 std::optional<JsonFault> checkJson(StringRef text);
 
 /// Fills in `members` down to `depth` levels below the root. With `take`, the root's own members go

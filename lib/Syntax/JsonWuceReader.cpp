@@ -85,7 +85,7 @@ private:
       return keep(field.string, field.written);
     bool isList = field.key == "observe" || field.key == "yield";
     // An unknown field is one fault, whatever its type.
-    bool isText = StringRef(field.key).startswith("step") || field.key == "actionDomain" ||
+    bool isText = field.key.startswith("step") || field.key == "actionDomain" ||
                   field.key == "actionType" || field.key == "observationDomain";
     if (field.isArray() && !isText)
       return joinNames(field, isList);

@@ -57,13 +57,13 @@ private:
       if (quoting == allQuotings().end())
         return fail(key.written,
                     "unknown quoting " + quote(key.text()) + "; use " + quotingNames());
-      if (!command.contains("{" + key.key + "}"))
+      if (!command.contains("{" + key.key.str() + "}"))
         return fail(key.writtenKey,
                     "the command has no {" + key.key + "}, so the value would be lost");
       if (llvm::is_contained(entry.keys, key.key))
         return fail(key.writtenKey, quote(key.key) + " is repeated");
-      declared.push_back({key.key, quoting});
-      entry.keys.push_back(key.key);
+      declared.push_back({key.key.str(), quoting});
+      entry.keys.push_back(key.key.str());
     }
     splitCommand(command, declared, entry);
     return Error::success();
@@ -166,7 +166,7 @@ std::optional<Command> Catalog::commandFor(StringRef domain, StringRef type,
   std::optional<Command> command;
   const JsonValue *text = meta.find("command");
   if (type == "exec" && text && text->isString() && meta.members.size() == 1)
-    command = {domain.str(), text->string};
+    command = {domain.str(), text->string.str()};
   else
     search([&](const Entry &entry) {
       if (entry.domain == domain && entry.type == type)

@@ -1,6 +1,6 @@
 #include "Batch.h"
 
-#include "Driver/Parallel.h"
+#include "Basic/Parallel.h"
 
 namespace dialc {
 

@@ -14,7 +14,7 @@ using Delivery = std::function<void()>;
 /// (0 for one a core). The deliveries are called one at a time, in order, as soon as they can be.
 void inParallel(size_t count, unsigned jobs, function_ref<Delivery(size_t, size_t)> work);
 
-/// The number of threads that `jobs` stands for.
-unsigned threadCount(unsigned jobs);
+/// Runs both, on two threads if `parallel`. They must not write to the same data.
+void sideBySide(bool parallel, function_ref<void()> first, function_ref<void()> second);
 
 } // namespace dialc
