@@ -1,14 +1,15 @@
-// invalid-payload and broken-json
-#include "Analysis/Pass.h"
+#include "Analysis/JsonText.h"
+
+#include "Basic/Text.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
 
-void checkJsonText(const PassContext &context) {
+void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
   std::string buffer;
-  for (const Item &item : context.graph.envelope->descendants()) {
+  for (const Item &item : envelope.descendants()) {
     bool isPayload = item.tag == Tag::Payload;
     if ((isPayload ? !isJsonPayload(item) : item.tag != Tag::Declare) || item.damaged)
       continue;
@@ -25,7 +26,7 @@ void checkJsonText(const PassContext &context) {
       code = Code::Limit;
     if (isPayload && fault->offset == skipBlanks(text, 0))
       fault->help += R"(; if the payload is not JSON, say so with type="text/plain")";
-    context.diagnostics
+    diagnostics
         .report(code, isAllBlank(text) ? item.nameRange() : range,
                 Twine(isPayload ? "the payload" : "the declared value") +
                     (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +

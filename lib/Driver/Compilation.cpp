@@ -1,5 +1,6 @@
 #include "Driver/Compilation.h"
 
+#include "Analysis/JsonText.h"
 #include "Basic/Parallel.h"
 #include "Driver/Directives.h"
 #include "Driver/FileSearch.h"
@@ -109,7 +110,10 @@ private:
     std::vector<StrayValue> strayValues;
     sideBySide(
         options.splitsWork(envelope.descendantCount),
-        [&] { strayValues = validator.validate(envelope); },
+        [&] {
+          strayValues = validator.validate(envelope);
+          checkJsonText(envelope, diagnostics);
+        },
         [&] { checked.graph = lower(*dial, text, options); });
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)

@@ -1,5 +1,6 @@
 #include "Wuce/ToDial.h"
 
+#include "Basic/Parallel.h"
 #include "Wuce/Carrying.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -21,12 +22,25 @@ public:
     std::vector<const Item *> steps = stepsOf(flow);
     size_t envelope = open(Tag::Dial, {{"version", "0.1"}, {"actor", "agent"}});
     size_t block = open(Tag::Execute, triggersOf(steps));
-    for (const Item &child : flow.children()) {
-      if (isStep(child))
-        addStep(child);
-      else if (child.tag == Tag::Comment && forWriting)
-        tree.addLeaf(Tag::Comment, child.text, child.range);
-    }
+    std::vector<const Item *> children;
+    llvm::append_range(children, llvm::make_pointer_range(flow.children()));
+    inParallel(children.size(), options.splitsWork(children.size()) ? 0 : 1,
+               [&](size_t begin, size_t end) -> Delivery {
+                 ArrayRef<const Item *> some =
+                     ArrayRef<const Item *>(children).slice(begin, end - begin);
+                 std::vector<Translation> translations;
+                 translations.reserve(some.size());
+                 for (const Item *child : some)
+                   translations.push_back(isStep(*child) ? translate(*child) : Translation());
+                 return [this, some, translations = std::move(translations)] {
+                   for (auto [child, translation] : llvm::zip(some, translations)) {
+                     if (isStep(*child))
+                       addStep(*child, translation);
+                     else if (child->tag == Tag::Comment && forWriting)
+                       tree.addLeaf(Tag::Comment, child->text, child->range);
+                   }
+                 };
+               });
     for (size_t index : {block, envelope, Tree::rootIndex})
       tree.close(index, flow.range.end);
     tree[envelope].broken = flow.broken;
@@ -34,6 +48,26 @@ public:
   }
 
 private:
+  /// What can be worked out for a step on any thread.
+  struct Translation {
+    std::optional<Command> command;
+    /// For an unmapped action with an `actionMeta`.
+    std::string payload;
+    std::string comment;
+    Diagnostics faults;
+  };
+
+  Translation translate(const Item &step) const {
+    Translation result;
+    JsonValue meta = metaOf(step, result.faults);
+    result.command = catalog.commandFor(step.value("actionDomain"), step.value("actionType"), meta);
+    if (!result.command && meta.isObject())
+      result.payload = jsonForXml(compactJson(meta.written));
+    if (forWriting)
+      result.comment = commentFor(step, meta, result.command);
+    return result;
+  }
+
   size_t open(Tag tag, ArrayRef<Attribute> attributes) {
     return tree.openImplied(tag, flow.range.begin, attributes);
   }
@@ -64,7 +98,7 @@ private:
     return changed ? tree.keep(llvm::join(kept, " ")) : list;
   }
 
-  JsonValue metaOf(const Item &step) {
+  static JsonValue metaOf(const Item &step, Diagnostics &diagnostics) {
     JsonValue meta;
     const Attribute *written = step.find("actionMeta");
     if (!written || isAllBlank(written->value))
@@ -83,10 +117,10 @@ private:
     return {};
   }
 
-  void addStep(const Item &step) {
-    JsonValue meta = metaOf(step);
+  void addStep(const Item &step, const Translation &translation) {
+    llvm::append_range(diagnostics, translation.faults);
     StringRef domain = step.value("actionDomain");
-    std::optional<Command> command = catalog.commandFor(domain, step.value("actionType"), meta);
+    const std::optional<Command> &command = translation.command;
 
     SmallVector<Attribute, 6> attributes;
     auto add = [&](StringRef name, StringRef field, StringRef value) {
@@ -103,16 +137,17 @@ private:
     add("observe", "observe", observe);
     add("yield", "yield", step.value("yield"));
 
-    if (forWriting)
-      addComment(step, meta, command, observe != step.value("observe"));
+    if (!translation.comment.empty())
+      tree.addLeaf(Tag::Comment, tree.keep(translation.comment),
+                   {step.range.begin, step.range.begin});
     size_t index = tree.openImplied(Tag::Step, step.range.begin, attributes);
     const Attribute *written = step.find("actionMeta");
     Range content = written ? written->valueRange : step.range;
     if (command) {
       tree.addLeaf(Tag::Value, tree.keep(command->text), content);
-    } else if (meta.isObject()) {
+    } else if (!translation.payload.empty()) {
       size_t payload = tree.openImplied(Tag::Payload, content.begin, {});
-      tree.addLeaf(Tag::Value, tree.keep(jsonForXml(compactJson(meta.written))), content);
+      tree.addLeaf(Tag::Value, tree.keep(translation.payload), content);
       tree.close(payload, content.end);
     }
     tree.close(index, step.range.end);
@@ -132,8 +167,10 @@ private:
            found.members.size() == meta.members.size() && llvm::all_of(meta.members, isKept);
   }
 
-  void addComment(const Item &step, const JsonValue &meta, const std::optional<Command> &command,
-                  bool lostTriggers) {
+  std::string commentFor(const Item &step, const JsonValue &meta,
+                         const std::optional<Command> &command) const {
+    bool lostTriggers = false;
+    forEachWord(step.value("observe"), [&](StringRef name) { lostTriggers |= isExternal(name); });
     std::string fields = jsonObject([&](JsonWriter &json) {
       auto carry = [&](StringRef field) {
         if (!step.value(field).empty())
@@ -153,10 +190,7 @@ private:
         json.key("actionMeta").raw(jsonForXml(compactJson(meta.written)));
     });
     // XML allows no `--` in a comment. In JSON it can only be inside a string.
-    if (fields != "{}")
-      tree.addLeaf(Tag::Comment,
-                   tree.keep((commentPrefix + replaceAll(fields, "--", "-\\u002d") + " ").str()),
-                   {step.range.begin, step.range.begin});
+    return fields == "{}" ? "" : (commentPrefix + replaceAll(fields, "--", "-\\u002d") + " ").str();
   }
 
   const Item &flow;
