@@ -85,6 +85,11 @@ size_t findNonXml(StringRef text);
 /// The text with each character that XML cannot hold replaced by what `replacement` gives for it.
 std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> replacement);
 
+/// Likewise, with U+FFFD for each.
+inline std::string fitForXml(StringRef text) {
+  return replaceNonXml(text, [](StringRef) { return "\uFFFD"; });
+}
+
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 
 /// The words of the text on one line, shortened to `limit` characters.

@@ -28,6 +28,9 @@ Error Filter::runOn(StringRef path, raw_ostream &out) {
   if (!file)
     return file.takeError();
   auto closer = llvm::make_scope_exit([&] { ::close(*file); });
+  // On a pipe a client may be waiting for an answer to every line.
+  llvm::sys::fs::file_status status;
+  skipsBlankLines = !llvm::sys::fs::status(*file, status) && llvm::sys::fs::is_regular_file(status);
   LineReader reader(*file);
   std::vector<StringRef> lines;
   // Once nobody reads the answers, there is no point in going on.
@@ -55,7 +58,8 @@ void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
       for (size_t index = begin; index < end; ++index) {
         StringRef line = lines[index];
         line.consume_front(utf8ByteOrderMark);
-        bad += writeVerdict(stream, line, lineNumber + index + 1, flags, settings) ? 0 : 1;
+        if (!skipsBlankLines || !isAllBlank(line))
+          bad += writeVerdict(stream, line, lineNumber + index + 1, flags, settings) ? 0 : 1;
       }
     });
     return [&, bad, text = std::move(text)] {

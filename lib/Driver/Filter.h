@@ -38,6 +38,7 @@ private:
   size_t lineNumber = 0;
   size_t failed = 0;
   std::chrono::steady_clock::time_point lastProgress = std::chrono::steady_clock::now();
+  bool skipsBlankLines = false;
   bool progressShown = false;
 };
 

@@ -21,12 +21,14 @@ Input tooLarge(Source source) {
 
 /// Stops soon after the limit, since a pipe or a device may never end.
 Error readStream(fs::file_t file, Source &source) {
-  constexpr size_t chunk = 1 << 16;
   auto bytes = std::make_shared<SmallVector<char, 0>>();
+  // Doubled twelve times, this is just past the limit.
+  bytes->reserve((maxSourceBytes >> 12) + 1);
   for (size_t count = 1; count > 0 && bytes->size() <= maxSourceBytes;) {
     size_t size = bytes->size();
-    bytes->resize_for_overwrite(size + chunk);
-    if (Error error = fs::readNativeFile(file, {bytes->data() + size, chunk}).moveInto(count))
+    bytes->resize_for_overwrite(std::max(bytes->capacity(), size + 1));
+    if (Error error =
+            fs::readNativeFile(file, {bytes->data() + size, bytes->size() - size}).moveInto(count))
       return error;
     bytes->truncate(size + count);
   }
@@ -40,7 +42,8 @@ Expected<Input> readOpenFile(fs::file_t file, Source source) {
   if (std::error_code error = fs::status(file, status))
     return llvm::errorCodeToError(error);
   // Standard input may have been read in part, and files in /proc claim to be empty.
-  if (fs::is_regular_file(status) && status.getSize() > 0 && file != fs::getStdinHandle()) {
+  if (fs::is_regular_file(status) && status.getSize() > 0 &&
+      (file != STDIN_FILENO || lseek(file, 0, SEEK_CUR) == 0)) {
     if (status.getSize() > maxSourceBytes)
       return tooLarge(std::move(source));
     auto buffer = llvm::MemoryBuffer::getOpenFile(file, "", status.getSize(), false);

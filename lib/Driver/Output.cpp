@@ -1,8 +1,11 @@
 #include "Driver/Output.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <atomic>
 #include <filesystem>
 #include <optional>
 #include <unistd.h>
@@ -44,33 +47,43 @@ std::string targetOf(StringRef path) {
   return target;
 }
 
+/// Fills a new file, and puts it in the target's place.
+Error commit(int descriptor, StringRef temporary, StringRef target, const fs::file_status &old,
+             Writer write) {
+  auto remover = llvm::make_scope_exit([&] { fs::remove(temporary); });
+  std::error_code error = writeTo(descriptor, write);
+  if (!error && fs::exists(old)) {
+    // Only root can give a file away, so this may fail.
+    static_cast<void>(fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup()));
+    error = fs::setPermissions(descriptor, old.permissions());
+  }
+  if (::close(descriptor) != 0 && !error)
+    error = {errno, std::generic_category()};
+  if (error || old.getLinkCount() <= 1)
+    return llvm::errorCodeToError(error ? error : fs::rename(temporary, target));
+  // A rename would part a file from its hard links, so the finished text is copied into it.
+  if (error = fs::copy_file(temporary, target); !error)
+    return Error::success();
+  remover.release();
+  return failure(error.message() + "; its whole new text is in '" + temporary + "'");
+}
+
 Error replace(StringRef path, const fs::file_status &old, Writer write) {
   std::filesystem::path target = targetOf(path);
-  bool exists = fs::exists(old);
-  if (std::error_code error = exists ? fs::access(path, fs::AccessMode::Write) : std::error_code())
+  std::error_code error =
+      fs::exists(old) ? fs::access(path, fs::AccessMode::Write) : std::error_code();
+  int descriptor = -1;
+  llvm::SmallString<128> temporary;
+  if (!error)
+    error = fs::createUniqueFile(
+        (target.parent_path() / ".dialc-%%%%%%%%").string(), descriptor, temporary, fs::OF_None,
+        fs::exists(old) ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
+  if (error)
     return llvm::errorCodeToError(error);
-  Expected<fs::TempFile> temporary = fs::TempFile::create(
-      (target.parent_path() / ".dialc-%%%%%%%%").string(),
-      exists ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
-  if (!temporary)
-    return temporary.takeError();
-
-  std::error_code error = writeTo(temporary->FD, write);
-  if (!error && exists) {
-    // Only root can give a file away, so this may fail.
-    static_cast<void>(fs::changeFileOwnership(temporary->FD, old.getUser(), old.getGroup()));
-    error = fs::setPermissions(temporary->FD, old.permissions());
-  }
-  if (!error && !(exists && old.getLinkCount() > 1))
-    return temporary->keep(target.string());
-  // A rename would part a file from its hard links, so the finished text is copied into it.
-  if (!error && (error = fs::copy_file(temporary->TmpName, target.string()))) {
-    std::string copy = temporary->TmpName;
-    llvm::consumeError(temporary->keep());
-    return failure(error.message() + "; its whole new text is in '" + copy + "'");
-  }
-  llvm::consumeError(temporary->discard());
-  return llvm::errorCodeToError(error);
+  // LLVM's list never shrinks, and is walked each time. A command's long-lived outputs come first.
+  if (static std::atomic<size_t> count = 0; ++count < 100)
+    llvm::sys::RemoveFileOnSignal(temporary);
+  return commit(descriptor, temporary, target.string(), old, write);
 }
 
 Error writePath(StringRef path, bool atomically, Writer write) {

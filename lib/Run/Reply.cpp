@@ -1,7 +1,7 @@
 #include "Run/Reply.h"
 
+#include "Basic/Text.h"
 #include "Emit/Markup.h"
-#include "Wuce/Carrying.h"
 
 namespace dialc {
 
@@ -12,7 +12,7 @@ std::string replyTo(const Record &record) {
   if (uint32_t turn = 0; !trimBlanks(graph.envelope->value("turn")).getAsInteger(10, turn))
     attributes.push_back({"turn", tree.keep(std::to_string(uint64_t{turn} + 1))});
   if (const Attribute *session = graph.envelope->find("session"))
-    attributes.push_back({"session", tree.keep(labelFor(session->value))});
+    attributes.push_back({"session", tree.keep(fitForXml(session->value))});
   size_t envelope = tree.openImplied(Tag::Dial, 0, attributes);
 
   auto inform = [&](function_ref<void(JsonWriter &)> writeMembers) {

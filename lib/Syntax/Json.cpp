@@ -35,6 +35,8 @@ JsonFault explain(StringRef text, size_t at, StringRef parserMessage) {
   StringRef before = text.take_front(at).rtrim();
   if ((found == "]" || found == "}") && before.endswith(","))
     return {Kind::Malformed, before.size() - 1, "no value follows this comma", "remove the comma"};
+  if (text.substr(at).startswith("```"))
+    return malformed("a Markdown fence is no part of JSON", "remove the fence lines");
   if (found == "/" || text.substr(at).startswith("<!--"))
     return malformed("JSON has no comments", "remove the comment");
   if (found == "'" || found == "“" || found == "‘")

@@ -12,10 +12,6 @@ constexpr llvm::StringLiteral unmappedPrefix = "wuce:";
 /// A comment with this before a JSON object holds fields of the step that follows it.
 constexpr llvm::StringLiteral commentPrefix = " wuce: ";
 
-inline std::string labelFor(StringRef description) {
-  return replaceNonXml(description, [](StringRef) { return "\uFFFD"; });
-}
-
 /// The same JSON value, with escapes for the characters that XML cannot hold.
 inline std::string jsonForXml(StringRef json) {
   return replaceNonXml(json, [](StringRef character) {

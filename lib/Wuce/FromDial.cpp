@@ -50,7 +50,7 @@ public:
     if (label.empty())
       return {};
     StringRef &source = description.empty() && !message.empty() ? message : description;
-    if (labelFor(source) != label)
+    if (fitForXml(source) != label)
       source = label;
     return {description, message};
   }

@@ -131,7 +131,7 @@ private:
     StringRef label = step.value(labelField);
     StringRef observe = withoutTriggers(step.value("observe"));
     add("id", "stepName", step.value("stepName"));
-    add("label", labelField, findNonXml(label) == npos ? label : tree.keep(labelFor(label)));
+    add("label", labelField, findNonXml(label) == npos ? label : tree.keep(fitForXml(label)));
     add("env", "actionDomain", tree.keep(command ? command->env : (unmappedPrefix + domain).str()));
     add("action", "actionType", command ? "" : step.value("actionType"));
     add("observe", "observe", observe);

@@ -17,7 +17,9 @@ class Codes(Case):
                     Path(words[-1]).write_text(code[example])
                     done = self.dialc(*words, status=int(bool(expected) and code["severity"] == "error"))
                     output = done.stdout + done.stderr
-                    self.assertEqual(set(re.findall(r"(?m)^\S+ (?:error|warning): .* \[([a-z-]+)\]$", output)), expected)
+                    self.assertEqual(
+                        set(re.findall(r"(?m)^\S+ (?:error|warning): .* \[([a-z-]+)\]$", output)), expected
+                    )
                     self.assertEqual("  help: " in output, bool(expected))
 
     def test_an_unknown_code_gets_the_nearest(self):

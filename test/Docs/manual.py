@@ -21,8 +21,15 @@ class Manual(Case):
         def replay(match):
             text = ""
             for command in re.findall(r"(?m)^\$ (.*)", match[0]):
-                done = subprocess.run(["bash", "-c", command], cwd=folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                                      stderr=subprocess.STDOUT, text=True, timeout=60)
+                done = subprocess.run(
+                    ["bash", "-c", command],
+                    cwd=folder,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    text=True,
+                    timeout=60,
+                )
                 text += f"$ {command}\n{done.stdout}"
             return f"```console\n{text}```"
 

@@ -15,13 +15,23 @@ class Install(Case):
     def assert_works(self, prefix):
         self.assertIn("0 errors", run(prefix / "bin" / "dialc", "check", EXAMPLES / "backup.dial"))
         self.assertIn("\\-\\-step\\-timeout", (prefix / "share/man/man1/dialc.1").read_text())
-        for path in ("dialc/schema/dial.xsd", "dialc/schema/plan.schema.json", "zsh/vendor-completions/_dialc",
-                     "fish/vendor_completions.d/dialc.fish"):
+        for path in (
+            "dialc/schema/dial.xsd",
+            "dialc/schema/plan.schema.json",
+            "zsh/vendor-completions/_dialc",
+            "fish/vendor_completions.d/dialc.fish",
+        ):
             self.assertTrue((prefix / "share" / path).is_file(), path)
-        self.assertEqual(run("bash", "-c", f"""
+        self.assertEqual(
+            run(
+                "bash",
+                "-c",
+                f"""
             source {prefix}/share/bash-completion/completions/dialc
-            COMP_WORDS=(dialc run --dry) COMP_CWORD=2; _dialc {prefix}/bin/dialc --dry run; echo "${{COMPREPLY[*]}}" """),
-            "--dry-run\n")
+            COMP_WORDS=(dialc run --dry) COMP_CWORD=2; _dialc {prefix}/bin/dialc --dry run; echo "${{COMPREPLY[*]}}" """,
+            ),
+            "--dry-run\n",
+        )
 
     def test_the_deb(self):
         run("cpack", "--config", Path(os.environ["BUILD"]) / "CPackConfig.cmake")

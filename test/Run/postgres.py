@@ -20,7 +20,13 @@ class Postgres(Case):
         shutil.chown(home, user or os.geteuid())
 
         def server(program, *words):
-            subprocess.run([programs / program, "-D", home / "data", *words], user=user, cwd=home, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(
+                [programs / program, "-D", home / "data", *words],
+                user=user,
+                cwd=home,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
 
         server("initdb", "--no-sync", "-A", "trust", "-U", "tester")
         server("pg_ctl", "-w", "-l", home / "log", "-o", f"-F -h '' -k {home}", "start")
@@ -28,7 +34,9 @@ class Postgres(Case):
         self.url = f"postgresql://tester@/postgres?host={home}"
 
     def sql(self, text, status=0):
-        return self.run_turn(block(step(text, "sql", 'id="s"')), "--allow", "sql", "--db", self.url, status=status)["op/s"]
+        return self.run_turn(block(step(text, "sql", 'id="s"')), "--allow", "sql", "--db", self.url, status=status)[
+            "op/s"
+        ]
 
     def test_sql_runs_and_the_clients_own_commands_do_not(self):
         self.sql("-- a comment first\nCREATE TABLE t(n int); INSERT INTO t VALUES (41), (1)")

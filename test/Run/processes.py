@@ -15,13 +15,21 @@ class Processes(Case):
         self.eventually(lambda: not lives(pid))
 
     def test_a_timeout_ends_the_whole_group_and_is_a_failure(self):
-        records = self.run_turn(block(step("trap '' TERM; " + STUBBORN, more='id="s" yield="s:timeout"')),
-                                "--allow", "shell", "--step-timeout", "1", status=1)
+        records = self.run_turn(
+            block(step("trap '' TERM; " + STUBBORN, more='id="s" yield="s:timeout"')),
+            "--allow",
+            "shell",
+            "--step-timeout",
+            "1",
+            status=1,
+        )
         self.assertEqual((records["op/s"]["fired"], records["op/s"]["exit"]), (["s:timeout"], 128 + signal.SIGKILL))
         self.assert_child_ends()
 
     def test_an_interrupt_ends_the_group_and_starts_nothing_more(self):
-        Path("turn.dial").write_text(block(step(STUBBORN, more='yield="failed"'), step("touch made", more='observe="failed"')))
+        Path("turn.dial").write_text(
+            block(step(STUBBORN, more='yield="failed"'), step("touch made", more='observe="failed"'))
+        )
         for number in (signal.SIGINT, signal.SIGTERM):
             Path("pid").unlink(missing_ok=True)
             run = subprocess.Popen(["dialc", "run", "turn.dial", "--allow", "shell"], stdin=subprocess.DEVNULL)
@@ -32,18 +40,30 @@ class Processes(Case):
 
     def test_a_step_ends_with_its_command_and_has_no_input_or_terminal(self):
         text = "sleep 100 & echo $! > pid; cat; ! (: < /dev/tty) 2>/dev/null; echo shown > /dev/stdout"
-        self.assertEqual(self.run_turn(block(step(text, more='id="s"')), "--allow", "shell")["op/s"]["stdout"], "shown\n")
+        self.assertEqual(
+            self.run_turn(block(step(text, more='id="s"')), "--allow", "shell")["op/s"]["stdout"], "shown\n"
+        )
         os.kill(int(Path("pid").read_text()), signal.SIGKILL)
 
     def test_a_child_left_behind_can_go_on_writing(self):
-        self.run_turn(block(step("(until [ -e go ]; do sleep 0.01; done; seq 100000; touch alive) &", more='yield="a"'),
-                            step("touch go; until [ -e alive ]; do sleep 0.01; done", more='observe="a"')),
-                      "--allow", "shell", "--step-timeout", "30")
+        self.run_turn(
+            block(
+                step("(until [ -e go ]; do sleep 0.01; done; seq 100000; touch alive) &", more='yield="a"'),
+                step("touch go; until [ -e alive ]; do sleep 0.01; done", more='observe="a"'),
+            ),
+            "--allow",
+            "shell",
+            "--step-timeout",
+            "30",
+        )
 
     def test_a_reader_that_does_not_read_holds_up_no_timeout_and_no_signal(self):
         Path("turn.dial").write_text(block(step("yes"), step(STUBBORN)))
-        with subprocess.Popen(["dialc", "run", "turn.dial", "--allow", "shell", "--step-timeout", "1"],
-                              stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as run:
+        with subprocess.Popen(
+            ["dialc", "run", "turn.dial", "--allow", "shell", "--step-timeout", "1"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+        ) as run:
             self.eventually(Path("pid").exists)
             self.assert_child_ends()
             run.terminate()
@@ -51,7 +71,9 @@ class Processes(Case):
 
     def test_python_imports_from_the_working_folder(self):
         Path("local.py").write_text("value = 7")
-        records = self.run_turn(block(step("import local; print(local.value)", "python", 'id="s"')), "--allow", "python")
+        records = self.run_turn(
+            block(step("import local; print(local.value)", "python", 'id="s"')), "--allow", "python"
+        )
         self.assertEqual(records["op/s"]["stdout"], "7\n")
 
     def test_both_ends_of_long_output_are_kept(self):

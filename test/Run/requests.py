@@ -17,8 +17,13 @@ class Handler(BaseHTTPRequestHandler):
         if kind == "slow":
             release.wait(60)
             return
-        reply = b"x" * 5_000_000 if kind == "large" else json.dumps(
-            [self.command, self.path, self.headers["X-Note"], self.headers["Content-Type"], body]).encode()
+        reply = (
+            b"x" * 5_000_000
+            if kind == "large"
+            else json.dumps(
+                [self.command, self.path, self.headers["X-Note"], self.headers["Content-Type"], body]
+            ).encode()
+        )
         self.send_response(int(rest) if kind == "status" else 302 if kind == "redirect" else 200)
         self.send_header("Location", rest if kind == "redirect" else "/")
         self.send_header("Content-Length", str(len(reply)))
@@ -49,21 +54,38 @@ class Http(Case):
 
     def test_the_three_forms(self):
         self.assertEqual(self.echo("GET URL/a?b=[1]&c={2}"), ["GET", "/a?b=[1]&c={2}", None, None, ""])
-        self.assertEqual(self.echo('PUT URL/a\nX-Note: "q" \\\n\n{"n": 1}'), ["PUT", "/a", '"q" \\', "application/json", '{"n": 1}'])
-        self.assertEqual(self.echo('{"method": "post", "url": "URL/", "headers": {"X-Note": "n"}, "body": {"a": 1.50}}'),
-                         ["POST", "/", "n", "application/json", '{"a":1.50}'])
-        self.assertEqual(self.echo("curl -sSfXPUT 'URL/a?b&c' \\\n -H 'X-Note: n' --json '{\"a\":\n\"$b\"}'"),
-                         ["PUT", "/a?b&c", "n", "application/json", '{"a":\n"$b"}'])
+        self.assertEqual(
+            self.echo('PUT URL/a\nX-Note: "q" \\\n\n{"n": 1}'), ["PUT", "/a", '"q" \\', "application/json", '{"n": 1}']
+        )
+        self.assertEqual(
+            self.echo('{"method": "post", "url": "URL/", "headers": {"X-Note": "n"}, "body": {"a": 1.50}}'),
+            ["POST", "/", "n", "application/json", '{"a":1.50}'],
+        )
+        self.assertEqual(
+            self.echo("curl -sSfXPUT 'URL/a?b&c' \\\n -H 'X-Note: n' --json '{\"a\":\n\"$b\"}'"),
+            ["PUT", "/a?b&c", "n", "application/json", '{"a":\n"$b"}'],
+        )
 
     def test_each_catalog_entry(self):
         headers, body = {"headers": {"X-Note": "a 'b'"}}, {"body": "@x\n]]>"}
-        for meta in ({}, {"method": "GET"}, {"method": "PUT", **headers}, {"method": "PUT", **body},
-                     {"method": "POST", **headers, **body}):
-            flow = [{"actionDomain": "http", "actionType": "request", "actionMeta": {"url": self.url + "/$(a)&b", **meta}}]
+        for meta in (
+            {},
+            {"method": "GET"},
+            {"method": "PUT", **headers},
+            {"method": "PUT", **body},
+            {"method": "POST", **headers, **body},
+        ):
+            flow = [
+                {"actionDomain": "http", "actionType": "request", "actionMeta": {"url": self.url + "/$(a)&b", **meta}}
+            ]
             dial = self.dialc("convert", "--strict", "--to=dial", "-", input=json.dumps(flow)).stdout
-            method, path, note, _, sent = json.loads(self.run_turn(dial, "--allow", "http")["execute#1/step#1"]["stdout"])
-            self.assertEqual([method, path, note, sent], [meta.get("method", "GET"), "/$(a)&b",
-                                                          meta.get("headers", {}).get("X-Note"), meta.get("body", "")])
+            method, path, note, _, sent = json.loads(
+                self.run_turn(dial, "--allow", "http")["execute#1/step#1"]["stdout"]
+            )
+            self.assertEqual(
+                [method, path, note, sent],
+                [meta.get("method", "GET"), "/$(a)&b", meta.get("headers", {}).get("X-Note"), meta.get("body", "")],
+            )
 
     def test_a_status_from_400_fails_and_keeps_its_body(self):
         self.assertEqual(self.request("GET URL/status/299")["outcome"], "success")
@@ -85,12 +107,26 @@ class Http(Case):
 
     def test_no_shell_and_no_local_file(self):
         Path("private").write_text("a=contents")
-        for text in ("curl URL -o made", "curl -sO URL/made", "curl URL -d @private", "curl URL --data-urlencode a@private",
-                     "curl URL -H @private", "curl URL -b private", "curl URL -K private", "curl URL -T private",
-                     "GET URL/$DIAL_NAME", "curl URL -F a=@private", "curl URL > made", "curl URL; touch made", "curl URL/$(touch made)",
-                     f"curl file://{self.folder}/private", f"GET file://{self.folder}/private",
-                     '{"url": "URL", "headers": {"@private": "x"}}', '{"url": "URL", "output": "made"}',
-                     '{"url": "URL", "headers": {"A": "b\\noutput = made"}}'):
+        for text in (
+            "curl URL -o made",
+            "curl -sO URL/made",
+            "curl URL -d @private",
+            "curl URL --data-urlencode a@private",
+            "curl URL -H @private",
+            "curl URL -b private",
+            "curl URL -K private",
+            "curl URL -T private",
+            "GET URL/$DIAL_NAME",
+            "curl URL -F a=@private",
+            "curl URL > made",
+            "curl URL; touch made",
+            "curl URL/$(touch made)",
+            f"curl file://{self.folder}/private",
+            f"GET file://{self.folder}/private",
+            '{"url": "URL", "headers": {"@private": "x"}}',
+            '{"url": "URL", "output": "made"}',
+            '{"url": "URL", "headers": {"A": "b\\noutput = made"}}',
+        ):
             with self.subTest(text=text):
                 self.assertIsNone(self.request(text, "--set", "name=a", status=1)["exit"])
         self.assertEqual((self.server.paths, Path("made").exists()), ([], False))

@@ -17,8 +17,12 @@ class State(Case):
         return self.dialc("run", "turn.dial", "--state", "state", "--allow", "shell", *words, **options)
 
     def start(self):
-        return subprocess.Popen(["dialc", "run", "turn.dial", "--state", "state", "--allow", "shell"],
-                                stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, env={**os.environ, "TMPDIR": str(self.folder)})
+        return subprocess.Popen(
+            ["dialc", "run", "turn.dial", "--state", "state", "--allow", "shell"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            env={**os.environ, "TMPDIR": str(self.folder)},
+        )
 
     def use_fixture(self, state=VERSION_1):
         shutil.copy(INPUTS / "waiting.dial", "turn.dial")
@@ -38,7 +42,9 @@ class State(Case):
     def test_context_carries_to_later_turns_of_the_same_session_only(self):
         self.use_fixture()
         for session, shown in (("fixture", "Zoë"), ("other", "{{user-name}}")):
-            Path("turn.dial").write_text(envelope("<dial-inform>Hi {{user-name}}.</dial-inform>", f' session="{session}"'))
+            Path("turn.dial").write_text(
+                envelope("<dial-inform>Hi {{user-name}}.</dial-inform>", f' session="{session}"')
+            )
             before = Path("state").read_bytes()
             self.assertIn(f"Hi {shown}.", self.resume("--dry-run").stdout)
             self.assertEqual(Path("state").read_bytes(), before)
@@ -46,31 +52,46 @@ class State(Case):
 
     def test_a_resumed_turn_keeps_the_values_that_it_saw(self):
         self.use_fixture()
-        Path("other.dial").write_text(envelope('<dial-declare context-key="place">there</dial-declare>', ' session="fixture"'))
+        Path("other.dial").write_text(
+            envelope('<dial-declare context-key="place">there</dial-declare>', ' session="fixture"')
+        )
         self.dialc("run", "other.dial", "--state", "state")
         self.resume("--answer", "go=yes")
         self.assertEqual(Path("log").read_text(), SECOND)
 
     def test_a_dismissed_ask_leaves_no_earlier_value(self):
         self.use_fixture()
-        Path("turn.dial").write_text(envelope('<dial-ask id="q" context-key="place" yield="dismissed"/>'
-                                              '<dial-inform observe="dismissed">At {{place}}.</dial-inform>', ' session="fixture"'))
+        Path("turn.dial").write_text(
+            envelope(
+                '<dial-ask id="q" context-key="place" yield="dismissed"/>'
+                '<dial-inform observe="dismissed">At {{place}}.</dial-inform>',
+                ' session="fixture"',
+            )
+        )
         self.assertIn("At {{place}}.", self.resume("--answer", "q=dismissed").stdout)
 
     def test_a_turn_is_not_resumed_in_another_folder_or_with_another_answer(self):
-        Path("turn.dial").write_text(envelope(
-            '<dial-ask id="q" response-type="confirm" until="runs >= 3" yield="confirmed"/>'
-            '<dial-execute observe="confirmed"><step>touch made</step></dial-execute>'))
+        Path("turn.dial").write_text(
+            envelope(
+                '<dial-ask id="q" response-type="confirm" until="runs >= 3" yield="confirmed"/>'
+                '<dial-execute observe="confirmed"><step>touch made</step></dial-execute>'
+            )
+        )
         self.dialc("run", "turn.dial", "--state", "state", "--answer", "q=yes", status=3)
         self.assertIn("contradicts", self.resume("--answer", "q=no", status=2).stderr)
         Path("below").mkdir()
-        self.assertIn("resume it there", self.dialc("run", "../turn.dial", "--state", "../state", cwd="below", status=2).stderr)
+        self.assertIn(
+            "resume it there", self.dialc("run", "../turn.dial", "--state", "../state", cwd="below", status=2).stderr
+        )
 
     def test_a_damaged_or_newer_file_is_left_as_it_was(self):
-        for state, message in ((VERSION_1.replace(b'"version":1', b'"version":2'), "newer dialc"),
-                               (VERSION_1.replace(b'"start","node":"name"}', b'"start"'), "damaged at line 6"),
-                               (VERSION_1.replace(b'"node":"name"}', b'"node":"second"}'), "damaged at line 6"),
-                               (VERSION_1 + b"junk", "damaged at line 14"), (b"my notes\n", "not a dialc state file")):
+        for state, message in (
+            (VERSION_1.replace(b'"version":1', b'"version":2'), "newer dialc"),
+            (VERSION_1.replace(b'"start","node":"name"}', b'"start"'), "damaged at line 6"),
+            (VERSION_1.replace(b'"node":"name"}', b'"node":"second"}'), "damaged at line 6"),
+            (VERSION_1 + b"junk", "damaged at line 14"),
+            (b"my notes\n", "not a dialc state file"),
+        ):
             self.use_fixture(state)
             self.assertIn(message, self.resume(status=2).stderr)
             self.assertEqual((Path("state").read_bytes(), Path("log").exists()), (state, False))
@@ -86,8 +107,14 @@ class State(Case):
 
     def test_after_kill_9_no_finished_step_repeats(self):
         count = 12
-        Path("turn.dial").write_text(block(*(step(f"echo s{n} >> log", more=f'id="s{n}" yield="e{n + 1}"' + f' observe="e{n}"' * (n > 0))
-                                             for n in range(count))))
+        Path("turn.dial").write_text(
+            block(
+                *(
+                    step(f"echo s{n} >> log", more=f'id="s{n}" yield="e{n + 1}"' + f' observe="e{n}"' * (n > 0))
+                    for n in range(count)
+                )
+            )
+        )
         for lines in range(3 * count + 4):
             Path("state").write_text("")
             Path("log").write_text("")

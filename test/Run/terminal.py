@@ -14,8 +14,13 @@ GATED = '<dial-execute observe="confirmed"><step>touch made</step></dial-execute
 class Terminal(Case):
     def start(self, text, *words, command="run", **environment):
         Path("turn.dial").write_text(text)
-        self.child = pexpect.spawn("dialc", [command, "turn.dial", *words], encoding="utf-8", timeout=60,
-                                   env={**os.environ, "TERM": "xterm", **environment})
+        self.child = pexpect.spawn(
+            "dialc",
+            [command, "turn.dial", *words],
+            encoding="utf-8",
+            timeout=60,
+            env={**os.environ, "TERM": "xterm", **environment},
+        )
         self.child.delaybeforesend = None
         self.addCleanup(self.child.close)
 
@@ -55,10 +60,17 @@ class Terminal(Case):
         self.assertFalse(Path("made").exists())
 
     def test_a_yes_typed_while_a_step_runs_answers_no_later_confirm(self):
-        self.start(envelope(
-            '<dial-ask yield="named">Name?</dial-ask><dial-execute observe="named" yield="waited">'
-            + step("echo started; until [ -e go ]; do sleep 0.01; done") + "</dial-execute>"
-            + CONFIRM.format('observe="waited"') + GATED), "--allow", "shell")
+        self.start(
+            envelope(
+                '<dial-ask yield="named">Name?</dial-ask><dial-execute observe="named" yield="waited">'
+                + step("echo started; until [ -e go ]; do sleep 0.01; done")
+                + "</dial-execute>"
+                + CONFIRM.format('observe="waited"')
+                + GATED
+            ),
+            "--allow",
+            "shell",
+        )
         self.answer("Name?", "a")
         self.answer("started\r\n", "y")
         self.child.expect_exact("y\r\n")
@@ -68,8 +80,13 @@ class Terminal(Case):
         self.assertFalse(Path("made").exists())
 
     def test_a_timeout_runs_while_another_question_is_open(self):
-        self.start(envelope("<dial-ask>Name?</dial-ask>" + CONFIRM.format('timeout="0.1"')
-                            + '<dial-inform observe="cancelled">Too late.</dial-inform>'))
+        self.start(
+            envelope(
+                "<dial-ask>Name?</dial-ask>"
+                + CONFIRM.format('timeout="0.1"')
+                + '<dial-inform observe="cancelled">Too late.</dial-inform>'
+            )
+        )
         self.answer("Too late.", "a")
         self.finish(0)
 
@@ -79,7 +96,9 @@ class Terminal(Case):
         self.finish(3)
 
     def test_each_kind_of_question(self):
-        self.start(envelope("""
+        self.start(
+            envelope(
+                """
             <dial-ask context-key="a" yield="a">Name?</dial-ask>
             <dial-ask context-key="b" yield="b" response-type="number">Count?</dial-ask>
             <dial-ask context-key="c" yield="c" response-type="file">File?</dial-ask>
@@ -87,16 +106,35 @@ class Terminal(Case):
             <dial-ask yield="e:dismissed">More?</dial-ask>
             <dial-suggest yield="f">An idea.</dial-suggest>
             <dial-delegate to="billing" yield="g"/>
-            <dial-inform observe="a b c d e:dismissed f g">Got {{a}} {{b}} {{c}} {{d}}.</dial-inform>"""))
-        for prompt, line in (("Name?", "Zoë"), ("Count?", "1,5"), ("not a number", "1.5"), ("File?", "missing"),
-                             ("no file", "turn.dial"), ("2. y", "1"), ("not one of", "2"), ("More?", "/skip"),
-                             ("handover", "y"), ("Take it?", "y")):
+            <dial-inform observe="a b c d e:dismissed f g">Got {{a}} {{b}} {{c}} {{d}}.</dial-inform>"""
+            )
+        )
+        for prompt, line in (
+            ("Name?", "Zoë"),
+            ("Count?", "1,5"),
+            ("not a number", "1.5"),
+            ("File?", "missing"),
+            ("no file", "turn.dial"),
+            ("2. y", "1"),
+            ("not one of", "2"),
+            ("More?", "/skip"),
+            ("handover", "y"),
+            ("Take it?", "y"),
+        ):
             self.answer(prompt, line)
         self.assertIn("Got Zoë 1.5 turn.dial y.", self.finish(0))
 
     def test_an_open_question_holds_up_no_step_and_ctrl_c_restores_the_terminal(self):
-        self.start(envelope(CONFIRM.format("") + '<dial-inform observe="confirmed"/><dial-execute id="op">'
-                            + step("until [ -e go ]; do sleep 0.01; done; echo early; sleep 100", more='id="s"') + "</dial-execute>"), "--allow", "shell")
+        self.start(
+            envelope(
+                CONFIRM.format("")
+                + '<dial-inform observe="confirmed"/><dial-execute id="op">'
+                + step("until [ -e go ]; do sleep 0.01; done; echo early; sleep 100", more='id="s"')
+                + "</dial-execute>"
+            ),
+            "--allow",
+            "shell",
+        )
         self.child.expect_exact("[y/n]")
         Path("go").touch()
         self.child.expect_exact("early\r\n")
@@ -116,8 +154,12 @@ class Terminal(Case):
             self.assertEqual("\033[" in self.finish(1), coloured)
 
     def test_a_sweep_shows_its_progress(self):
-        child = pexpect.spawn("bash", ["-c", """yes '{"text": ""}' | dialc check --jsonl > /dev/null"""], timeout=60,
-                              env={**os.environ, "TERM": "xterm"})
+        child = pexpect.spawn(
+            "bash",
+            ["-c", """yes '{"text": ""}' | dialc check --jsonl > /dev/null"""],
+            timeout=60,
+            env={**os.environ, "TERM": "xterm"},
+        )
         self.addCleanup(child.close)
         child.expect(r"(\d+) lines checked, (\d+) not ok")
         self.assertEqual(child.match[1], child.match[2])

@@ -18,8 +18,14 @@ def transcript(folder):
     for command in (folder / "commands").read_text().splitlines():
         if not command or command.startswith("#"):
             continue
-        done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=folder, stdin=subprocess.DEVNULL,
-                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=120)
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=120,
+        )
         output = done.stdout.decode(errors="backslashreplace").replace(str(folder), "DIR").replace("\r", "<CR>")
         text += f"$ {command}\n{output}" + ("\n" if output and not output.endswith("\n") else "")
         text += f"[exit {done.returncode}]\n" if done.returncode else ""
@@ -28,8 +34,10 @@ def transcript(folder):
 
 def directives(text):
     lines = text.split("\n")[:-1]
-    return "".join(("CHECK-NEXT" if index else "CHECK") + ("{LITERAL}" if "[[" in line or "{{" in line else "")
-                   + f":{line}\n" for index, line in enumerate(lines))
+    return "".join(
+        ("CHECK-NEXT" if index else "CHECK") + ("{LITERAL}" if "[[" in line or "{{" in line else "") + f":{line}\n"
+        for index, line in enumerate(lines)
+    )
 
 
 def main(test):
@@ -40,7 +48,9 @@ def main(test):
         text = transcript(folder)
     if os.environ["UPDATE"]:
         test.write_text(test.read_text().partition(MARK)[0] + MARK + directives(text))
-    return subprocess.run(["FileCheck", "--strict-whitespace", "--match-full-lines", test], input=text.encode()).returncode
+    return subprocess.run(
+        ["FileCheck", "--strict-whitespace", "--match-full-lines", test], input=text.encode()
+    ).returncode
 
 
 sys.exit(main(Path(sys.argv[1])))

@@ -43,7 +43,9 @@ class Case(unittest.TestCase):
     def dialc(self, *words, status=0, **options):
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
-        done = subprocess.run(["dialc", *map(str, words)], capture_output=True, encoding="utf-8", timeout=120, **options)
+        done = subprocess.run(
+            ["dialc", *map(str, words)], capture_output=True, encoding="utf-8", timeout=120, **options
+        )
         self.assertIn(done.returncode, status if isinstance(status, tuple) else (status,), done.stdout + done.stderr)
         return done
 

@@ -6,29 +6,69 @@ from pathlib import Path
 
 from harness import Case, main
 
-NAMES = ["plain", "-rf", "-", "a b", " lead", "it's", '"q"', "$(touch wrong)", "`touch wrong`", "*", "a\nb", "end\n", "a\rb",
-         "~x", "é日本", "]]>", "a;b&c", "\\", "a=b", "#x"]
+NAMES = [
+    "plain",
+    "-rf",
+    "-",
+    "a b",
+    " lead",
+    "it's",
+    '"q"',
+    "$(touch wrong)",
+    "`touch wrong`",
+    "*",
+    "a\nb",
+    "end\n",
+    "a\rb",
+    "~x",
+    "é日本",
+    "]]>",
+    "a;b&c",
+    "\\",
+    "a=b",
+    "#x",
+]
 
 
 class Catalog(Case):
     def act(self, *actions):
-        flow = [{"stepName": f"s{index}", "actionDomain": domain, "actionType": kind, "actionMeta": meta,
-                 "observe": f"e{index}" if index else None, "yield": [f"e{index + 1}"]}
-                for index, (domain, kind, meta) in enumerate(actions)]
+        flow = [
+            {
+                "stepName": f"s{index}",
+                "actionDomain": domain,
+                "actionType": kind,
+                "actionMeta": meta,
+                "observe": f"e{index}" if index else None,
+                "yield": [f"e{index + 1}"],
+            }
+            for index, (domain, kind, meta) in enumerate(actions)
+        ]
         dial = self.dialc("convert", "--to=dial", "-", input=json.dumps(flow)).stdout
-        return [record.get("stdout") for record in self.run_turn(dial, "--allow", "shell,sql", "--db", "data.db").values()]
+        return [
+            record.get("stdout") for record in self.run_turn(dial, "--allow", "shell,sql", "--db", "data.db").values()
+        ]
 
     def test_paths_stay_paths(self):
         for index, name in enumerate(NAMES):
             with self.subTest(name=name):
                 work = self.folder / f"work{index}"
-                output = self.act(*(("filesystem", kind, meta) for kind, meta in [
-                    ("mkdir", {"path": str(work)}), ("cd", {"path": str(work)}),
-                    ("mkdir", {"path": name}), ("cd", {"path": name}),
-                    ("write", {"path": name, "content": name}), ("read", {"path": name}),
-                    ("copy", {"source": name, "destination": name + "2"}),
-                    ("move", {"source": name + "2", "destination": name + "3"}),
-                    ("list", {"path": name + "3"}), ("delete", {"path": name})]))
+                output = self.act(
+                    *(
+                        ("filesystem", kind, meta)
+                        for kind, meta in [
+                            ("mkdir", {"path": str(work)}),
+                            ("cd", {"path": str(work)}),
+                            ("mkdir", {"path": name}),
+                            ("cd", {"path": name}),
+                            ("write", {"path": name, "content": name}),
+                            ("read", {"path": name}),
+                            ("copy", {"source": name, "destination": name + "2"}),
+                            ("move", {"source": name + "2", "destination": name + "3"}),
+                            ("list", {"path": name + "3"}),
+                            ("delete", {"path": name}),
+                        ]
+                    )
+                )
                 self.assertEqual(output[5], name)
                 self.assertIn(name + "3", output[8])
                 self.assertEqual([path for path in work.rglob("*") if path.is_file()], [work / name / (name + "3")])

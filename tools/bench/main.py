@@ -72,12 +72,18 @@ def check(seed: int) -> None:
     compare("the same, raw (the peer gets clean XML)", dialc("check", "raw"), "xmllint --sax", sax)
     faulty = save_all("faulty", map(with_errors, texts))
     for form in ("text", "json", "sarif", "github", "gitlab"):
-        compare(f"the same, full of errors, as {form}", dialc("check", f"--format={form}", "faulty", status=1),
-                "xmllint --sax", validate("--sax", *faulty, status=3))
+        compare(
+            f"the same, full of errors, as {form}",
+            dialc("check", f"--format={form}", "faulty", status=1),
+            "xmllint --sax",
+            validate("--sax", *faulty, status=3),
+        )
     large = save("large.dial", Writer(seed).envelope(20_000_000))
     compare("one 20 MB envelope", dialc("check", large), "xmllint", validate(large))
     compare("the same", dialc("check", large), "xmllint --sax", validate("--sax", large))
-    compare("the same, from standard input", dialc("check", "-", stdin=large), "xmllint --sax", validate("--sax", large))
+    compare(
+        "the same, from standard input", dialc("check", "-", stdin=large), "xmllint --sax", validate("--sax", large)
+    )
     compare("one turn", dialc("check", clean[0]), "xmllint", validate(clean[0]))
     unusual = save("unusual.dial", OPEN + '<dial-ask timeout="2.5">Which?</dial-ask></dial>')
     compare("one turn with a value that starts Xerces", dialc("check", unusual), "xmllint", validate(unusual))
@@ -88,7 +94,12 @@ def emit(seed: int) -> None:
     for size, text in (("20 MB", Writer(seed).envelope(20_000_000)), ("one turn", Writer(seed).turn())):
         file = save("input.dial", text)
         for command in ("plan", "plan --format=text", "graph", "graph --format=mermaid", "fmt -o -"):
-            compare(f"`{command}`, {size}", dialc(*command.split(), file), "xmllint --format", Job([XMLLINT, "--format", file]))
+            compare(
+                f"`{command}`, {size}",
+                dialc(*command.split(), file),
+                "xmllint --format",
+                Job([XMLLINT, "--format", file]),
+            )
 
 
 def wuce(seed: int) -> None:
@@ -97,18 +108,33 @@ def wuce(seed: int) -> None:
         flow = save("flow.wuce.json", json.dumps(Writer(seed).wuce(count), indent=2, ensure_ascii=False))
         for target, name in (("dial", "flow.dial"), ("wuce-xml", "flow.wuce.xml")):
             subprocess.run([DIALC, "convert", f"--to={target}", flow, "-o", name], check=True)
-        for work, command, file in (("JSON", "check", flow), ("JSON", "convert --to=dial", flow),
-                                    ("DIAL", "convert --to=wuce", "flow.dial")):
-            compare(f"`{command}`, {count:,} steps of {work}", dialc(*command.split(), file), "jq .", Job([JQ, ".", flow]))
-        compare(f"`convert --to=dial`, {count:,} steps of XML", dialc("convert", "--to=dial", "flow.wuce.xml"),
-                "xmllint --format", Job([XMLLINT, "--format", "flow.wuce.xml"]))
-        compare(f"`check`, {count:,} steps of XML", dialc("check", "flow.wuce.xml"), "xmllint --sax",
-                validate("--sax", "flow.wuce.xml", schema="wuce"))
+        for work, command, file in (
+            ("JSON", "check", flow),
+            ("JSON", "convert --to=dial", flow),
+            ("DIAL", "convert --to=wuce", "flow.dial"),
+        ):
+            compare(
+                f"`{command}`, {count:,} steps of {work}", dialc(*command.split(), file), "jq .", Job([JQ, ".", flow])
+            )
+        compare(
+            f"`convert --to=dial`, {count:,} steps of XML",
+            dialc("convert", "--to=dial", "flow.wuce.xml"),
+            "xmllint --format",
+            Job([XMLLINT, "--format", "flow.wuce.xml"]),
+        )
+        compare(
+            f"`check`, {count:,} steps of XML",
+            dialc("check", "flow.wuce.xml"),
+            "xmllint --sax",
+            validate("--sax", "flow.wuce.xml", schema="wuce"),
+        )
 
 
 def jsonl(seed: int) -> None:
     table(RATIOS)
-    lines = [json.dumps({"id": index, "text": text}) + "\n" for index, text in enumerate(turns(seed, 100_000, raw=True))]
+    lines = [
+        json.dumps({"id": index, "text": text}) + "\n" for index, text in enumerate(turns(seed, 100_000, raw=True))
+    ]
     log = save("log.jsonl", "".join(lines))
     copy = Job([JQ, "-c", "."], stdin=log)
     compare("100,000 replies", dialc("check", "--jsonl", stdin=log), "jq -c .", copy)
@@ -124,12 +150,22 @@ def run(_: int) -> None:
     compare("dry run of a 100,000-act chain", dialc("run", "--dry-run", chain), "dialc check", dialc("check", chain))
     for shape, width in (("side by side", 1000), ("in 8 chains", 8), ("in one chain", 1)):
         # The semicolon keeps make from running the recipe without the shell.
-        steps = "".join(f'<step observe="{f"e{n - width}" * (n >= width)}" yield="e{n}">true;</step>' for n in range(1000))
+        steps = "".join(
+            f'<step observe="{f"e{n - width}" * (n >= width)}" yield="e{n}">true;</step>' for n in range(1000)
+        )
         turn = save("steps.dial", f"{OPEN}<dial-execute>{steps}</dial-execute></dial>")
         names = " ".join(f"e{n}" for n in range(1000))
-        save("Makefile", f"SHELL=bash\n.PHONY: all {names}\nall: {names}\n"
-             + "".join(f"e{n}: {f'e{n - width}' * (n >= width)}\n\t@true;\n" for n in range(1000)))
-        compare(f"1,000 shell steps, {shape}", dialc("run", "--allow", "shell", turn), "make -j8", Job(["/usr/bin/make", "-j8"]))
+        save(
+            "Makefile",
+            f"SHELL=bash\n.PHONY: all {names}\nall: {names}\n"
+            + "".join(f"e{n}: {f'e{n - width}' * (n >= width)}\n\t@true;\n" for n in range(1000)),
+        )
+        compare(
+            f"1,000 shell steps, {shape}",
+            dialc("run", "--allow", "shell", turn),
+            "make -j8",
+            Job(["/usr/bin/make", "-j8"]),
+        )
 
 
 def growth(seed: int) -> None:
@@ -142,12 +178,22 @@ def growth(seed: int) -> None:
             job = Job(command, min(subprocess.run(command, stdout=subprocess.DEVNULL).returncode, 1))
             times += medians(job)
             peaks.append(job.megabytes())
-        row(name, *map(duration, times), *(f"{max(each[1] / each[0], each[2] / each[1]):.1f}" for each in (times, peaks)))
+        row(
+            name,
+            *map(duration, times),
+            *(f"{max(each[1] / each[0], each[2] / each[1]):.1f}" for each in (times, peaks)),
+        )
 
     for name, make in SHAPES.items():
         report(name, "shape.dial", make)
-    report("new values through `--jsonl`", "values.jsonl", lambda count: "".join(
-        json.dumps({"text": f'{OPEN}<dial-ask timeout="{seed}.{n}"/></dial>'}) + "\n" for n in range(count)), "--jsonl")
+    report(
+        "new values through `--jsonl`",
+        "values.jsonl",
+        lambda count: "".join(
+            json.dumps({"text": f'{OPEN}<dial-ask timeout="{seed}.{n}"/></dial>'}) + "\n" for n in range(count)
+        ),
+        "--jsonl",
+    )
 
 
 def main() -> None:

@@ -18,8 +18,14 @@ class Job:
 
     def seconds(self, prefix: Sequence[str] = ()) -> float:
         words = [*prefix, *self.words]
-        files = [(os.POSIX_SPAWN_OPEN, number, path, flags, 0) for number, path, flags in
-                 ((0, self.stdin, os.O_RDONLY), (1, os.devnull, os.O_WRONLY), (2, os.devnull, os.O_WRONLY))]
+        files = [
+            (os.POSIX_SPAWN_OPEN, number, path, flags, 0)
+            for number, path, flags in (
+                (0, self.stdin, os.O_RDONLY),
+                (1, os.devnull, os.O_WRONLY),
+                (2, os.devnull, os.O_WRONLY),
+            )
+        ]
         start = time.perf_counter()
         _, status = os.waitpid(os.posix_spawn(words[0], words, {"PATH": "/usr/bin:/bin"}, file_actions=files), 0)
         elapsed = time.perf_counter() - start

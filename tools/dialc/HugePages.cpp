@@ -2,6 +2,8 @@
 // them would be a quarter of the run. Huge pages cut that to almost nothing.
 #ifndef DIALC_SANITIZED
 
+#include "llvm/Support/ErrorHandling.h"
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
@@ -23,7 +25,7 @@ void *allocate(size_t size, size_t alignment) {
                                                    : std::malloc(std::max<size_t>(size, 1));
   }
   if (!memory)
-    throw std::bad_alloc();
+    llvm::report_bad_alloc_error("operator new");
   return memory;
 }
 

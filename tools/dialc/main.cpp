@@ -1,8 +1,10 @@
 #include "Basic/Speller.h"
 #include "Command.h"
 #include "Driver/Output.h"
+#include "Run/Sqlite.h"
 
 #include "llvm/Support/Format.h"
+#include "llvm/Support/Signals.h"
 
 #include <csignal>
 
@@ -55,6 +57,13 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
                  (near.empty() ? "see 'dialc --help'" : "did you mean " + quote(near) + "?"));
 }
 
+/// For a limit such as `ulimit -v`.
+[[noreturn]] void stopForLackOfMemory() {
+  std::fputs("dialc: error: out of memory\n", stderr);
+  llvm::sys::RunInterruptHandlers();
+  std::_Exit(static_cast<int>(Exit::Trouble));
+}
+
 } // namespace
 
 int main(int argc, const char **argv) {
@@ -62,6 +71,8 @@ int main(int argc, const char **argv) {
   // other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  std::set_new_handler(stopForLackOfMemory);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { stopForLackOfMemory(); });
   Expected<Exit> exit = dispatch({argv + 1, argv + argc});
   if (exit)
     return static_cast<int>(*exit);
