@@ -11,7 +11,7 @@ class Layers(Case):
         self.assertGreater(len(sources), 50)
         for path in sources:
             folder = path.relative_to(ROOT / "lib").parts[0]
-            later = set(order[order.index(folder) + 1 :]) | ({"xercesc"} if folder != "Schema" else set())
+            later = set(order[order.index(folder):][1:]) | ({"xercesc"} if folder != "Schema" else set())
             self.assertEqual(later & set(re.findall(r'#include ["<](\w+)/', path.read_text())), set(), path)
 
 

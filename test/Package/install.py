@@ -28,7 +28,8 @@ class Install(Case):
                 "-c",
                 f"""
             source {prefix}/share/bash-completion/completions/dialc
-            COMP_WORDS=(dialc run --dry) COMP_CWORD=2; _dialc {prefix}/bin/dialc --dry run; echo "${{COMPREPLY[*]}}" """,
+            COMP_WORDS=(dialc run --dry) COMP_CWORD=2
+            _dialc {prefix}/bin/dialc --dry run; echo "${{COMPREPLY[*]}}" """,
             ),
             "--dry-run\n",
         )

@@ -102,7 +102,8 @@ class Terminal(Case):
             <dial-ask context-key="a" yield="a">Name?</dial-ask>
             <dial-ask context-key="b" yield="b" response-type="number">Count?</dial-ask>
             <dial-ask context-key="c" yield="c" response-type="file">File?</dial-ask>
-            <dial-ask context-key="d" yield="d">Pick?<dial-option value="x" disabled="true"/><dial-option value="y"/></dial-ask>
+            <dial-ask context-key="d" yield="d">Pick?
+                <dial-option value="x" disabled="true"/><dial-option value="y"/></dial-ask>
             <dial-ask yield="e:dismissed">More?</dial-ask>
             <dial-suggest yield="f">An idea.</dial-suggest>
             <dial-delegate to="billing" yield="g"/>

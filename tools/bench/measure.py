@@ -42,7 +42,7 @@ class Job:
 def medians(*jobs: Job) -> list[float]:
     """Runs the jobs in turn, so that each meets the same noise: at least 5 rounds, and for at least a second."""
     rounds: list[list[float]] = []
-    while len(rounds) < 5 or sum(map(sum, rounds)) < 1:
+    while len(rounds) < 5 or sum(sum(each) for each in rounds) < 1:
         rounds.append([job.seconds() for job in jobs])
     return [statistics.median(column) for column in zip(*rounds)]
 
