@@ -53,7 +53,8 @@ public:
   void forgetDiagnostics() { diagnostics.resize(firstDiagnostic); }
 
 private:
-  static constexpr size_t bytesPerItem = 48;
+  /// Few files have more items, and room that is reserved and not used costs nothing.
+  static constexpr size_t bytesPerItem = 24;
 
   /// Whether the `</think>` before `end` left an element unfinished, and a new turn follows it.
   bool endsDraft(const Item &outermost, size_t end) const {
