@@ -43,6 +43,8 @@ bool isNegated(StringRef name, ArrayRef<StringRef> words) {
 
 } // namespace
 
+std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
+
 bool isPunctuation(char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); }
 
 SmallVector<StringRef, 6> wordsOf(StringRef name) {

@@ -8,6 +8,9 @@ namespace dialc {
 /// Words end at punctuation and at camelCase humps.
 SmallVector<StringRef, 6> wordsOf(StringRef name);
 
+/// What a name is about, for a message to build better names on: "order" of `order:kept`.
+std::string subjectOf(StringRef name);
+
 bool isPunctuation(char c);
 
 /// The class of one whole word, in any letter case.

@@ -61,7 +61,6 @@ bool Interpreter::isBusy() const {
 }
 
 void Interpreter::sleep() {
-  commit(false);
   trace.flush();
   screen.refresh();
   screen.outbox.send();
@@ -107,6 +106,7 @@ void Interpreter::stopRun(StringRef reason) {
   runner.stopAll(reason);
   if (prompter)
     prompter->abandon();
+  finishEndedSteps();
 }
 
 void Interpreter::commit(bool durably) {
@@ -137,8 +137,9 @@ void Interpreter::advance() {
              screen.outbox.backlog() == 0)
       prompter->showNext();
     else
-      return;
+      break;
   }
+  commit(false);
 }
 
 void Interpreter::keepUp() {

@@ -1,4 +1,4 @@
-// ambiguous-outcome: the ways in which the names leave open what a yes, or a success, means.
+// ambiguous-outcome: the ways in which the names leave open what a yes means.
 #include "Analysis/Pass.h"
 #include "IR/ContextKeys.h"
 #include "IR/Words.h"
@@ -9,9 +9,6 @@
 
 namespace dialc {
 namespace {
-
-/// The subject of a name, to build better ones on: "order" of `order:kept`.
-std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
 
 class AmbiguityCheck {
 public:
@@ -24,9 +21,7 @@ public:
       return;
     Tag kind = graph[id].kind;
     AskType type = graph[id].askType;
-    if (kind == Tag::Step || kind == Tag::Execute)
-      checkSuccessNames();
-    else if (kind == Tag::Suggest || kind == Tag::Delegate)
+    if (kind == Tag::Suggest || kind == Tag::Delegate)
       checkPositiveNames();
     else if (type == AskType::Confirm && !checkPositiveNames() && !checkLeadingRefusal())
       checkHiddenRefusal();
@@ -175,76 +170,19 @@ private:
     }
   }
 
-  void checkSuccessNames() {
-    // Comparing every pair of a longer list would be quadratic.
-    constexpr size_t mostCompared = 256;
-    for (const Yield &name : names) {
-      if (name.when.side != Side::Positive || isAffirmative(name.wordClass) ||
-          graph[name.event].observers.empty())
-        continue;
-      for (const Yield &other : names.take_front(mostCompared)) {
-        if (&other == &name || other.when.side != Side::Positive || !areAlternatives(name, other))
-          continue;
-        if (NodeId observer = observerWithout(name.event, other.event))
-          return reportAlternatives(name, other, observer);
-      }
-    }
-  }
-
-  bool areAlternatives(const Yield &a, const Yield &b) const {
-    auto denies = [&](const Yield &yield) {
-      return yield.wordClass == WordClass::Refusal ||
-             llvm::any_of(wordsOf(nameOf(yield)),
-                          [](StringRef word) { return word.equals_insensitive("not"); });
-    };
-    auto subject = [&](const Yield &yield) {
-      return nameOf(yield).take_front(nameOf(yield).rfind(':') + 1);
-    };
-    return (!subject(a).empty() && subject(a) == subject(b)) || denies(a) || denies(b);
-  }
-
-  /// A node that observes `seen` and not `unseen`.
-  NodeId observerWithout(EventId seen, EventId unseen) {
-    auto search = [&] {
-      for (NodeId observer : graph.observersOf(seen))
-        if (!std::ranges::binary_search(graph.observersOf(unseen), observer))
-          return observer;
-      return NodeId();
-    };
-    if (graph[seen].producers.size() == 1)
-      return search();
-    auto [entry, isNew] = observersWithout.try_emplace({seen, unseen});
-    if (isNew)
-      entry->second = search();
-    return entry->second;
-  }
-
-  void reportAlternatives(const Yield &name, const Yield &other, NodeId observer) const {
-    const Yield &first = *std::min(&name, &other);
-    const Yield &second = *std::max(&name, &other);
-    std::string subject = subjectOf(nameOf(first));
-    report(name, quote(nameOf(first)) + " and " + quote(nameOf(second)) +
-                     " read as alternatives, but success fires both")
-        .withNote(graph.place(observer),
-                  graph.describe(observer) + " observes only " + quote(nameOf(name)))
-        .withHelp("let the exit status decide: yield=\"" + subject + ":ok " + subject +
-                  ":failed\"; if both should fire, keep one name");
-  }
-
   const PassContext &context;
   const Graph &graph;
   NodeId node;
   /// The node's yields that belong to no option.
   ArrayRef<Yield> names;
   std::map<EventId, llvm::StringSet<>> variablesUsed;
-  std::map<std::pair<EventId, EventId>, NodeId> observersWithout;
 };
 
 } // namespace
 
-void checkAmbiguousOutcomes(const PassContext &context) {
+void checkAmbiguousAnswers(const PassContext &context) {
   AmbiguityCheck ambiguity(context);
-  for (NodeId node : context.graph.allNodes())
+  for (NodeId node : context.graph.outer().nodes)
     ambiguity.check(node);
 }
 
