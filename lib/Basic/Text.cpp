@@ -63,7 +63,8 @@ std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> r
     result += text.take_front(at).str() + replacement(character);
     text = text.drop_front(at + character.size());
   }
-  return result += text;
+  result += text;
+  return result;
 }
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {

@@ -5,8 +5,14 @@
 namespace dialc {
 namespace {
 
-StringRef lineEndOf(StringRef source) {
-  size_t at = source.find_first_of("\r\n");
+/// The first line end of the prose, which formatting leaves alone; or else of the elements.
+StringRef lineEndOf(StringRef source, ArrayRef<const Item *> elements) {
+  size_t first = source.find_first_of("\r\n");
+  size_t at = first;
+  for (const Item *element : elements)
+    if (element->range.begin <= at && at < element->range.end)
+      at = source.find_first_of("\r\n", element->range.end);
+  at = at == npos ? first : at;
   return at == npos ? "\n" : source.substr(at, source.substr(at).startswith("\r\n") ? 2 : 1);
 }
 
@@ -43,33 +49,36 @@ std::vector<Item> wrap(const Item &first, const Item &last, StringRef source) {
 
 std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, bool wrapActs,
                             function_ref<bool(StringRef)> canEncode, Diagnostics &diagnostics) {
+  std::vector<const Item *> elements;
+  std::vector<Item> wrapped;
+  for (const Item *envelope : envelopes) {
+    if (envelope->tag != Tag::Document) {
+      elements.push_back(envelope);
+      continue;
+    }
+    for (const Item &child : envelope->children())
+      if (isElement(child.tag))
+        elements.push_back(&child);
+    if (wrapActs && elements.size() > 1 && isAct(elements.front()->tag))
+      wrapped = wrap(withComments(*elements.front(), source), *elements.back(), source);
+  }
+  if (!wrapped.empty())
+    elements = {wrapped.data()};
+
   std::string out;
   out.reserve(source.size() + source.size() / 4);
   size_t copied = 0;
-  StringRef lineEnd = lineEndOf(source);
-  auto rewrite = [&](const Item &element) {
-    out += source.slice(std::exchange(copied, element.range.end), element.range.begin);
-    writeMarkup(out, element, source, {lineEnd, marginOf(element, source), canEncode}, diagnostics);
-  };
-
-  for (const Item *envelope : envelopes) {
-    if (envelope->tag != Tag::Document) {
-      rewrite(*envelope);
-      continue;
-    }
-    std::vector<const Item *> loose;
-    for (const Item &child : envelope->children())
-      if (isElement(child.tag))
-        loose.push_back(&child);
-    std::vector<Item> wrapped;
-    if (wrapActs && loose.size() > 1 && isAct(loose.front()->tag))
-      wrapped = wrap(withComments(*loose.front(), source), *loose.back(), source);
-    if (!wrapped.empty())
-      loose = {wrapped.data()};
-    for (const Item *element : loose)
-      rewrite(*element);
+  StringRef lineEnd = lineEndOf(source, elements);
+  for (const Item *element : elements) {
+    StringRef prose = source.slice(std::exchange(copied, element->range.end), element->range.begin);
+    out += prose;
+    // A stray backtick before the element could pair with one that now shares its line.
+    if (prose.substr(prose.find_last_of("\r\n") + 1).contains('`'))
+      out += lineEnd;
+    writeMarkup(out, *element, source, {lineEnd, marginOf(*element, source), canEncode},
+                diagnostics);
   }
-  return out += source.substr(copied);
+  return std::move(out.append(source.substr(copied)));
 }
 
 } // namespace dialc

@@ -44,7 +44,8 @@ std::string replyTo(const Record &record) {
   std::string text;
   Diagnostics none;
   writeMarkup(text, tree[envelope], {}, {}, none);
-  return text += '\n';
+  text += '\n';
+  return text;
 }
 
 } // namespace dialc

@@ -29,6 +29,61 @@ TEST(Fmt, KeepsTheMeaningOfRawText) {
   }));
 }
 
+std::string randomContent(Random &random, int depth) {
+  static const std::vector<std::string> leaves = {"a",
+                                                  " ",
+                                                  "\n",
+                                                  "\n  ",
+                                                  "\r\n",
+                                                  "\t",
+                                                  "`",
+                                                  "```",
+                                                  "~~~",
+                                                  "\"",
+                                                  "'",
+                                                  "{\"a\":",
+                                                  "1}",
+                                                  "<b>",
+                                                  ">",
+                                                  "&",
+                                                  "&lt;",
+                                                  "&#32;",
+                                                  "&#10;",
+                                                  "&#96;",
+                                                  "<!-- c -->",
+                                                  "<!--",
+                                                  "-->",
+                                                  "<![CDATA[ x ]]>",
+                                                  "<![CDATA[]]>",
+                                                  "<![CDATA[\n <y>\n]]>",
+                                                  "]]>",
+                                                  "</think>"};
+  static const std::vector<std::vector<std::string>> elements = {
+      {"dial", "dial-inform"},
+      {"dial-ask", "dial-inform", "dial-execute", "dial-declare context-key='k'"},
+      {"step", "dial-option value='v'", "dial-payload type='t'"},
+      {"dial-payload type='t'"}};
+  std::string text;
+  for (size_t count = below(random, 5); count > 0; --count) {
+    if (depth == 4 || below(random, depth + 2) > 0) {
+      text += leaves[below(random, leaves.size())];
+      continue;
+    }
+    const std::string &tag = elements[depth][below(random, elements[depth].size())];
+    text += "<" + tag + ">" + randomContent(random, tag == "dial" ? 1 : std::max(depth + 1, 2)) +
+            "</" + tag.substr(0, tag.find(' ')) + ">";
+  }
+  return text;
+}
+
+TEST(Fmt, KeepsTheMeaningOfAnyMixOfTextCommentsAndChildren) {
+  EXPECT_TRUE(holds([](Random &random) {
+    std::string text = randomContent(random, 0);
+    std::string fault = judgeMarkup(text);
+    return fault.empty() ? fault : text + "\n" + fault;
+  }));
+}
+
 TEST(Reader, ReferencesGiveExactlyTheirText) {
   EXPECT_TRUE(holds([](Random &random) {
     std::string text = awkwardText(random);
