@@ -67,7 +67,6 @@ def check(seed: int) -> None:
     compare("10,000 turns, as a folder", dialc("check", "clean"), "xmllint --sax", sax)
     compare("the same, as paths", dialc("check", *clean), "xmllint --sax", sax)
     compare("the same, on one thread", dialc("check", "-j1", "clean"), "xmllint --sax", sax)
-    compare("the same, against only reading them", dialc("check", "-j1", "clean"), "cat", Job(["/bin/cat", *clean]))
     save_all("raw", turns(seed, 10_000, raw=True))
     compare("the same, raw (the peer gets clean XML)", dialc("check", "raw"), "xmllint --sax", sax)
     faulty = save_all("faulty", map(with_errors, texts))
