@@ -240,6 +240,8 @@ void Interpreter::startStep(NodeId step) {
   commit(true);
   if (stopping)
     return;
+  if (prompter)
+    prompter->noteStep();
   narrator.stepStarted(step);
   if (options.dryRun) {
     resolve(step, script.take(step).value_or(Resolution{outcomeOn(graph, step, Side::Positive)}));

@@ -43,8 +43,8 @@ void Prompter::showNext() {
 
   // A late answer to a question that timed out must not answer this one.
   bool discards = std::exchange(timedOut, false) || question.typeAhead == TypeAhead::Discard;
-  bool flushes = discards || (question.typeAhead == TypeAhead::Deliberate && askedBefore);
-  askedBefore = true;
+  bool flushes = discards || (question.typeAhead == TypeAhead::Deliberate && pastStart);
+  pastStart = true;
   if (discards)
     unread.clear();
   if (termios settings{}; !ended && tcgetattr(STDIN_FILENO, &settings) == 0) {

@@ -46,6 +46,7 @@ public:
   void ask(Question question);
   bool hasNext(bool mayAskOptional) const;
   void showNext();
+  void noteStep() { pastStart = true; }
   bool isOpen() const { return open != nullptr; }
   /// Drops every question, and gives the terminal its settings back.
   void abandon();
@@ -76,7 +77,8 @@ private:
   /// What was read and not yet used, and the line so far.
   std::string unread, line;
   bool inEscapeSequence = false;
-  bool askedBefore = false;
+  /// A question was asked, or a step has run.
+  bool pastStart = false;
   bool timedOut = false;
   bool ended = false;
 };

@@ -62,7 +62,7 @@ class Terminal(Case):
     def test_a_yes_typed_while_a_step_runs_answers_no_later_confirm(self):
         self.start(
             envelope(
-                '<dial-ask yield="named">Name?</dial-ask><dial-execute observe="named" yield="waited">'
+                '<dial-execute yield="waited">'
                 + step("echo started; until [ -e go ]; do sleep 0.01; done")
                 + "</dial-execute>"
                 + CONFIRM.format('observe="waited"')
@@ -71,7 +71,6 @@ class Terminal(Case):
             "--allow",
             "shell",
         )
-        self.answer("Name?", "a")
         self.answer("started\r\n", "y")
         self.child.expect_exact("y\r\n")
         Path("go").touch()

@@ -7,6 +7,8 @@
 #include "llvm/Support/Signals.h"
 
 #include <csignal>
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace dialc;
 
@@ -67,6 +69,10 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
 } // namespace
 
 int main(int argc, const char **argv) {
+  // Otherwise a file that dialc opens could take the number of a closed stream, and get its output.
+  for (int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(descriptor, F_GETFD) < 0)
+      open("/dev/null", O_RDONLY);
   // A closed pipe or a file past its size limit is a failed write, which is reported like any
   // other.
   std::signal(SIGPIPE, SIG_IGN);
@@ -74,9 +80,10 @@ int main(int argc, const char **argv) {
   std::set_new_handler(stopForLackOfMemory);
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { stopForLackOfMemory(); });
   Expected<Exit> exit = dispatch({argv + 1, argv + argc});
-  if (exit)
-    return static_cast<int>(*exit);
+  Exit status = exit ? *exit : Exit::Trouble;
   llvm::handleAllErrors(exit.takeError(),
                         [](const llvm::ErrorInfoBase &error) { printTrouble(error.message()); });
-  return static_cast<int>(Exit::Trouble);
+  // LLVM would abort if standard error could not be written, and there is nowhere to report that.
+  llvm::errs().clear_error();
+  return static_cast<int>(status);
 }
