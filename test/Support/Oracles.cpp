@@ -79,7 +79,7 @@ Json normalFlow(StringRef text) {
     Json &normal = flow.emplace_back(Json::object());
     for (const auto &[key, value] : step.items()) {
       if (key != "observe" && key != "yield") {
-        if (!value.is_null() && value != "")
+        if (!value.is_null() && value != Json(""))
           normal[key] = value;
         continue;
       }
