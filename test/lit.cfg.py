@@ -26,8 +26,9 @@ config.environment.update(
     LC_ALL="C.UTF-8",
     RC_PARAMS="seed=1 max_success=1500",
     # So that a sanitizer's report cannot pass for dialc's own exit 1.
-    ASAN_OPTIONS="exitcode=99",
     UBSAN_OPTIONS="exitcode=99",
+    # LLVM gives a thread a signal stack of its own, which ASan would try to unmap when the thread ends.
+    ASAN_OPTIONS="exitcode=99:use_sigaltstack=0",
 )
 for name in ["http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"]:
     config.environment.pop(name, None)
