@@ -35,9 +35,8 @@ size_t Diagnostics::count(Severity severity) const {
   return std::count_if(begin(), end(), [&](const auto &d) { return d.severity == severity; });
 }
 
-bool Diagnostics::hasUnreadable(size_t first) const {
-  return std::any_of(data() + first, data() + size(),
-                     [](const auto &d) { return makesUnreadable(d.code); });
+bool Diagnostics::hasUnreadable() const {
+  return std::any_of(begin(), end(), [](const auto &d) { return makesUnreadable(d.code); });
 }
 
 void Diagnostics::eraseIf(size_t first, function_ref<bool(const Diagnostic &)> test) {

@@ -54,8 +54,8 @@ public:
 
   size_t count(Severity severity) const;
   bool hasErrors() const { return count(Severity::Error) > 0; }
-  /// Whether one of those from index `first` on means that the input cannot be read.
-  bool hasUnreadable(size_t first = 0) const;
+  /// Whether one of them means that the input cannot be read.
+  bool hasUnreadable() const;
   /// Looks only at those from index `first` on.
   void eraseIf(size_t first, function_ref<bool(const Diagnostic &)> test);
   void sortByPosition();

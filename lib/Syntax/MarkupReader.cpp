@@ -13,15 +13,15 @@ bool isThinking(const TagHead &head) {
 /// Reads the prose around the elements.
 class ProseReader {
 public:
-  ProseReader(StringRef source, Range window, Diagnostics &diagnostics)
+  ProseReader(StringRef source, Range window, bool sawThinking, Diagnostics &diagnostics)
       : text(source.take_front(window.end)), diagnostics(diagnostics),
         tree(source, window, window.size() / bytesPerItem + 16), scanner(text), code(text),
-        elements(text, tree, diagnostics), firstDiagnostic(diagnostics.size()), at(window.begin) {}
+        elements(text, tree, diagnostics), firstDiagnostic(diagnostics.size()), at(window.begin),
+        sawThinking(sawThinking) {}
 
-  /// With `mayRetry`, stops at a broken element that holds the end of a thinking block, and
+  /// Until a thinking block has been seen, stops at a broken element that holds the end of one, and
   /// returns the offset after that; otherwise returns npos.
-  size_t read(bool mayRetry) {
-    sawThinking = !mayRetry;
+  size_t read() {
     for (size_t bracket = text.find('<', at); bracket != npos; bracket = text.find('<', at)) {
       if (size_t end = code.spanOver(at, bracket); end != npos) {
         at = end;
@@ -157,20 +157,20 @@ private:
   size_t at;
   bool sawElement = false;
   bool sawDoctype = false;
-  bool sawThinking = false;
+  bool sawThinking;
 };
 
 } // namespace
 
 Tree readMarkup(StringRef source, Range window, Diagnostics &diagnostics) {
-  ProseReader reader(source, window, diagnostics);
-  size_t afterThinking = reader.read(true);
+  ProseReader reader(source, window, /*sawThinking=*/false, diagnostics);
+  size_t afterThinking = reader.read();
   if (afterThinking == npos)
     return reader.finish();
   // An unfinished draft hid the `</think>` of a block that began with the file.
   reader.forgetDiagnostics();
-  ProseReader rest(source, {afterThinking, window.end}, diagnostics);
-  rest.read(false);
+  ProseReader rest(source, {afterThinking, window.end}, /*sawThinking=*/true, diagnostics);
+  rest.read();
   return rest.finish();
 }
 
