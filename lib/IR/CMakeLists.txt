@@ -1,1 +1,1 @@
-dialc_library(dialcSchema)
+dialc_library(dialcSchema dialcCommands)

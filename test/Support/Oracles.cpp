@@ -1,9 +1,9 @@
 #include "Support/Oracles.h"
 
-#include "Driver/Conversion.h"
 #include "Emit/Drawing.h"
 #include "Emit/Fmt.h"
 #include "Emit/Plan.h"
+#include "Frontend/Conversion.h"
 #include "Report/Fixes.h"
 #include "Report/Format.h"
 #include "Run/HttpRequest.h"

@@ -2,7 +2,7 @@
 // went wrong, or an empty string.
 #pragma once
 
-#include "Driver/Compilation.h"
+#include "Frontend/Compilation.h"
 
 namespace dialc {
 

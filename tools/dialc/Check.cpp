@@ -1,8 +1,8 @@
 #include "Basic/Colour.h"
 #include "Batch.h"
-#include "Driver/Filter.h"
-#include "Driver/Fixing.h"
-#include "Driver/Output.h"
+#include "Files/Filter.h"
+#include "Files/Output.h"
+#include "Frontend/Fixing.h"
 #include "Report/Fixes.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -1,5 +1,5 @@
 #include "Batch.h"
-#include "Driver/Conversion.h"
+#include "Frontend/Conversion.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"

@@ -1,6 +1,6 @@
 #include "Emit/Fmt.h"
 #include "Batch.h"
-#include "Driver/Output.h"
+#include "Files/Output.h"
 #include "Syntax/JsonWuceReader.h"
 
 namespace dialc {

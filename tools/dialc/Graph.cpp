@@ -1,5 +1,5 @@
-#include "Driver/Output.h"
 #include "Emit/Drawing.h"
+#include "Files/Output.h"
 #include "InputFlags.h"
 
 namespace dialc {

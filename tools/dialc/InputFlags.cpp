@@ -1,8 +1,8 @@
 #include "InputFlags.h"
 
 #include "Basic/Colour.h"
-#include "Driver/Config.h"
-#include "Driver/Output.h"
+#include "Files/Config.h"
+#include "Files/Output.h"
 
 #include "llvm/Support/FileSystem.h"
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Command.h"
-#include "Driver/Compilation.h"
-#include "Driver/FileSearch.h"
+#include "Files/FileSearch.h"
+#include "Frontend/Compilation.h"
 #include "Report/Format.h"
 
 namespace dialc {

@@ -1,5 +1,5 @@
 #include "Emit/Plan.h"
-#include "Driver/Output.h"
+#include "Files/Output.h"
 #include "InputFlags.h"
 
 namespace dialc {

@@ -1,4 +1,4 @@
-#include "Driver/Output.h"
+#include "Files/Output.h"
 #include "InputFlags.h"
 #include "Run/Interpreter.h"
 #include "Run/Reply.h"

@@ -1,5 +1,5 @@
 #include "Command.h"
-#include "Driver/Output.h"
+#include "Files/Output.h"
 #include "Run/Sqlite.h"
 
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,6 +1,6 @@
 #include "Basic/Speller.h"
 #include "Command.h"
-#include "Driver/Output.h"
+#include "Files/Output.h"
 #include "Run/Sqlite.h"
 
 #include "llvm/Support/Format.h"

@@ -1,7 +1,7 @@
 // One compiled file, in another language.
 #pragma once
 
-#include "Driver/Compilation.h"
+#include "Frontend/Compilation.h"
 
 namespace dialc {
 

@@ -1,4 +1,4 @@
-#include "Driver/Conversion.h"
+#include "Frontend/Conversion.h"
 
 #include "Emit/Markup.h"
 #include "Wuce/FromDial.h"

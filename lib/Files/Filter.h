@@ -1,7 +1,7 @@
 // `check --jsonl`: replies in and verdicts out, a line each.
 #pragma once
 
-#include "Driver/Settings.h"
+#include "Frontend/Settings.h"
 #include "Report/Format.h"
 
 #include <chrono>

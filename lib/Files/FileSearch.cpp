@@ -1,4 +1,4 @@
-#include "Driver/FileSearch.h"
+#include "Files/FileSearch.h"
 
 #include "Basic/Source.h"
 

@@ -1,4 +1,4 @@
-#include "Driver/Input.h"
+#include "Files/Input.h"
 
 #include "Basic/Text.h"
 

@@ -1,9 +1,9 @@
-#include "Driver/Compilation.h"
+#include "Frontend/Compilation.h"
 
 #include "Analysis/JsonText.h"
 #include "Basic/Parallel.h"
-#include "Driver/Directives.h"
-#include "Driver/FileSearch.h"
+#include "Files/FileSearch.h"
+#include "Frontend/Directives.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
 #include "Schema/Validator.h"

@@ -1,11 +1,11 @@
-#include "Driver/Filter.h"
+#include "Files/Filter.h"
 
 #include "Basic/Colour.h"
 #include "Basic/Parallel.h"
 #include "Basic/Text.h"
-#include "Driver/LineReader.h"
-#include "Driver/Output.h"
-#include "Driver/Verdict.h"
+#include "Files/LineReader.h"
+#include "Files/Output.h"
+#include "Files/Verdict.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

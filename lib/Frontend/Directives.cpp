@@ -1,4 +1,4 @@
-#include "Driver/Directives.h"
+#include "Frontend/Directives.h"
 
 #include "Basic/Failure.h"
 #include "Basic/Text.h"

@@ -1,4 +1,4 @@
-#include "Driver/Fixing.h"
+#include "Frontend/Fixing.h"
 
 #include "Report/Fixes.h"
 

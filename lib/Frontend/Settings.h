@@ -3,7 +3,7 @@
 
 #include "Basic/Codes.h"
 #include "Basic/Options.h"
-#include "Driver/PathPattern.h"
+#include "Files/PathPattern.h"
 #include "Wuce/Catalog.h"
 
 namespace dialc {

@@ -1,7 +1,7 @@
 // Fixes a source until no fix is left.
 #pragma once
 
-#include "Driver/Compilation.h"
+#include "Frontend/Compilation.h"
 
 namespace dialc {
 

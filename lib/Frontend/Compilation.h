@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Analysis/Pass.h"
-#include "Driver/Input.h"
-#include "Driver/Settings.h"
+#include "Files/Input.h"
+#include "Frontend/Settings.h"
 
 namespace dialc {
 

@@ -1,7 +1,7 @@
 // Reads .dialc.toml and catalogs into the settings.
 #pragma once
 
-#include "Driver/Settings.h"
+#include "Frontend/Settings.h"
 
 namespace dialc {
 

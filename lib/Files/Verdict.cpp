@@ -1,7 +1,7 @@
-#include "Driver/Verdict.h"
+#include "Files/Verdict.h"
 
-#include "Driver/Compilation.h"
 #include "Emit/Plan.h"
+#include "Frontend/Compilation.h"
 #include "Report/Json.h"
 
 namespace dialc {

@@ -1,4 +1,4 @@
-#include "Driver/Output.h"
+#include "Files/Output.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"

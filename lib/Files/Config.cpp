@@ -1,8 +1,8 @@
-#include "Driver/Config.h"
+#include "Files/Config.h"
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
-#include "Driver/Input.h"
+#include "Files/Input.h"
 #include "IR/Words.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,7 +1,7 @@
 // Expands the paths of a command line into files.
 #pragma once
 
-#include "Driver/Settings.h"
+#include "Frontend/Settings.h"
 
 namespace dialc {
 

@@ -1,4 +1,4 @@
-#include "Driver/LineReader.h"
+#include "Files/LineReader.h"
 
 #include "Basic/Source.h"
 

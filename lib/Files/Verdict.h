@@ -1,7 +1,7 @@
 // The answer of `check --jsonl` to one line.
 #pragma once
 
-#include "Driver/Filter.h"
+#include "Files/Filter.h"
 
 namespace dialc {
 

@@ -1,4 +1,4 @@
-#include "Driver/PathPattern.h"
+#include "Files/PathPattern.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"

@@ -1,0 +1,22 @@
+#include "Commands/Env.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace dialc {
+
+Env envNamed(StringRef name) {
+  return llvm::StringSwitch<Env>(name)
+      .Cases("shell", "bash", "sh", Env::Shell)
+      .Cases("python", "python3", Env::Python)
+      .Cases("sql", "postgres", "postgresql", "sqlite", Env::Sql)
+      .Cases("http", "https", Env::Http)
+      .Default(Env::Other);
+}
+
+StringRef mainEnvName(StringRef name) {
+  static constexpr StringRef names[] = {"shell", "python", "sql", "http"};
+  Env env = envNamed(name);
+  return env == Env::Other ? name : names[static_cast<size_t>(env)];
+}
+
+} // namespace dialc

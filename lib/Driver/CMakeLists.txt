@@ -1,1 +1,0 @@
-dialc_library(dialcWuce dialcReport dialcRun)
