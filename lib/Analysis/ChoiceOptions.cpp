@@ -26,7 +26,7 @@ void checkChoice(const PassContext &context, NodeId ask) {
     return child.tag == Tag::Unknown || (child.tag == Tag::Option && !child.find("value"));
   };
   const Item &item = *graph[ask].item;
-  if (!hasEnabled && !item.damaged && llvm::none_of(item.children(), isFaulty))
+  if (!hasEnabled && !item.boundsGuessed && llvm::none_of(item.children(), isFaulty))
     context.report(Code::InvalidValue, ask, graph.place(ask), "this choice has no enabled option")
         .withHelp(R"(add <dial-option value="…">…</dial-option>, or use another response-type)");
 }
@@ -38,7 +38,7 @@ void checkChoiceOptions(const PassContext &context) {
     const Node &node = context.graph[id];
     if (node.askType == AskType::Choice)
       checkChoice(context, id);
-    else if (node.askType != AskType::None && !node.item->damaged)
+    else if (node.askType != AskType::None && !node.item->boundsGuessed)
       for (const Item &child : node.item->children())
         if (child.tag == Tag::Option)
           context

@@ -10,7 +10,8 @@ void checkEmptySteps(const PassContext &context) {
   };
   for (NodeId step : graph.allSteps()) {
     const Item &item = *graph[step].item;
-    if (llvm::none_of(item.children(), isContent) && item.value("action").empty() && !item.damaged)
+    if (llvm::none_of(item.children(), isContent) && item.value("action").empty() &&
+        !item.boundsGuessed)
       context
           .report(Code::EmptyStep, step, graph.place(step), graph.describe(step) + " does nothing")
           .withHelp("write its command between <step> and </step>, or remove it");

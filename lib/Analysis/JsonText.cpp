@@ -11,7 +11,7 @@ void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
   std::string buffer;
   for (const Item &item : envelope.descendants()) {
     bool isPayload = item.tag == Tag::Payload;
-    if ((isPayload ? !isJsonPayload(item) : item.tag != Tag::Declare) || item.damaged)
+    if ((isPayload ? !isJsonPayload(item) : item.tag != Tag::Declare) || item.boundsGuessed)
       continue;
     StringRef text = decodedText(item, buffer);
     std::optional<JsonFault> fault =

@@ -16,7 +16,7 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
 #include "Analysis/Passes.def"
   };
   auto graphPasses = [&] {
-    if (graph.envelope->broken)
+    if (graph.envelope->hasSyntaxError)
       return;
     Liveness liveness = findLiveness(graph, options);
     envelope.causes = findCauses(graph, liveness);

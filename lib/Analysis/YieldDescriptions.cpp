@@ -43,7 +43,8 @@ void checkAct(const PassContext &context, NodeId act) {
 
 void checkYieldDescriptions(const PassContext &context) {
   for (NodeId act : context.graph.outer().nodes)
-    if (const Item &item = *context.graph[act].item; item.firstChild(Tag::Yield) && !item.damaged)
+    if (const Item &item = *context.graph[act].item;
+        item.firstChild(Tag::Yield) && !item.boundsGuessed)
       checkAct(context, act);
 }
 

@@ -70,7 +70,7 @@ private:
         auto *const *envelope = llvm::partition_point(
             envelopes, [&](const Item *e) { return e->range.end <= range.begin; });
         bool inside = envelope != envelopes.end() && (*envelope)->range.contains(range);
-        return inside ? !(*envelope)->broken : !settings.options.envelope;
+        return inside ? !(*envelope)->hasSyntaxError : !settings.options.envelope;
       });
     result.trees.push_back(std::move(tree));
   }

@@ -42,7 +42,7 @@ std::vector<StrayValue> Validator::validate(const Item &envelope) {
                   false);
   else
     checkElement(envelope, false);
-  if (envelope.tag == Tag::Dial && !envelope.damaged)
+  if (envelope.tag == Tag::Dial && !envelope.boundsGuessed)
     checkEnvelopeIsComplete(envelope);
   return std::exchange(strayValues, {});
 }
@@ -56,7 +56,7 @@ void Validator::checkChildren(const Item &parent, const ElementRule &rule, bool 
       // A tag that was cut off may have half a name.
       if (child.nameRange().end < tree.root().range.end)
         reportUnknownElement(child, rule);
-    } else if (!allowed && !rule.name.empty() && (!parent.damaged || isRoot(parent.tag))) {
+    } else if (!allowed && !rule.name.empty() && (!parent.boundsGuessed || isRoot(parent.tag))) {
       reportMisplaced(child, rule);
     }
     checkElement(child, stray || !allowed);
@@ -91,7 +91,7 @@ void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
              !known->type->accepts(attribute.value))
       reportInvalidValue(attribute, *known);
   }
-  if (isEnvelope || element.damaged)
+  if (isEnvelope || element.boundsGuessed)
     return;
   for (const AttributeRule &wanted : rule.attributes)
     if (wanted.required && !isGiven(element.find(wanted.name)) &&

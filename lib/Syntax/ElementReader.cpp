@@ -46,9 +46,10 @@ size_t ElementReader::read(const TagHead &head) {
   openElement(head);
   while (!stack.empty())
     readUpToNextMarkup();
-  tree[index].broken = llvm::any_of(llvm::drop_begin(diagnostics, reported), [](const auto &d) {
-    return d.code == Code::Syntax || d.code == Code::Truncated || d.code == Code::Limit;
-  });
+  tree[index].hasSyntaxError =
+      llvm::any_of(llvm::drop_begin(diagnostics, reported), [](const auto &d) {
+        return d.code == Code::Syntax || d.code == Code::Truncated || d.code == Code::Limit;
+      });
   return index;
 }
 
@@ -199,7 +200,7 @@ bool ElementReader::readTagInCommand(const TagHead &head) {
         .withNote(step.head.nameRange(), "the step opens here")
         .withHelp("close the step with </step>; if the tag is part of the command, wrap the "
                   "command in <![CDATA[…]]>");
-  tree[step.index].damaged = true;
+  tree[step.index].boundsGuessed = true;
   if (closedLater)
     return true;
   addText(head.begin, Next::End);
@@ -211,10 +212,10 @@ bool ElementReader::readTagInCommand(const TagHead &head) {
 void ElementReader::openElement(const TagHead &head) {
   StartTag tag = readStartTag(text, head, tree, diagnostics);
   // The name in a tag that was cut off may be half a name.
-  if (tag.cut)
+  if (tag.truncated)
     tag.attributes.clear();
   size_t index = tree.open(head.tag, head.name, head.begin, tag.attributes);
-  tree[index].damaged = tag.damaged;
+  tree[index].boundsGuessed = tag.incomplete;
   bool inBlock =
       head.tag == Tag::Execute || head.tag == Tag::Step || (!stack.empty() && stack.back().inBlock);
   stack.push_back({index, head, modeOf(head.tag), inBlock});
@@ -287,7 +288,7 @@ void ElementReader::addContent(Tag tag, StringRef content, Range range) {
   if (!std::exchange(top.hasText, true))
     top.holdsJson = opensAsJson(top.head.tag, content.substr(first));
   // What follows a damaged tag may be the rest of that tag.
-  if (top.mode == Mode::Block && range.end < text.size() && !tree[top.index].damaged)
+  if (top.mode == Mode::Block && range.end < text.size() && !tree[top.index].boundsGuessed)
     diagnostics
         .report(Code::Syntax,
                 tag == Tag::Text
@@ -302,7 +303,7 @@ void ElementReader::addContent(Tag tag, StringRef content, Range range) {
 void ElementReader::closeTop(size_t end) {
   const Open &top = stack.back();
   tree.close(top.index, end);
-  if (top.mode == Mode::Command && !tree[top.index].damaged)
+  if (top.mode == Mode::Command && !tree[top.index].boundsGuessed)
     checkEscapes(tree[top.index], diagnostics);
   stack.pop_back();
   textBegin = at = end;
@@ -313,12 +314,12 @@ void ElementReader::closeTop(size_t end) {
 void ElementReader::abandonTop(const TagHead &next) {
   const Open &top = stack.back();
   // A damaged tag is one fault already, and so is an unknown element such as <br>.
-  if (top.head.tag != Tag::Unknown && !tree[top.index].damaged)
+  if (top.head.tag != Tag::Unknown && !tree[top.index].boundsGuessed)
     diagnostics.report(Code::Syntax, top.head.nameRange(), top.head.spelling() + " is never closed")
         .withNote(next.nameRange(), "it is still open at " + next.spelling())
         .withHelp("end it with " + endTagOf(top.head) +
                   "; to mention a tag in text, put it in `backticks`");
-  tree[top.index].damaged = true;
+  tree[top.index].boundsGuessed = true;
   closeTop(next.begin);
 }
 
@@ -336,7 +337,7 @@ void ElementReader::endInput(std::optional<Range> unclosedSection) {
   }
   addText(text.size(), Next::End);
   while (!stack.empty()) {
-    tree[stack.back().index].damaged = true;
+    tree[stack.back().index].boundsGuessed = true;
     closeTop(text.size());
   }
 }

@@ -28,7 +28,7 @@ public:
       diagnostics.report(Code::Syntax, {first, first + 1}, "a WUCE flow is an array of steps")
           .withHelp("put the steps in [ … ]; for a reply inside JSON, use 'dialc check --jsonl'");
     tree.close(flow, source.size());
-    tree[flow].broken = diagnostics.hasUnreadable();
+    tree[flow].hasSyntaxError = diagnostics.hasUnreadable();
     tree.close(Tree::rootIndex, source.size());
     return std::move(tree);
   }

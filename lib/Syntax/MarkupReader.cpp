@@ -36,8 +36,8 @@ public:
       const Item &element = tree[elements.read(head)];
       at = element.range.end;
       sawElement = true;
-      tree[Tree::rootIndex].broken |= element.broken;
-      if (element.broken && !sawThinking)
+      tree[Tree::rootIndex].hasSyntaxError |= element.hasSyntaxError;
+      if (element.hasSyntaxError && !sawThinking)
         if (size_t end = thinkingEnd(element.range.begin, at, "");
             end != npos && endsDraft(element, end))
           return end;
@@ -62,7 +62,7 @@ private:
     for (const Item &item : outermost.descendants())
       if (item.tag != Tag::Text && item.range.contains({end, end}))
         innermost = &item;
-    return innermost->damaged && !text.substr(end).startswith(">`") &&
+    return innermost->boundsGuessed && !text.substr(end).startswith(">`") &&
            text.find("<dial", end) != npos;
   }
 

@@ -49,7 +49,7 @@ private:
 
   /// Gives up on the rest of the tag.
   void skipRest() {
-    tag.damaged = true;
+    tag.incomplete = true;
     size_t end = nextAngleBracket();
     at = end > at && text.substr(end - 1).startswith("/>") ? end - 1 : end;
   }
@@ -64,13 +64,13 @@ private:
       tag.selfClosing = true;
     } else if (at == text.size() || text.substr(at) == "/") {
       at = text.size();
-      tag.cut = tag.damaged = true;
+      tag.truncated = tag.incomplete = true;
     } else if (lookingAt("<")) {
-      if (!tag.damaged)
+      if (!tag.incomplete)
         diagnostics.report(Code::Syntax, head.nameRange(), head.spelling() + " lacks its '>'")
             .withHelp("end the tag with '>' or '/>'")
             .withFix(Safety::Guess, {afterLast, afterLast}, ">");
-      tag.damaged = true;
+      tag.incomplete = true;
     } else {
       return false;
     }
@@ -117,7 +117,7 @@ private:
         .withHelp("write " + shorten(slice(name), 80) +
                   "=\"…\", or end the tag with '>' if this word is text");
     if (startsAttribute(at))
-      tag.damaged = true;
+      tag.incomplete = true;
     else
       skipRest();
   }

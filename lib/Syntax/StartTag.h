@@ -12,9 +12,9 @@ struct StartTag {
   size_t end = 0;
   bool selfClosing = false;
   /// Attributes may have been lost.
-  bool damaged = false;
+  bool incomplete = false;
   /// The input ended inside the tag. The caller reports that.
-  bool cut = false;
+  bool truncated = false;
 };
 
 /// Decoded values are kept in `tree`.

@@ -38,6 +38,12 @@ const Item *Item::firstChild(Tag wanted) const {
   return nullptr;
 }
 
+const Item *Item::childAfter(const Item &child) const {
+  assert(descendants().begin() <= &child && &child < descendants().end());
+  const Item *next = child.descendants().end();
+  return next == descendants().end() ? nullptr : next;
+}
+
 Tree::Tree(StringRef source, Range window, size_t expectedItems) : source(source) {
   items.reserve(expectedItems + 1);
   items.push_back({.range = window, .tag = Tag::Document, .implied = true});
@@ -60,8 +66,16 @@ size_t Tree::openImplied(Tag tag, size_t offset, ArrayRef<Attribute> attributes)
 }
 
 void Tree::close(size_t index, size_t endOffset) {
+  assert(index < items.size() && items[index].range.begin <= endOffset);
   items[index].range.end = endOffset;
   items[index].descendantCount = items.size() - index - 1;
+}
+
+void Tree::addCopies(Siblings siblings) {
+  for (const Item &item : siblings) {
+    items.push_back(item);
+    llvm::append_range(items, item.descendants());
+  }
 }
 
 Range removalRange(const Attribute &attribute, StringRef source) {

@@ -44,6 +44,7 @@ enum class Tag : uint8_t {
 constexpr size_t knownTagCount = static_cast<size_t>(Tag::Unknown);
 inline bool isAct(Tag tag) { return tag <= Tag::Phatic; }
 inline bool isElement(Tag tag) { return tag <= Tag::Unknown; }
+inline bool isText(Tag tag) { return tag >= Tag::Text && tag <= Tag::Value; }
 
 /// The tag with this name in any letter case, or Unknown.
 Tag tagNamed(StringRef name);
@@ -60,6 +61,8 @@ struct Attribute {
 };
 
 class ChildIterator;
+/// Neighbouring children of one parent.
+using Siblings = llvm::iterator_range<ChildIterator>;
 
 /// An element, a piece of text or a comment. Its descendants follow it in the tree's array.
 struct Item {
@@ -72,9 +75,9 @@ struct Item {
   uint16_t attributeCount = 0;
   Tag tag = Tag::Unknown;
   /// The reader had to guess where its start tag or its content ends.
-  bool damaged : 1 = false;
+  bool boundsGuessed : 1 = false;
   /// It is, or holds, a `syntax`, `truncated` or `limit` fault. Set on the root's children.
-  bool broken : 1 = false;
+  bool hasSyntaxError : 1 = false;
   /// No tag in the source stands for this element.
   bool implied : 1 = false;
 
@@ -104,8 +107,12 @@ struct Item {
   }
 
   ArrayRef<Item> descendants() const { return {this + 1, descendantCount}; }
-  llvm::iterator_range<ChildIterator> children() const;
+  Siblings children() const;
   const Item *firstChild(Tag wanted) const;
+  /// This item and its later siblings, up to and with `last`.
+  Siblings siblingsThrough(const Item &last) const;
+  /// The child that follows `child`, or null.
+  const Item *childAfter(const Item &child) const;
 };
 
 class ChildIterator
@@ -123,8 +130,12 @@ private:
   const Item *item;
 };
 
-inline llvm::iterator_range<ChildIterator> Item::children() const {
+inline Siblings Item::children() const {
   return {ChildIterator(descendants().begin()), ChildIterator(descendants().end())};
+}
+
+inline Siblings Item::siblingsThrough(const Item &last) const {
+  return {ChildIterator(this), ++ChildIterator(&last)};
 }
 
 enum class Language : uint8_t { Dial, Wuce };
@@ -138,6 +149,7 @@ public:
 
   const Item &root() const { return items.front(); }
   Item &operator[](size_t index) { return items[index]; }
+  const Item &operator[](size_t index) const { return items[index]; }
   size_t nextIndex() const { return items.size(); }
   static constexpr size_t rootIndex = 0;
 
@@ -149,6 +161,8 @@ public:
   void addLeaf(Tag tag, StringRef text, Range range) {
     items.push_back({.text = text, .range = range, .tag = tag});
   }
+  /// Adds items of another tree, with all that they hold. That tree must outlive this one.
+  void addCopies(Siblings siblings);
   /// `range` holds the comment's delimiters too.
   void addComment(Range range) {
     addLeaf(Tag::Comment, source.slice(range.begin + 4, range.end - 3), range);

@@ -43,7 +43,7 @@ public:
                });
     for (size_t index : {block, envelope, Tree::rootIndex})
       tree.close(index, flow.range.end);
-    tree[envelope].broken = flow.broken;
+    tree[envelope].hasSyntaxError = flow.hasSyntaxError;
     return std::move(tree);
   }
 
@@ -151,7 +151,7 @@ private:
       tree.close(payload, content.end);
     }
     tree.close(index, step.range.end);
-    tree[index].damaged = step.damaged || step.value("actionType").empty();
+    tree[index].boundsGuessed = step.boundsGuessed || step.value("actionType").empty();
   }
 
   /// Whether the way back would arrive at this very action without help.
