@@ -3,7 +3,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_library(dialcOracles STATIC EXCLUDE_FROM_ALL Support/Oracles.cpp Support/Turns.cpp)
 target_include_directories(dialcOracles PUBLIC .)
-target_link_libraries(dialcOracles PUBLIC dialcFiles)
+target_link_libraries(dialcOracles PUBLIC dialcFiles dialcRun)
 
 file(GLOB sources CONFIGURE_DEPENDS */*Test.cpp)
 add_executable(dialc-tests EXCLUDE_FROM_ALL ${sources})

@@ -26,7 +26,7 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
 #include "Analysis/Passes.def"
     envelope.live = std::move(liveness.live);
   };
-  sideBySide(options.splitsWork(graph.envelope->descendantCount), nodePasses, graphPasses);
+  sideBySide(options.threadsFor(graph.envelope->descendantCount), nodePasses, graphPasses);
   diagnostics.insert(diagnostics.end(), std::move_iterator(graphFaults.begin()),
                      std::move_iterator(graphFaults.end()));
 }

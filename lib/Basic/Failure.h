@@ -1,4 +1,4 @@
-// Trouble that is not a fault in the input: wrong usage, or a file that cannot be read or written.
+// An error that is not a fault in the input: wrong usage, or a file that cannot be read or written.
 #pragma once
 
 #include "Basic/LLVM.h"

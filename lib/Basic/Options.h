@@ -1,4 +1,4 @@
-// What the user can set about how an input is understood. lib/Driver and the commands fill it in.
+// What the user can set about how an input is understood. The configuration and flags fill it in.
 #pragma once
 
 #include "Basic/LLVM.h"
@@ -10,6 +10,8 @@
 #include <vector>
 
 namespace dialc {
+
+class Threads;
 
 /// What a word in an event's name says about the outcome that fires it.
 enum class WordClass : uint8_t { Unlisted, Approval, Done, Refusal, Failure, Timeout };
@@ -23,10 +25,11 @@ struct Options {
   std::optional<unsigned> envelope;
   /// The steps that the search for dead joins may take in an envelope, in place of the default.
   std::optional<uint64_t> joinBudget;
-  bool singleThreaded = false;
+  /// Lent by the caller. Without them, all work is done on the calling thread.
+  Threads *threads = nullptr;
 
-  /// Whether an envelope of this many items is worth a second thread.
-  bool splitsWork(size_t items) const { return !singleThreaded && items > 5000; }
+  /// Null unless an envelope of this many items is worth a second thread.
+  Threads *threadsFor(size_t items) const { return items > 5000 ? threads : nullptr; }
 };
 
 } // namespace dialc

@@ -1,43 +1,27 @@
 #include "Basic/Parallel.h"
 
-#include "llvm/Support/Threading.h"
-
 #include <atomic>
-#include <future>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 namespace dialc {
 
-namespace {
-
-unsigned threadCount(unsigned jobs) {
-  constexpr unsigned mostThreads = 256;
-  return std::min(llvm::hardware_concurrency(jobs).compute_thread_count(), mostThreads);
+void sideBySide(Threads *threads, function_ref<void()> first, function_ref<void()> second) {
+  std::atomic<size_t> taken = 0;
+  auto run = [&] {
+    for (size_t job = taken++; job < 2; job = taken++)
+      (job == 0 ? first : second)();
+  };
+  threads ? threads->share(1, run) : run();
 }
 
-/// If no thread can be had, as under a memory limit, the job runs when its result is asked for.
-std::future<void> begin(function_ref<void()> job) {
-  return std::async(std::launch::async | std::launch::deferred, job);
-}
-
-} // namespace
-
-void sideBySide(bool parallel, function_ref<void()> first, function_ref<void()> second) {
-  if (!parallel) {
-    first();
-    return second();
-  }
-  std::future<void> other = begin(first);
-  second();
-  other.get();
-}
-
-void inParallel(size_t count, unsigned jobs, function_ref<Delivery(size_t, size_t)> work) {
+void inParallel(size_t count, Threads *threads, function_ref<Delivery(size_t, size_t)> work) {
   if (count == 0)
     return;
-  size_t threads = count == 1 || jobs == 1 ? 1 : std::min<size_t>(threadCount(jobs), count);
+  size_t workers = threads ? std::min(threads->count(), count) : 1;
   // Small enough to share the work evenly, and large enough that the lock is seldom taken.
-  size_t batchSize = std::clamp<size_t>(count / (threads * 16), 1, 64);
+  size_t batchSize = std::clamp<size_t>(count / (workers * 16), 1, 64);
   std::vector<Delivery> deliveries((count + batchSize - 1) / batchSize);
   std::atomic<size_t> taken = 0;
   size_t delivered = 0;
@@ -52,12 +36,7 @@ void inParallel(size_t count, unsigned jobs, function_ref<Delivery(size_t, size_
         std::exchange(deliveries[delivered++], nullptr)();
     }
   };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 < threads)
-    helpers.push_back(begin(run));
-  run();
-  for (std::future<void> &helper : helpers)
-    helper.get();
+  workers > 1 ? threads->share(workers - 1, run) : run();
 }
 
 } // namespace dialc

@@ -1,1 +1,1 @@
-dialc_library(dialcAnalysis)
+dialc_library(dialcFrontend)

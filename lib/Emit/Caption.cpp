@@ -14,7 +14,7 @@ StringRef roleOf(const Node &node) {
 }
 
 std::string captionOf(const Node &node, size_t limit) {
-  thread_local std::string buffer;
+  std::string buffer;
   StringRef text = node.item->value(node.kind == Tag::Declare ? "context-key" : "label");
   if (text.empty())
     text = textValue(*node.item, buffer);

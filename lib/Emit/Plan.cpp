@@ -37,7 +37,7 @@ void writeChildren(JsonWriter &json, const char (&key)[Size], const Item &item, 
 }
 
 void writeText(JsonWriter &json, const Item &item) {
-  thread_local std::string buffer;
+  std::string buffer;
   json.key("text").string(textValue(item, buffer));
 }
 
@@ -66,8 +66,8 @@ constexpr size_t manyNodes = 2000;
 
 class PlanWriter {
 public:
-  PlanWriter(const Graph &graph, Locator &locator, Lines lines)
-      : graph(graph), lines(lines), lineNumbers(graph.nodes.size()) {
+  PlanWriter(const Graph &graph, Locator &locator, Lines lines, Threads *threads)
+      : graph(graph), lines(lines), threads(threads), lineNumbers(graph.nodes.size()) {
     auto nameNodes = [&] {
       ids.reserve(graph.nodes.size());
       for (NodeId node : graph.allNodes())
@@ -82,7 +82,7 @@ public:
           lineNumbers[step] = locator.lineOf(graph[step].item->range.begin);
       }
     };
-    sideBySide(graph.nodes.size() > manyNodes, nameNodes, placeNodes);
+    sideBySide(graph.nodes.size() > manyNodes ? threads : nullptr, nameNodes, placeNodes);
   }
 
   void writeEnvelope(JsonWriter &json) const {
@@ -102,7 +102,7 @@ private:
     writeEach(json.key("events"), scope.events, indentation, &PlanWriter::writeEvent);
   }
 
-  /// An array of objects. A long one is written in pieces, on all cores.
+  /// An array of objects. A long one is written in pieces, on all threads.
   template <typename Entity>
   void writeEach(JsonWriter &json, IdRange<Entity> all, unsigned indentation,
                  void (PlanWriter::*writeMembers)(JsonWriter &, Id<Entity>) const) const {
@@ -116,8 +116,10 @@ private:
                        write(own, {all.first + begin, all.first + end});
                      })] { json.raw(piece); };
     };
-    json.array(
-        [&] { all.size() > manyNodes ? inParallel(all.size(), 0, writePiece) : write(json, all); });
+    json.array([&] {
+      threads &&all.size() > manyNodes ? inParallel(all.size(), threads, writePiece)
+                                       : write(json, all);
+    });
   }
 
   void writeNode(JsonWriter &json, NodeId id) const {
@@ -175,6 +177,7 @@ private:
 
   const Graph &graph;
   Lines lines;
+  Threads *threads;
   Table<Node, uint32_t> lineNumbers;
   Table<Node, uint32_t> stages;
   Table<Node, std::string> ids;
@@ -189,14 +192,14 @@ void writeNodeContent(JsonWriter &json, const Node &node) {
   writePayloads(json, *node.item);
 }
 
-void writePlan(JsonWriter &json, ArrayRef<CheckedGraph> graphs, StringRef source, Lines lines) {
-  Locator locator(source);
+void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines, Threads *threads) {
+  Locator locator(turn.source().text);
   json.object([&] {
     json.key("format").string("dialc-plan");
     json.key("version").number(1);
     json.key("envelopes").array([&] {
-      for (const CheckedGraph &checked : graphs)
-        PlanWriter(checked.graph, locator, lines).writeEnvelope(json);
+      for (const CheckedGraph &checked : turn.graphs())
+        PlanWriter(checked.graph, locator, lines, threads).writeEnvelope(json);
     });
   });
 }

@@ -43,7 +43,8 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
 
 } // namespace
 
-void writePlanText(raw_ostream &out, ArrayRef<CheckedGraph> graphs) {
+void writePlanText(raw_ostream &out, const ValidTurn &turn) {
+  ArrayRef<CheckedGraph> graphs = turn.graphs();
   for (size_t index = 0; index < graphs.size(); ++index) {
     if (graphs.size() > 1)
       out << "envelope " << index + 1 << '\n';

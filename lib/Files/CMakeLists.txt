@@ -1,1 +1,1 @@
-dialc_library(dialcFrontend dialcRun)
+dialc_library(dialcEmit)

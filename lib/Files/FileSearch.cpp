@@ -1,6 +1,6 @@
 #include "Files/FileSearch.h"
 
-#include "Basic/Source.h"
+#include "Files/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,18 +14,10 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
-  const StringRef *found =
-      llvm::find_if(endings, [&](StringRef ending) { return path.endswith_insensitive(ending); });
-  return found == endings.end() ? StringRef() : *found;
-}
-
-std::string withSlash(StringRef folder) { return folder.rtrim('/').str() + "/"; }
-
 class FolderSearch {
 public:
-  FolderSearch(function_ref<bool(StringRef)> wanted, const Settings &settings, FoundFiles &found)
-      : wanted(wanted), settings(settings), found(found) {}
+  FolderSearch(function_ref<bool(StringRef)> wanted, const Config &config, FoundFiles &found)
+      : wanted(wanted), config(config), found(found) {}
 
   void run(const std::string &folder) {
     start(folder);
@@ -74,12 +66,12 @@ private:
   }
 
   bool isExcluded(StringRef folder, StringRef name, bool isFolder) const {
-    if (settings.excludes.empty() && ignoreFiles.empty())
+    if (config.excludes.empty() && ignoreFiles.empty())
       return false;
     std::string absolute = (folder + name).str();
     StringRef path = absolute;
-    if (path.startswith(settings.root) &&
-        leavesOut(settings.excludes, path.substr(settings.root.size()), isFolder) == true)
+    if (path.startswith(config.root) &&
+        leavesOut(config.excludes, path.substr(config.root.size()), isFolder) == true)
       return true;
     for (const IgnoreFile &file : llvm::reverse(ignoreFiles))
       if (std::optional<bool> verdict =
@@ -128,7 +120,7 @@ private:
   }
 
   function_ref<bool(StringRef)> wanted;
-  const Settings &settings;
+  const Config &config;
   FoundFiles &found;
   std::vector<IgnoreFile> ignoreFiles;
   std::vector<std::string> linkedFolders;
@@ -138,11 +130,11 @@ private:
 } // namespace
 
 FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> wanted,
-                     const Settings &settings) {
+                     const Config &config) {
   // In a long list from a shell's glob, asking what each path is would take a tenth of the time.
   bool trustNames = paths.size() > 100;
   FoundFiles found;
-  FolderSearch search(wanted, settings, found);
+  FolderSearch search(wanted, config, found);
   for (const std::string &path : paths) {
     if (path != "-" && !(trustNames && wanted(path)) && fs::is_directory(path))
       search.run(path);
@@ -151,13 +143,5 @@ FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> 
   }
   return found;
 }
-
-StringRef dialEnding(StringRef path) { return endingAmong(path, {".dial", ".dial.xml"}); }
-
-StringRef wuceEnding(StringRef path) {
-  return endingAmong(path, {".wuce", ".wuce.json", ".wuce.xml"});
-}
-
-bool isMarkdownName(StringRef path) { return !endingAmong(path, {".md", ".markdown"}).empty(); }
 
 } // namespace dialc

@@ -1,7 +1,7 @@
 // Expands the paths of a command line into files.
 #pragma once
 
-#include "Frontend/Settings.h"
+#include "Frontend/Config.h"
 
 namespace dialc {
 
@@ -13,13 +13,8 @@ struct FoundFiles {
 };
 
 /// A folder is searched for the names that `wanted` accepts, but for what .gitignore and the
-/// settings exclude. Any other path is taken as it is.
+/// configuration exclude. Any other path is taken as it is.
 FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> wanted,
-                     const Settings &settings);
-
-/// The ending that makes the name a DIAL or a WUCE file's; empty if it has none.
-StringRef dialEnding(StringRef path);
-StringRef wuceEnding(StringRef path);
-bool isMarkdownName(StringRef path);
+                     const Config &config);
 
 } // namespace dialc

@@ -2,10 +2,10 @@
 
 #include "Basic/Colour.h"
 #include "Basic/Parallel.h"
+#include "Basic/Source.h"
 #include "Basic/Text.h"
 #include "Files/LineReader.h"
 #include "Files/Output.h"
-#include "Files/Verdict.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -51,15 +51,16 @@ Error Filter::runOn(StringRef path, raw_ostream &out) {
 
 void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
   // Starting a thread takes as long as checking a few replies.
-  unsigned jobs = lines.size() < 16 && lines.front().size() < (1 << 16) ? 1 : flags.jobs;
-  inParallel(lines.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
+  bool isLittle = lines.size() < 16 && lines.front().size() < (1 << 16);
+  Threads *threads = isLittle ? nullptr : settings.options.threads;
+  inParallel(lines.size(), threads, [&](size_t begin, size_t end) -> Delivery {
     size_t bad = 0;
     std::string text = printed([&](raw_ostream &stream) {
       for (size_t index = begin; index < end; ++index) {
         StringRef line = lines[index];
         line.consume_front(utf8ByteOrderMark);
         if (!skipsBlankLines || !isAllBlank(line))
-          bad += writeVerdict(stream, line, lineNumber + index + 1, flags, settings) ? 0 : 1;
+          bad += writeVerdict(stream, line, lineNumber + index + 1, options, settings) ? 0 : 1;
       }
     });
     return [&, bad, text = std::move(text)] {

@@ -1,8 +1,8 @@
 // `check --jsonl`: replies in and verdicts out, a line each.
 #pragma once
 
-#include "Frontend/Settings.h"
-#include "Report/Format.h"
+#include "Basic/Failure.h"
+#include "Emit/Verdict.h"
 
 #include <chrono>
 
@@ -10,15 +10,7 @@ namespace dialc {
 
 class Filter {
 public:
-  struct Flags {
-    /// The member of each line that holds the reply.
-    StringRef field;
-    bool withPlans;
-    unsigned jobs;
-    function_ref<bool(const Totals &)> fails;
-  };
-
-  Filter(Flags flags, const Settings &settings) : flags(flags), settings(settings) {}
+  Filter(VerdictOptions options, const Settings &settings) : options(options), settings(settings) {}
 
   /// Reads each file to its end, and flushes whenever no more input is waiting. `-` is standard
   /// input. Memory is bounded by the longest line.
@@ -32,7 +24,7 @@ private:
   void answer(ArrayRef<StringRef> lines, raw_ostream &out);
   void showProgress(bool finished);
 
-  Flags flags;
+  VerdictOptions options;
   const Settings &settings;
   /// The number of the last line that was read, over all files.
   size_t lineNumber = 0;

@@ -11,22 +11,15 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-Input tooLarge(Source source) {
-  Input input{{.name = std::move(source.name)}};
-  input.faults
-      .report(Code::Limit, {}, "the input is larger than " + Twine(maxSourceBytes >> 20) + " MiB")
-      .withHelp("split it; for a log of replies, use 'dialc check --jsonl'");
-  return input;
-}
-
 /// Stops soon after the limit, since a pipe or a device may never end.
 Error readStream(fs::file_t file, Source &source) {
+  constexpr size_t pipeBytes = 1 << 16;
   auto bytes = std::make_shared<SmallVector<char, 0>>();
   // Doubled twelve times, this is just past the limit.
   bytes->reserve((maxSourceBytes >> 12) + 1);
   for (size_t count = 1; count > 0 && bytes->size() <= maxSourceBytes;) {
     size_t size = bytes->size();
-    bytes->resize_for_overwrite(std::max(bytes->capacity(), size + 1));
+    bytes->resize_for_overwrite(std::clamp(bytes->capacity(), size + 1, size + pipeBytes));
     if (Error error =
             fs::readNativeFile(file, {bytes->data() + size, bytes->size() - size}).moveInto(count))
       return error;
@@ -45,7 +38,7 @@ Expected<Input> readOpenFile(fs::file_t file, Source source) {
   if (fs::is_regular_file(status) && status.getSize() > 0 &&
       (file != STDIN_FILENO || lseek(file, 0, SEEK_CUR) == 0)) {
     if (status.getSize() > maxSourceBytes)
-      return tooLarge(std::move(source));
+      return oversizedInput(std::move(source.name));
     auto buffer = llvm::MemoryBuffer::getOpenFile(file, "", status.getSize(), false);
     if (!buffer)
       return llvm::errorCodeToError(buffer.getError());
@@ -54,7 +47,7 @@ Expected<Input> readOpenFile(fs::file_t file, Source source) {
   } else if (Error error = readStream(file, source)) {
     return error;
   }
-  return source.text.size() > maxSourceBytes ? tooLarge(std::move(source))
+  return source.text.size() > maxSourceBytes ? oversizedInput(std::move(source.name))
                                              : decodeInput(std::move(source));
 }
 
@@ -76,6 +69,15 @@ Expected<Input> readInput(StringRef path) {
   if (!input)
     return failure("cannot read '" + path + "': " + llvm::toString(input.takeError()));
   return input;
+}
+
+Expected<Source> readText(StringRef path) {
+  Expected<Input> input = readInput(path);
+  if (!input)
+    return input.takeError();
+  if (!input->faults.empty())
+    return failure(path + ": " + input->faults.front().message);
+  return std::move(input->source);
 }
 
 } // namespace dialc

@@ -1,1 +1,1 @@
-dialc_library(dialcWuce dialcEmit dialcReport dialcFiles)
+dialc_library(dialcWuce dialcAnalysis dialcReport)

@@ -2,7 +2,6 @@
 
 #include "Analysis/JsonText.h"
 #include "Basic/Parallel.h"
-#include "Files/FileSearch.h"
 #include "Frontend/Directives.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
@@ -18,24 +17,15 @@ namespace {
 
 class Compiler {
 public:
-  Compiler(Compilation &result, const Settings &settings, ArrayRef<std::string> externals)
+  Compiler(Compilation &result, const Settings &settings)
       : result(result), diagnostics(result.diagnostics), text(result.source.text),
-        settings(settings), isMarkdown(isMarkdownName(result.source.name)),
-        externals(externals.vec()) {
-    if (settings.externalsByPath.empty())
-      return;
-    std::string absolute = absolutePath(result.source.name);
-    if (StringRef path = absolute; path.consume_front(settings.root))
-      for (const auto &[pattern, names] : settings.externalsByPath)
-        if (pattern.covers(path))
-          llvm::append_range(this->externals, names);
-  }
+        settings(settings), isMarkdown(result.kind == InputKind::Markdown) {}
 
   void run() {
     if (isMarkdown)
       for (Range example : findExamples(text))
         addTree([&] { return readMarkup(text, example, diagnostics); });
-    else if (isJsonWuce(result.source))
+    else if (result.kind == InputKind::JsonWuce)
       addTree([&] { return readJsonWuce(text, diagnostics); });
     else
       addTree([&] { return readMarkup(text, {0, text.size()}, diagnostics); });
@@ -56,7 +46,8 @@ private:
       diagnostics.resize(first);
     choose(envelopes, first);
 
-    Directives directives = settings.heeds == Inline::None ? Directives() : Directives(tree);
+    Directives directives =
+        settings.directives == AllowedDirectives::None ? Directives() : Directives(tree);
     Validator validator(tree, spellers.markup, diagnostics);
     for (const Item *envelope : envelopes) {
       result.envelopes.push_back(envelope);
@@ -65,14 +56,18 @@ private:
       else
         addGraph(*envelope, tree.language, validator, directives.externalsOf(*envelope));
     }
-    if (settings.heeds == Inline::All)
-      directives.quiet(diagnostics, first, [&](Range range) {
-        auto *const *envelope = llvm::partition_point(
-            envelopes, [&](const Item *e) { return e->range.end <= range.begin; });
-        bool inside = envelope != envelopes.end() && (*envelope)->range.contains(range);
-        return inside ? !(*envelope)->hasSyntaxError : !settings.options.envelope;
-      });
+    if (settings.directives == AllowedDirectives::All)
+      suppress(directives, envelopes, first);
     result.trees.push_back(std::move(tree));
+  }
+
+  void suppress(Directives &directives, ArrayRef<const Item *> envelopes, size_t firstDiagnostic) {
+    result.hasHiddenErrors |= directives.suppress(diagnostics, firstDiagnostic, [&](Range range) {
+      const auto *envelope = llvm::partition_point(
+          envelopes, [&](const Item *e) { return e->range.end <= range.begin; });
+      bool inside = envelope != envelopes.end() && (*envelope)->range.contains(range);
+      return inside ? !(*envelope)->hasSyntaxError : !settings.options.envelope;
+    });
   }
 
   /// Keeps only the envelope that the options choose, and only the faults within it.
@@ -93,9 +88,10 @@ private:
   void addGraph(const Item &envelope, Language language, Validator &validator,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
-    if (!externals.empty() || !declared.empty()) {
+    if (!result.externals.empty() || !declared.empty()) {
       extended = settings.options;
-      llvm::append_range(extended->externals, llvm::concat<const std::string>(externals, declared));
+      llvm::append_range(extended->externals,
+                         llvm::concat<const std::string>(result.externals, declared));
     }
     const Options &options = extended ? *extended : settings.options;
 
@@ -109,7 +105,7 @@ private:
     }
     std::vector<StrayValue> strayValues;
     sideBySide(
-        options.splitsWork(envelope.descendantCount),
+        options.threadsFor(envelope.descendantCount),
         [&] {
           strayValues = validator.validate(envelope);
           checkJsonText(envelope, diagnostics);
@@ -126,32 +122,42 @@ private:
   StringRef text;
   const Settings &settings;
   bool isMarkdown;
-  std::vector<std::string> externals;
   Spellers spellers;
 };
 
 } // namespace
 
-Compilation compile(Input input, const Settings &settings, ArrayRef<std::string> externals) {
-  Compilation result{.source = std::move(input.source), .diagnostics = std::move(input.faults)};
+Compilation compile(Input input, const Settings &settings) {
+  if (input.kind == InputKind::Detect)
+    input.kind = opensAsJsonWuce(input.source.text) ? InputKind::JsonWuce : InputKind::Reply;
+  Compilation result{.source = std::move(input.source),
+                     .kind = input.kind,
+                     .externals = std::move(input.externals),
+                     .diagnostics = std::move(input.faults)};
   if (result.diagnostics.empty())
-    Compiler(result, settings, externals).run();
-  settle(result.diagnostics, settings);
+    Compiler(result, settings).run();
+  applySeverities(result, settings);
   return result;
 }
 
-void settle(Diagnostics &diagnostics, const Settings &settings) {
+void applySeverities(Compilation &compilation, const Settings &settings) {
+  Diagnostics &diagnostics = compilation.diagnostics;
   auto changeOf = [&](const Diagnostic &diagnostic) -> const std::optional<Severity> * {
     auto found = settings.severities.find(diagnostic.code);
     bool allowed = settings.mayLowerErrors || infoOf(diagnostic.code).severity == Severity::Warning;
     return found != settings.severities.end() && allowed ? &found->second : nullptr;
   };
+  for (Diagnostic &diagnostic : diagnostics) {
+    const std::optional<Severity> *change = changeOf(diagnostic);
+    if (!change)
+      continue;
+    compilation.hasHiddenErrors |=
+        infoOf(diagnostic.code).severity == Severity::Error && *change != Severity::Error;
+    diagnostic.severity = change->value_or(diagnostic.severity);
+  }
   diagnostics.eraseIf(0, [&](const Diagnostic &diagnostic) {
     return changeOf(diagnostic) && !*changeOf(diagnostic);
   });
-  for (Diagnostic &diagnostic : diagnostics)
-    if (const auto *change = changeOf(diagnostic))
-      diagnostic.severity = **change;
   diagnostics.sortByPosition();
 }
 

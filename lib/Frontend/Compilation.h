@@ -1,14 +1,17 @@
-// The one way from an input to checked IR. Every command goes through it.
+// The one way from a text to checked IR. It reads no file, starts no thread and keeps no state.
 #pragma once
 
 #include "Analysis/Pass.h"
-#include "Files/Input.h"
+#include "Frontend/Input.h"
 #include "Frontend/Settings.h"
 
 namespace dialc {
 
 struct Compilation {
   Source source;
+  /// As the input had them, but never `Detect`.
+  InputKind kind = InputKind::Reply;
+  std::vector<std::string> externals;
   /// What the graphs point into.
   std::vector<Tree> trees;
   /// The elements as written, DIAL or WUCE. Only the chosen one, if the options choose one.
@@ -19,12 +22,13 @@ struct Compilation {
   size_t envelopeCount = 0;
   /// In the order of the source.
   Diagnostics diagnostics;
+  /// A setting or a comment removed an error, or made a warning of it.
+  bool hasHiddenErrors = false;
 };
 
-/// `externals` are added to those of the settings.
-Compilation compile(Input input, const Settings &settings, ArrayRef<std::string> externals = {});
+Compilation compile(Input input, const Settings &settings);
 
 /// Applies the settings' severities, and sorts. For a command that adds diagnostics of its own.
-void settle(Diagnostics &diagnostics, const Settings &settings);
+void applySeverities(Compilation &compilation, const Settings &settings);
 
 } // namespace dialc

@@ -65,24 +65,29 @@ std::vector<std::string> Directives::externalsOf(const Item &envelope) const {
   return names;
 }
 
-void Directives::quiet(Diagnostics &diagnostics, size_t first,
-                       function_ref<bool(Range)> wasChecked) {
+bool Directives::suppress(Diagnostics &diagnostics, size_t first,
+                          function_ref<bool(Range)> wasChecked) {
   // For each code, the outermost elements that it is ignored in, by their end.
   std::map<StringRef, std::map<uint32_t, Word *>> covered;
-  auto coverer = [&](StringRef code, uint32_t offset) -> Word * {
+  auto findCovering = [&](StringRef code, uint32_t offset) -> Word * {
     auto &elements = covered[code];
     auto found = elements.upper_bound(offset);
     return found != elements.end() && found->second->next->range.begin <= offset ? found->second
                                                                                  : nullptr;
   };
   for (Word &ignore : ignores)
-    if (ignore.next && !coverer(ignore.text, ignore.next->range.begin))
+    if (ignore.next && !findCovering(ignore.text, ignore.next->range.begin))
       covered[ignore.text][ignore.next->range.end] = &ignore;
+  bool removedError = false;
   auto isIgnored = [&](const Diagnostic &diagnostic) {
     Word *ignore = makesUnreadable(diagnostic.code)
                        ? nullptr
-                       : coverer(infoOf(diagnostic.code).name, diagnostic.range.begin);
-    return ignore && (ignore->used = true);
+                       : findCovering(infoOf(diagnostic.code).name, diagnostic.range.begin);
+    if (!ignore)
+      return false;
+    ignore->used = true;
+    removedError |= diagnostic.severity == Severity::Error;
+    return true;
   };
   if (!ignores.empty())
     diagnostics.eraseIf(first, isIgnored);
@@ -103,6 +108,7 @@ void Directives::quiet(Diagnostics &diagnostics, size_t first,
   for (Range comment : malformed)
     diagnostics.report(Code::UnusedSuppression, comment, "dialc does not understand this comment")
         .withHelp("write 'dialc: ignore CODE' or 'dialc: external NAME'");
+  return removedError;
 }
 
 } // namespace dialc

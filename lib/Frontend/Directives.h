@@ -16,8 +16,8 @@ public:
   std::vector<std::string> externalsOf(const Item &envelope) const;
 
   /// Removes the ignored diagnostics, of those from index `first` on, and reports each comment that
-  /// has no effect.
-  void quiet(Diagnostics &diagnostics, size_t first, function_ref<bool(Range)> wasChecked);
+  /// has no effect. Returns whether it removed an error.
+  bool suppress(Diagnostics &diagnostics, size_t first, function_ref<bool(Range)> wasChecked);
 
 private:
   struct Word {

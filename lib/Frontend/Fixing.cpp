@@ -4,17 +4,18 @@
 
 namespace dialc {
 
-size_t fixAll(Compilation &compilation, Safety boldest, const Settings &settings) {
+size_t fixAll(Compilation &compilation, Safety leastSafe, const Settings &settings) {
   constexpr int mostRounds = 10;
   size_t total = 0;
   for (int round = 0; round < mostRounds; ++round) {
-    Fixed fixed = applyFixes(compilation.source.text, compilation.diagnostics, boldest);
+    Fixed fixed = applyFixes(compilation.source.text, compilation.diagnostics, leastSafe);
     if (fixed.count == 0)
       break;
     total += fixed.count;
     Source source = compilation.source;
     source.hold(std::move(fixed.text));
-    compilation = compile({std::move(source)}, settings);
+    compilation =
+        compile({std::move(source), {}, compilation.kind, compilation.externals}, settings);
   }
   return total;
 }

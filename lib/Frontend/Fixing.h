@@ -5,8 +5,8 @@
 
 namespace dialc {
 
-/// Applies the fixes that are at least as safe as `boldest`, and compiles again, since one fix can
-/// uncover another. Returns how many were applied.
-size_t fixAll(Compilation &compilation, Safety boldest, const Settings &settings);
+/// Applies the fixes that are at least as safe as `leastSafe`, and compiles again, since one fix
+/// can uncover another. Returns how many were applied.
+size_t fixAll(Compilation &compilation, Safety leastSafe, const Settings &settings);
 
 } // namespace dialc

@@ -54,7 +54,7 @@ void writeLines(raw_ostream &out, char mark, ArrayRef<StringRef> lines, size_t b
 
 } // namespace
 
-Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety boldest) {
+Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety leastSafe) {
   std::map<uint32_t, const Edit *> edits;
   auto touches = [&](const Edit &edit) {
     auto next = edits.upper_bound(edit.range.end);
@@ -62,7 +62,7 @@ Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety boldes
   };
   Fixed fixed;
   for (const Diagnostic &diagnostic : diagnostics) {
-    if (!diagnostic.fix || diagnostic.fix->safety > boldest ||
+    if (!diagnostic.fix || diagnostic.fix->safety > leastSafe ||
         llvm::any_of(diagnostic.fix->edits, touches))
       continue;
     ++fixed.count;

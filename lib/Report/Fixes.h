@@ -10,8 +10,8 @@ struct Fixed {
   size_t count = 0;
 };
 
-/// Applies each fix that is at least as safe as `boldest` and touches no earlier one.
-Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety boldest);
+/// Applies each fix that is at least as safe as `leastSafe` and touches no earlier one.
+Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety leastSafe);
 
 /// A unified diff, as `patch -p0` takes it.
 void writeDiff(raw_ostream &out, StringRef name, StringRef before, StringRef after);

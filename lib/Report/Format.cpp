@@ -21,9 +21,9 @@ void Totals::add(const Totals &other) {
   fixed += other.fixed;
 }
 
-Totals totalsOf(const Diagnostics &diagnostics, Safety boldest) {
+Totals totalsOf(const Diagnostics &diagnostics, Safety leastSafe) {
   size_t fixable = llvm::count_if(
-      diagnostics, [&](const Diagnostic &d) { return d.fix && d.fix->safety <= boldest; });
+      diagnostics, [&](const Diagnostic &d) { return d.fix && d.fix->safety <= leastSafe; });
   return {1, diagnostics.count(Severity::Error), diagnostics.count(Severity::Warning), fixable};
 }
 

@@ -13,11 +13,13 @@ struct Totals {
   size_t fixable = 0;
   size_t fixed = 0;
 
+  /// With `strict`, a warning fails too.
+  bool fails(bool strict) const { return errors > 0 || (strict && warnings > 0); }
   void add(const Totals &other);
 };
 
-/// For one file. A fix counts if it is at least as safe as `boldest`.
-Totals totalsOf(const Diagnostics &diagnostics, Safety boldest = Safety::Safe);
+/// For one file. A fix counts if it is at least as safe as `leastSafe`.
+Totals totalsOf(const Diagnostics &diagnostics, Safety leastSafe = Safety::Safe);
 
 struct Style {
   bool colour = false;

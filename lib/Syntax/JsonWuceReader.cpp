@@ -117,14 +117,10 @@ private:
 
 } // namespace
 
-bool isJsonWuce(const Source &source) {
-  StringRef name = source.name;
-  if (name.endswith_insensitive(".json"))
-    return true;
-  size_t first = skipBlanks(source.text, 0);
-  StringRef second = source.text.substr(skipBlanks(source.text, first + 1), 1);
-  return source.text.substr(first, 1) == "[" && (second == "{" || second == "]") &&
-         !name.endswith_insensitive(".dial") && !name.endswith_insensitive(".md");
+bool opensAsJsonWuce(StringRef text) {
+  size_t first = skipBlanks(text, 0);
+  StringRef second = text.substr(skipBlanks(text, first + 1), 1);
+  return text.substr(first, 1) == "[" && (second == "{" || second == "]");
 }
 
 Tree readJsonWuce(StringRef source, Diagnostics &diagnostics) {

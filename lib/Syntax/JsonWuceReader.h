@@ -6,8 +6,8 @@
 
 namespace dialc {
 
-/// By the name's ending, or else by how the text opens.
-bool isJsonWuce(const Source &source);
+/// Whether the text opens as an array of objects.
+bool opensAsJsonWuce(StringRef text);
 
 Tree readJsonWuce(StringRef source, Diagnostics &diagnostics);
 

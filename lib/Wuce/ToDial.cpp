@@ -24,7 +24,7 @@ public:
     size_t block = open(Tag::Execute, triggersOf(steps));
     std::vector<const Item *> children;
     llvm::append_range(children, llvm::make_pointer_range(flow.children()));
-    inParallel(children.size(), options.splitsWork(children.size()) ? 0 : 1,
+    inParallel(children.size(), options.threadsFor(children.size()),
                [&](size_t begin, size_t end) -> Delivery {
                  ArrayRef<const Item *> some =
                      ArrayRef<const Item *>(children).slice(begin, end - begin);

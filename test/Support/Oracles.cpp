@@ -1,9 +1,11 @@
 #include "Support/Oracles.h"
 
+#include "Emit/Conversion.h"
 #include "Emit/Drawing.h"
 #include "Emit/Fmt.h"
 #include "Emit/Plan.h"
-#include "Frontend/Conversion.h"
+#include "Files/Input.h"
+#include "Files/Paths.h"
 #include "Report/Fixes.h"
 #include "Report/Format.h"
 #include "Run/HttpRequest.h"
@@ -31,7 +33,7 @@ void removeLines(Json &scope) {
 Json meaningOf(const Compilation &compilation) {
   Json plan = Json::parse(printed([&](raw_ostream &out) {
     JsonWriter json(out);
-    writePlan(json, compilation.graphs, compilation.source.text, Lines::One);
+    writePlan(json, ValidTurn::of(compilation).value(), Lines::One);
   }));
   llvm::for_each(plan["envelopes"], removeLines);
   return plan["envelopes"];
@@ -107,7 +109,7 @@ Json stepsOf(StringRef dial) {
 Compilation compileText(StringRef text, StringRef name, const Settings &settings) {
   Source source{.name = name.str()};
   source.hold(text.str());
-  return compile(checkedInput(std::move(source)), settings);
+  return compile(checkedInput(std::move(source), kindOfName(name)), settings);
 }
 
 std::string judgeMarkup(StringRef text) {

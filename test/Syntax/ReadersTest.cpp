@@ -1,3 +1,4 @@
+#include "Files/Input.h"
 #include "Support/Property.h"
 #include "Syntax/Json.h"
 

@@ -4,11 +4,11 @@
 
 namespace dialc {
 
-BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
+BatchResult forEachFile(const FoundFiles &files, Threads *threads,
                         llvm::MutableArrayRef<Stream> streams,
                         function_ref<Error(size_t, FileResult &)> work) {
-  BatchResult batch{.trouble = !files.failures.empty()};
-  inParallel(files.paths.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
+  BatchResult batch{.hadIoError = !files.failures.empty()};
+  inParallel(files.paths.size(), threads, [&](size_t begin, size_t end) -> Delivery {
     std::vector<FileResult> results(end - begin);
     std::vector<std::string> failures;
     for (size_t index = begin; index < end; ++index) {
@@ -23,8 +23,8 @@ BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
           if (!text.empty())
             stream.out << (std::exchange(stream.used, true) ? stream.separator : "") << text;
       }
-      llvm::for_each(failures, printTrouble);
-      batch.trouble |= !failures.empty();
+      llvm::for_each(failures, printError);
+      batch.hadIoError |= !failures.empty();
     };
   });
   return batch;

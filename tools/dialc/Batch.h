@@ -22,15 +22,15 @@ struct FileResult {
 struct BatchResult {
   Totals totals;
   /// Some file or folder could not be read or written.
-  bool trouble = false;
+  bool hadIoError = false;
 
   Exit exit(const InputFlags &input) const {
-    return trouble ? Exit::Trouble : (input.fails(totals) ? Exit::Faults : Exit::Fine);
+    return hadIoError ? Exit::Error : (input.fails(totals) ? Exit::Faults : Exit::Success);
   }
 };
 
 /// Calls `work` with the index of each file. An error is printed, and does not stop the others.
-BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
+BatchResult forEachFile(const FoundFiles &files, Threads *threads,
                         llvm::MutableArrayRef<Stream> streams,
                         function_ref<Error(size_t, FileResult &)> work);
 

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dialc ${sources})
-target_link_libraries(dialc PRIVATE dialcFiles)
+target_link_libraries(dialc PRIVATE dialcFiles dialcRun)
 
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/dialc.1)
 add_custom_command(OUTPUT ${man_page}

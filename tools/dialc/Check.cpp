@@ -26,12 +26,12 @@ class CheckCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
     input.settings.mayLowerErrors = true;
-    input.settings.heeds = Inline::All;
-    if (Error error = input.parse(invocation, &output))
+    input.markdownKind = InputKind::Markdown;
+    input.settings.directives = AllowedDirectives::All;
+    if (Error error = input.parse(invocation, &output, &jobs))
       return error;
-    input.settings.options.singleThreaded = jobs == 1;
     Expected<Exit> exit = jsonl ? filter() : checkFiles();
-    return exit && *exit == Exit::Faults && exitZero ? Exit::Fine : std::move(exit);
+    return exit && *exit == Exit::Faults && exitZero ? Exit::Success : std::move(exit);
   }
 
 private:
@@ -39,11 +39,10 @@ private:
     if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() ||
         (formatName.getNumOccurrences() > 0 && formatName != "json"))
       return failure("--jsonl has its own format, and fixes nothing");
-    input.settings.heeds = Inline::None;
+    input.settings.directives = AllowedDirectives::None;
     // A host acts on a plan, and one is only right for a turn with no errors.
     input.settings.mayLowerErrors = !plan;
-    auto fails = [&](const Totals &totals) { return input.fails(totals); };
-    Filter filter({field, plan, jobs, fails}, input.settings);
+    Filter filter({field, plan, input.strict}, input.settings);
     std::vector<std::string> paths(input.paths.begin(), input.paths.end());
     paths.resize(std::max<size_t>(paths.size(), 1), "-");
     if (Error error =
@@ -51,7 +50,7 @@ private:
       return error;
     if (filter.lineCount() == 0 && !exitZero)
       return failure("nothing to check: the input has no lines");
-    return filter.failedCount() > 0 ? Exit::Faults : Exit::Fine;
+    return filter.failedCount() > 0 ? Exit::Faults : Exit::Success;
   }
 
   Error chooseFormats() {
@@ -81,7 +80,7 @@ private:
     Expected<FoundFiles> files = input.findFiles(
         [&](StringRef name) {
           return !dialEnding(name).empty() || !wuceEnding(name).empty() ||
-                 (markdown && isMarkdownName(name));
+                 (markdown && kindOfName(name) == InputKind::Markdown);
         },
         "check");
     if (!files)
@@ -102,7 +101,7 @@ private:
       error =
           llvm::joinErrors(std::move(error),
                            writeOutput(report.path, [&](raw_ostream &out) { out << report.text; }));
-    bool wouldChange = diff && result.totals.fixable > 0 && !result.trouble;
+    bool wouldChange = diff && result.totals.fixable > 0 && !result.hadIoError;
     return exitAfter(std::move(error), wouldChange ? Exit::Faults : result.exit(input));
   }
 
@@ -116,9 +115,9 @@ private:
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->begin(stream.out);
     streams.push_back({diffs});
-    BatchResult result = forEachFile(files, jobs, streams, [&](size_t index, FileResult &own) {
-      return checkFile(files.paths[index], own);
-    });
+    BatchResult result = forEachFile(
+        files, input.settings.options.threads, streams,
+        [&](size_t index, FileResult &own) { return checkFile(files.paths[index], own); });
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->end(stream.out, result.totals);
     return result;
@@ -130,13 +129,13 @@ private:
       return compilation.takeError();
     size_t fixed = 0;
     if (fix && !diff) {
-      fixed = fixAll(*compilation, boldest(), input.settings);
+      fixed = fixAll(*compilation, leastSafe(), input.settings);
       if (fixed > 0 || path == "-")
         if (Error error = save(path, compilation->source.text, compilation->source.encoding))
           return error;
     }
     const Diagnostics &diagnostics = compilation->diagnostics;
-    result.totals = totalsOf(diagnostics, boldest());
+    result.totals = totalsOf(diagnostics, leastSafe());
     result.totals.fixed = fixed;
     if (diagnostics.empty())
       return Error::success();
@@ -153,7 +152,7 @@ private:
 
   std::string diffOf(Compilation &compilation) const {
     Source before = compilation.source;
-    if (fixAll(compilation, boldest(), input.settings) == 0)
+    if (fixAll(compilation, leastSafe(), input.settings) == 0)
       return {};
     std::string mark = before.encoding.name == "UTF-8" ? before.encoding.byteOrderMark.str() : "";
     std::string text = printed([&](raw_ostream &out) {
@@ -163,7 +162,7 @@ private:
     return diffsAreShown ? printableLines(text) : text;
   }
 
-  Safety boldest() const { return unsafeFixes ? Safety::Guess : Safety::Safe; }
+  Safety leastSafe() const { return unsafeFixes ? Safety::Guess : Safety::Safe; }
 
   InputFlags input{InputFlags::Takes::Paths};
   OutputFlag output;

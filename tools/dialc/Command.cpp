@@ -71,7 +71,7 @@ Error Invocation::parse() const {
   return failure("wrong usage; see '" + program + " --help'");
 }
 
-void printTrouble(const Twine &message) {
+void printError(const Twine &message) {
   Painter paint{wantsColour(STDERR_FILENO)};
   llvm::errs() << "dialc: " + paint(Colour::Red, "error:") + " " + printable(message.str()) + "\n";
 }

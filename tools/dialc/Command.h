@@ -10,7 +10,7 @@ namespace dialc {
 
 namespace cl = llvm::cl;
 
-enum class Exit : uint8_t { Fine, Faults, Trouble, Waiting };
+enum class Exit : uint8_t { Success, Faults, Error, Waiting };
 
 struct Invocation {
   StringRef name;
@@ -27,14 +27,14 @@ struct Invocation {
 #undef COMMAND
 
 /// `exit`, unless the command's last step failed.
-inline Expected<Exit> exitAfter(Error error, Exit exit = Exit::Fine) {
+inline Expected<Exit> exitAfter(Error error, Exit exit = Exit::Success) {
   return error ? Expected<Exit>(std::move(error)) : exit;
 }
 
 /// The category of every flag that help shows.
 cl::cat shown();
 
-void printTrouble(const Twine &message);
+void printError(const Twine &message);
 
 struct OutputFlag : cl::opt<std::string> {
   OutputFlag()

@@ -1,5 +1,5 @@
 #include "Batch.h"
-#include "Frontend/Conversion.h"
+#include "Emit/Conversion.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
@@ -13,7 +13,7 @@ namespace {
 class ConvertCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
-    if (Error error = input.parse(invocation, &output))
+    if (Error error = input.parse(invocation, &output, &jobs))
       return error;
     input.settings.carryWuceFields = !noComments || target != Target::Dial;
     if (!block.empty() && target == Target::Dial)
@@ -28,18 +28,18 @@ public:
     FileResult result{.texts = {""}};
     Error error = convertFile(input.paths[0], output, result);
     llvm::errs() << result.texts[0];
-    return exitAfter(std::move(error), input.fails(result.totals) ? Exit::Faults : Exit::Fine);
+    return exitAfter(std::move(error), input.fails(result.totals) ? Exit::Faults : Exit::Success);
   }
 
 private:
   Error convertFile(StringRef path, StringRef destination, FileResult &result) {
-    Expected<Compilation> compilation = input.compileTurn(path);
+    Expected<Compilation> compilation = input.compile(path);
     if (!compilation)
       return compilation.takeError();
     if (Error error = requireOneEnvelope(*compilation))
       return error;
     Converted converted;
-    if (!compilation->diagnostics.hasErrors())
+    if (ValidTurn::of(*compilation))
       if (Error error = convert(*compilation, target, block, input.settings).moveInto(converted))
         return error;
     result.totals = totalsOf(compilation->diagnostics);
@@ -86,7 +86,7 @@ private:
       return files.takeError();
     for (const std::string &path : input.paths)
       if (llvm::sys::fs::is_directory(path))
-        folders.push_back(StringRef(absolutePath(path)).rtrim('/').str() + "/");
+        folders.push_back(withSlash(absolutePath(path)));
     std::map<std::string, StringRef> origins;
     for (const std::string &path : files->paths)
       if (auto [entry, isNew] = origins.try_emplace(destinationOf(path), path); !isNew)
@@ -94,13 +94,14 @@ private:
                        entry->first + "'");
 
     Stream stream{llvm::errs()};
-    BatchResult result = forEachFile(*files, jobs, stream, [&](size_t index, FileResult &own) {
-      std::string destination = destinationOf(files->paths[index]);
-      if (!force &&
-          (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
-        return failure("'" + destination + "' exists; --force overwrites it");
-      return convertFile(files->paths[index], destination, own);
-    });
+    BatchResult result = forEachFile(
+        *files, input.settings.options.threads, stream, [&](size_t index, FileResult &own) {
+          std::string destination = destinationOf(files->paths[index]);
+          if (!force &&
+              (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
+            return failure("'" + destination + "' exists; --force overwrites it");
+          return convertFile(files->paths[index], destination, own);
+        });
     return exitAfter(save("-", summary(files->paths.size()), {}), result.exit(input));
   }
 

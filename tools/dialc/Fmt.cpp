@@ -1,7 +1,7 @@
 #include "Emit/Fmt.h"
 #include "Batch.h"
+#include "Files/Input.h"
 #include "Files/Output.h"
-#include "Syntax/JsonWuceReader.h"
 
 namespace dialc {
 namespace {
@@ -26,9 +26,9 @@ std::string format(Compilation &compilation) {
     return entry->second;
   };
   bool isUnicode = StringRef(source.encoding.name).startswith("UTF");
-  return formatEnvelopes(source.text, compilation.envelopes, !isMarkdownName(source.name),
-                         isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode),
-                         compilation.diagnostics);
+  return formatEnvelopes(
+      source.text, compilation.envelopes, compilation.kind != InputKind::Markdown,
+      isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode), compilation.diagnostics);
 }
 
 } // namespace
@@ -40,7 +40,8 @@ Expected<Exit> runFmt(const Invocation &invocation) {
   OutputFlag output;
   JobsFlag jobs;
   input.settings.syntaxOnly = true;
-  if (Error error = input.parse(invocation, nullptr))
+  input.markdownKind = InputKind::Markdown;
+  if (Error error = input.parse(invocation, nullptr, &jobs))
     return error;
   Expected<FoundFiles> files =
       input.findFiles([](StringRef name) { return !dialEnding(name).empty(); }, "format");
@@ -56,7 +57,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
     if (!compilation)
       return compilation.takeError();
     const Source &source = compilation->source;
-    if (isJsonWuce(source))
+    if (compilation->kind == InputKind::JsonWuce)
       return failure("'" + source.name + "' is JSON, and fmt is for markup");
     std::string text = format(*compilation);
     result.totals = totalsOf(compilation->diagnostics);
@@ -75,7 +76,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
   BatchResult result;
   Error error = writeOutput("-", [&](raw_ostream &out) {
     Stream streams[] = {{out}, {llvm::errs()}};
-    result = forEachFile(*files, jobs, streams, formatFile);
+    result = forEachFile(*files, input.settings.options.threads, streams, formatFile);
   });
   return exitAfter(std::move(error), result.exit(input));
 }

@@ -11,13 +11,14 @@ Expected<Exit> runGraph(const Invocation &invocation) {
       cl::values(clEnumValN(Form::Dot, "dot", "Graphviz (default)"),
                  clEnumValN(Form::Mermaid, "mermaid", "Markdown, as in a pull request")));
   InputFlags input(InputFlags::Takes::OneFile);
+  input.markdownKind = InputKind::Markdown;
   OutputFlag output;
   if (Error error = input.parse(invocation, &output))
     return error;
   Expected<Compilation> compilation = input.compileOnlyFile();
   if (!compilation)
     return compilation.takeError();
-  Exit exit = input.report(*compilation) ? Exit::Faults : Exit::Fine;
+  Exit exit = input.report(*compilation) ? Exit::Faults : Exit::Success;
   if (compilation->graphs.empty())
     return exit;
   auto write = [&](raw_ostream &out) {

@@ -1,7 +1,8 @@
 #include "InputFlags.h"
 
 #include "Basic/Colour.h"
-#include "Files/Config.h"
+#include "Files/ConfigFile.h"
+#include "Files/Input.h"
 #include "Files/Output.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -10,24 +11,28 @@
 
 namespace dialc {
 
-Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output) {
+Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
+                        const JobsFlag *jobs) {
   if (Error error = invocation.parse())
     return error;
-  if (noConfig && !config.empty())
+  if (noConfig && !configPath.empty())
     return failure("--config and --no-config contradict each other");
-  settings.configNamed = !config.empty();
-  if (std::string path = settings.configNamed || noConfig ? config.getValue() : findConfig();
+  config.wasNamed = !configPath.empty();
+  if (std::string path = config.wasNamed || noConfig ? configPath.getValue() : findConfig();
       !path.empty())
-    if (Error error = loadConfig(path, settings))
+    if (Error error = loadConfig(path, config))
       return error;
-  for (const std::string &path : catalogs)
-    if (Error error = loadCatalog(path, settings))
+  for (const std::string &path : catalogs) {
+    Expected<Source> source = readText(path);
+    if (Error error = source ? addCatalog(*source, settings) : source.takeError())
       return error;
+  }
   for (const std::string &code : ignores)
     if (Error error = setSeverity(code, std::nullopt, settings))
       return error;
 
   Options &options = settings.options;
+  options.threads = &threads.emplace(jobs ? jobs->getValue() : 0);
   for (const std::string &list : externals)
     forEachWord(list, [&](StringRef name) { options.externals.push_back(name.str()); });
   if (envelope.getNumOccurrences() > 0)
@@ -37,7 +42,7 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output) 
   if (joinBudget.getNumOccurrences() > 0)
     options.joinBudget = joinBudget;
   if (noInline)
-    settings.heeds = Inline::None;
+    settings.directives = AllowedDirectives::None;
   return output ? protectFrom(*output) : Error::success();
 }
 
@@ -53,8 +58,8 @@ Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted,
                                            StringRef purpose) const {
   if (paths.empty())
     return failure("nothing to " + purpose + ": name a file, a folder, or '-' for standard input");
-  FoundFiles found = dialc::findFiles(paths, wanted, settings);
-  llvm::for_each(found.failures, printTrouble);
+  FoundFiles found = dialc::findFiles(paths, wanted, config);
+  llvm::for_each(found.failures, printError);
   if (found.paths.empty())
     return failure("nothing to " + purpose +
                    ": no file there has an ending that dialc looks for, or all are excluded");
@@ -67,6 +72,11 @@ Expected<Compilation> InputFlags::compile(StringRef path) const {
     return input.takeError();
   if (path == "-" && !stdinName.empty())
     input->source.name = stdinName;
+  input->kind = kindOfName(input->source.name);
+  if (input->kind == InputKind::Markdown)
+    input->kind = markdownKind;
+  if (!config.externalsByPath.empty())
+    input->externals = config.externalsOf(absolutePath(input->source.name));
   Compilation compilation = dialc::compile(std::move(*input), settings);
   if (compilation.envelopeCount > 0 && settings.options.envelope > compilation.envelopeCount)
     return failure("there is no envelope " + Twine(*settings.options.envelope) + ": '" +
@@ -77,11 +87,7 @@ Expected<Compilation> InputFlags::compile(StringRef path) const {
 Expected<Compilation> InputFlags::compileOnlyFile() const {
   if (paths.size() != 1)
     return failure("name one file, or '-' for standard input");
-  return compileTurn(paths[0]);
-}
-
-Expected<Compilation> InputFlags::compileTurn(StringRef path) const {
-  Expected<Compilation> compilation = compile(path);
+  Expected<Compilation> compilation = compile(paths[0]);
   if (compilation && compilation->envelopes.empty() && !compilation->diagnostics.hasErrors())
     return failure("'" + compilation->source.name + "' holds no DIAL");
   return compilation;

@@ -3,8 +3,10 @@
 
 #include "Command.h"
 #include "Files/FileSearch.h"
-#include "Frontend/Compilation.h"
+#include "Files/Paths.h"
+#include "Frontend/ValidTurn.h"
 #include "Report/Format.h"
+#include "SystemThreads.h"
 
 namespace dialc {
 
@@ -17,7 +19,9 @@ public:
 
   /// Parses the command line, and fills in `settings` from it and from the configuration file.
   /// `output` is the flag that says where the result goes, unless that may be the input itself.
-  Error parse(const Invocation &invocation, const OutputFlag *output);
+  /// `jobs` is the flag that limits the threads, if the command has one.
+  Error parse(const Invocation &invocation, const OutputFlag *output,
+              const JobsFlag *jobs = nullptr);
 
   /// It is an error if writing to `output` would replace an input.
   Error protectFrom(StringRef output) const;
@@ -26,35 +30,36 @@ public:
   Expected<FoundFiles> findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const;
   /// It is an error if the file lacks the envelope that `--envelope` names.
   Expected<Compilation> compile(StringRef path) const;
-  /// It is an error too if a Markdown file holds no DIAL.
-  Expected<Compilation> compileTurn(StringRef path) const;
+  /// It is an error too if a Markdown document holds no DIAL.
   Expected<Compilation> compileOnlyFile() const;
 
-  bool fails(const Totals &totals) const {
-    return totals.errors > 0 || (strict && totals.warnings > 0);
-  }
+  bool fails(const Totals &totals) const { return totals.fails(strict); }
   /// Prints the diagnostics to standard error, and returns whether they stop the command.
   bool report(const Compilation &compilation) const;
 
-  Settings settings;
+  Config config;
+  Settings &settings = config.settings;
+  /// What a `.md` file is to this command.
+  InputKind markdownKind = InputKind::Reply;
   cl::list<std::string> paths;
+  cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
 
 private:
+  std::optional<SystemThreads> threads;
   cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
                                   cl::desc("An event that the host fires (may repeat)")};
   cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(),
                              cl::desc("Take only the Nth envelope of a file")};
   cl::opt<uint64_t> joinBudget{"join-budget", cl::value_desc("STEPS"), shown(),
                                cl::desc("How long to search for dead joins in an envelope")};
-  cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
   cl::list<std::string> ignores{
       "ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
       cl::desc("Turn a code off (may repeat); only check can turn off an error")};
-  cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Heed no '<!-- dialc: ... -->' comment")};
+  cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Obey no '<!-- dialc: ... -->' comment")};
   cl::list<std::string> catalogs{"catalog", cl::value_desc("FILE"), shown(),
                                  cl::desc("Add WUCE actions from FILE (may repeat)")};
-  cl::opt<std::string> config{"config", cl::value_desc("FILE"), shown(),
-                              cl::desc("Use FILE in place of .dialc.toml")};
+  cl::opt<std::string> configPath{"config", cl::value_desc("FILE"), shown(),
+                                  cl::desc("Use FILE in place of .dialc.toml")};
   cl::opt<bool> noConfig{"no-config", shown(), cl::desc("Read no .dialc.toml")};
   cl::opt<std::string> stdinName{"stdin-name", cl::value_desc("NAME"), shown(),
                                  cl::desc("Treat standard input as the file NAME")};

@@ -11,18 +11,20 @@ Expected<Exit> runPlan(const Invocation &invocation) {
                                 clEnumValN(Form::Text, "text", "Stage by stage")));
   InputFlags input(InputFlags::Takes::OneFile);
   OutputFlag output;
-  if (Error error = input.parse(invocation, &output))
+  JobsFlag jobs;
+  if (Error error = input.parse(invocation, &output, &jobs))
     return error;
   Expected<Compilation> compilation = input.compileOnlyFile();
   if (!compilation)
     return compilation.takeError();
-  if (input.report(*compilation))
+  std::optional<ValidTurn> turn = ValidTurn::of(*compilation);
+  if (input.report(*compilation) || !turn)
     return Exit::Faults;
   return exitAfter(writeOutput(output, [&](raw_ostream &out) {
     if (form == Form::Text)
-      return writePlanText(out, compilation->graphs);
+      return writePlanText(out, *turn);
     JsonWriter json(out);
-    writePlan(json, compilation->graphs, compilation->source.text, Lines::OneForEachNode);
+    writePlan(json, *turn, Lines::OneForEachNode, input.settings.options.threads);
     out << '\n';
   }));
 }

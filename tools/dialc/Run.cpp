@@ -14,7 +14,7 @@ namespace {
 class RunCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
-    input.settings.heeds = Inline::None;
+    input.settings.directives = AllowedDirectives::None;
     if (Error error = input.parse(invocation, &output))
       return error;
     if (Error error = readFlags())
@@ -28,7 +28,7 @@ public:
       const CheckedGraph &checked = compilation->graphs.front();
       reportUnmapped(*checked.graph.envelope, checked.wuceSteps, input.settings.catalog,
                      compilation->diagnostics);
-      settle(compilation->diagnostics, input.settings);
+      applySeverities(*compilation, input.settings);
     }
     if (input.report(*compilation))
       return Exit::Faults;
@@ -46,7 +46,7 @@ public:
       endBySignal(signal);
     return exitAfter(std::move(error),
                      status == Status::Ok
-                         ? Exit::Fine
+                         ? Exit::Success
                          : (status == Status::Failed ? Exit::Faults : Exit::Waiting));
   }
 
@@ -55,7 +55,7 @@ private:
     options = {{answers.begin(), answers.end()},
                {sets.begin(), sets.end()},
                {allowed.begin(), allowed.end()},
-               {database, input.settings.executors, literalBraces},
+               {database, input.config.executors, literalBraces},
                statePath,
                jobs,
                stepTimeout,
@@ -67,8 +67,8 @@ private:
     if ((fresh || retry) && statePath.empty())
       return failure("--fresh and --retry go with --state");
     // Otherwise a repository could turn the consent to a query into consent to any command.
-    for (const auto &[env, command] : input.settings.executors)
-      if (isBuiltIn(env) && !input.settings.configNamed)
+    for (const auto &[env, command] : input.config.executors)
+      if (isBuiltIn(env) && !input.config.wasNamed)
         return failure("the .dialc.toml that dialc found may not replace the built-in executor " +
                        quote(env) + "; name it with --config if you trust it, or pass --no-config");
     for (StringRef flag : executors) {

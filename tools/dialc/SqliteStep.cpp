@@ -18,7 +18,7 @@ Expected<Exit> runSqliteStep(const Invocation &invocation) {
     return runSqlite(invocation.arguments[0], (*script)->getBuffer(), (*context)->getBuffer(), out);
   });
   if (!error)
-    return Exit::Fine;
+    return Exit::Success;
   llvm::errs() << "SQLite: " + llvm::toString(std::move(error)) + "\n";
   return Exit::Faults;
 }

@@ -40,7 +40,7 @@ void writeUsage(raw_ostream &out) {
 Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
   if (arguments.empty()) {
     writeUsage(llvm::errs());
-    return Exit::Trouble;
+    return Exit::Error;
   }
   StringRef name = arguments.front();
   if (name == "help" && arguments.size() > 1)
@@ -63,7 +63,7 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
 [[noreturn]] void stopForLackOfMemory() {
   std::fputs("dialc: error: out of memory\n", stderr);
   llvm::sys::RunInterruptHandlers();
-  std::_Exit(static_cast<int>(Exit::Trouble));
+  std::_Exit(static_cast<int>(Exit::Error));
 }
 
 } // namespace
@@ -80,9 +80,9 @@ int main(int argc, const char **argv) {
   std::set_new_handler(stopForLackOfMemory);
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { stopForLackOfMemory(); });
   Expected<Exit> exit = dispatch({argv + 1, argv + argc});
-  Exit status = exit ? *exit : Exit::Trouble;
+  Exit status = exit ? *exit : Exit::Error;
   llvm::handleAllErrors(exit.takeError(),
-                        [](const llvm::ErrorInfoBase &error) { printTrouble(error.message()); });
+                        [](const llvm::ErrorInfoBase &error) { printError(error.message()); });
   // LLVM would abort if standard error could not be written, and there is nowhere to report that.
   llvm::errs().clear_error();
   return static_cast<int>(status);

@@ -1,6 +1,7 @@
-#include "Frontend/Conversion.h"
+#include "Emit/Conversion.h"
 
 #include "Emit/Markup.h"
+#include "Frontend/ValidTurn.h"
 #include "Wuce/FromDial.h"
 #include "Wuce/ToDial.h"
 
@@ -42,6 +43,7 @@ void writeDial(std::string &out, const Item &envelope, StringRef source, Diagnos
 
 Expected<Converted> convert(Compilation &compilation, Target target, StringRef block,
                             const Settings &settings) {
+  assert(ValidTurn::of(compilation) && compilation.graphs.size() == 1);
   const CheckedGraph &checked = compilation.graphs.front();
   const Graph &graph = checked.graph;
   StringRef source = compilation.source.text;
@@ -72,7 +74,7 @@ Expected<Converted> convert(Compilation &compilation, Target target, StringRef b
     }
   }
   converted.text += '\n';
-  settle(diagnostics, settings);
+  applySeverities(compilation, settings);
   return converted;
 }
 

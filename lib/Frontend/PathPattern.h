@@ -29,7 +29,4 @@ private:
 /// What the last pattern that matches says: to leave the path out, or, negated, to keep it.
 std::optional<bool> leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bool isFolder);
 
-/// With no `.` or `..`; links are not followed.
-std::string absolutePath(StringRef path);
-
 } // namespace dialc

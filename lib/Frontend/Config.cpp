@@ -1,11 +1,9 @@
-#include "Files/Config.h"
+#include "Frontend/Config.h"
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
-#include "Files/Input.h"
 #include "IR/Words.h"
 
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #define TOML_EXCEPTIONS 0
@@ -15,18 +13,10 @@
 namespace dialc {
 namespace {
 
-Expected<Source> readText(StringRef path) {
-  Expected<Input> input = readInput(path);
-  if (!input)
-    return input.takeError();
-  if (!input->faults.empty())
-    return failure(path + ": " + input->faults.front().message);
-  return std::move(input->source);
-}
-
 class ConfigReader {
 public:
-  ConfigReader(StringRef path, Settings &settings) : path(path), settings(settings) {}
+  ConfigReader(StringRef path, TextReader readText, Config &config)
+      : path(path), readText(readText), config(config) {}
 
   Error read(StringRef text) {
     toml::parse_result parsed = toml::parse(std::string_view(text));
@@ -94,18 +84,23 @@ private:
 
   Error readExcludes(Key, Value value) {
     return forEachString(value, [&](StringRef pattern, Value) {
-      settings.excludes.emplace_back(pattern);
+      config.excludes.emplace_back(pattern);
+      return Error::success();
+    });
+  }
+
+  /// Gives `add` the text of each file that the value names.
+  Error forEachFile(Value value, function_ref<Error(const Source &)> add) const {
+    return forEachString(value, [&](StringRef file, Value place) -> Error {
+      Expected<Source> source = readText((file.startswith("/") ? "" : config.root) + file.str());
+      if (Error error = source ? add(*source) : source.takeError())
+        return fail(place, llvm::toString(std::move(error)));
       return Error::success();
     });
   }
 
   Error readCatalogs(Key, Value value) {
-    return forEachString(value, [&](StringRef file, Value place) -> Error {
-      if (Error error =
-              loadCatalog(file.startswith("/") ? file.str() : settings.root + file.str(), settings))
-        return fail(place, llvm::toString(std::move(error)));
-      return Error::success();
-    });
+    return forEachFile(value, [&](const Source &source) { return addCatalog(source, settings); });
   }
 
   Error readSeverity(Key code, Value value) {
@@ -121,7 +116,7 @@ private:
   }
 
   Error readExternals(Key pattern, Value value) {
-    auto &names = settings.externalsByPath.emplace_back(PathPattern(pattern.str()), 0).second;
+    auto &names = config.externalsByPath.emplace_back(PathPattern(pattern.str()), 0).second;
     return forEachString(value, [&](StringRef list, Value) {
       forEachWord(list, [&](StringRef name) { names.push_back(name.str()); });
       return Error::success();
@@ -149,38 +144,43 @@ private:
     std::string command = value.value_or(std::string());
     if (isAllBlank(command))
       return fail(value, "an executor is a shell command, in a string");
-    settings.executors[std::string(env.str())] = command;
+    config.executors[std::string(env.str())] = command;
     return Error::success();
   }
 
   StringRef path;
-  Settings &settings;
+  TextReader readText;
+  Config &config;
+  Settings &settings = config.settings;
 };
 
 } // namespace
 
-std::string findConfig() {
-  std::string start = absolutePath(".");
-  for (StringRef folder = start; !folder.empty(); folder = llvm::sys::path::parent_path(folder))
-    if (std::string path = (folder.rtrim('/') + "/.dialc.toml").str(); llvm::sys::fs::exists(path))
-      return folder == start ? ".dialc.toml" : path;
-  return {};
+std::vector<std::string> Config::externalsOf(StringRef absolutePath) const {
+  std::vector<std::string> all;
+  if (absolutePath.consume_front(root))
+    for (const auto &[pattern, names] : externalsByPath)
+      if (pattern.covers(absolutePath))
+        llvm::append_range(all, names);
+  return all;
 }
 
-Error loadConfig(StringRef path, Settings &settings) {
-  Expected<Source> source = readText(path);
-  if (!source)
-    return source.takeError();
-  settings.root = StringRef(absolutePath(path)).rsplit('/').first.str() + "/";
-  return ConfigReader(path, settings).read(source->text);
+bool Config::isExcluded(StringRef absolutePath, bool isFolder) const {
+  if (excludes.empty() || !absolutePath.consume_front(root))
+    return false;
+  for (StringRef path = absolutePath; !path.empty(); path = llvm::sys::path::parent_path(path))
+    if (leavesOut(excludes, path, isFolder || path.size() < absolutePath.size()) == true)
+      return true;
+  return false;
 }
 
-Error loadCatalog(StringRef path, Settings &settings) {
-  Expected<Source> source = readText(path);
-  if (!source)
-    return source.takeError();
-  if (Error error = settings.catalog.add(source->text))
-    return failure(path + ":" + llvm::toString(std::move(error)));
+Error parseConfig(const Source &source, TextReader readText, Config &config) {
+  return ConfigReader(source.name, readText, config).read(source.text);
+}
+
+Error addCatalog(const Source &source, Settings &settings) {
+  if (Error error = settings.catalog.add(source.text))
+    return failure(source.name + ":" + llvm::toString(std::move(error)));
   return Error::success();
 }
 

@@ -1,8 +1,9 @@
-#include "Files/Verdict.h"
+#include "Emit/Verdict.h"
 
 #include "Emit/Plan.h"
-#include "Frontend/Compilation.h"
+#include "Report/Format.h"
 #include "Report/Json.h"
+#include "Syntax/Json.h"
 
 namespace dialc {
 namespace {
@@ -45,23 +46,23 @@ Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
     for (const JsonValue &name : names->members)
       externals.push_back(name.string.str());
   }
-  StringRef text = reply->string;
-  text.consume_front(utf8ByteOrderMark);
-  return compile(checkedInput({replyName.str(), text}), settings, externals);
+  Input input = checkedInput({replyName.str(), reply->string});
+  input.externals = std::move(externals);
+  return compile(std::move(input), settings);
 }
 
 } // namespace
 
-bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Filter::Flags &flags,
+bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const VerdictOptions &options,
                   const Settings &settings) {
   JsonValue request;
-  Compilation compilation = checkLine(line, request, flags.field, settings);
+  Compilation compilation = checkLine(line, request, options.field, settings);
   if (compilation.envelopes.empty() && compilation.diagnostics.empty() &&
       compilation.envelopeCount > 0)
     compilation = badLine(Code::NoDial,
                           "the reply has only " + countOf(compilation.envelopeCount, "envelope"),
                           "choose another with --envelope");
-  bool ok = !flags.fails(totalsOf(compilation.diagnostics));
+  bool ok = !totalsOf(compilation.diagnostics).fails(options.strict);
   JsonWriter json(out);
   json.object([&] {
     json.key("line").number(static_cast<int64_t>(number));
@@ -73,8 +74,8 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Filter:
       for (const Diagnostic &diagnostic : compilation.diagnostics)
         writeDiagnostic(json, diagnostic, compilation.source, locator);
     });
-    if (ok && flags.withPlans)
-      writePlan(json.key("plan"), compilation.graphs, compilation.source.text, Lines::One);
+    if (std::optional<ValidTurn> turn = ValidTurn::of(compilation); turn && ok && options.withPlan)
+      writePlan(json.key("plan"), *turn, Lines::One, settings.options.threads);
   });
   out << '\n';
   return ok;

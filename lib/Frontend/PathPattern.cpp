@@ -1,8 +1,6 @@
-#include "Files/PathPattern.h"
+#include "Frontend/PathPattern.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <fnmatch.h>
@@ -60,18 +58,6 @@ std::optional<bool> leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bo
     if (pattern.matches(path, isFolder))
       return !pattern.negated;
   return std::nullopt;
-}
-
-std::string absolutePath(StringRef path) {
-  static const std::string workingFolder = [] {
-    llvm::SmallString<256> folder;
-    llvm::sys::fs::real_path(".", folder);
-    return folder.str().str();
-  }();
-  llvm::SmallString<256> absolute(path);
-  llvm::sys::fs::make_absolute(workingFolder, absolute);
-  llvm::sys::path::remove_dots(absolute, true);
-  return absolute.str().str();
 }
 
 } // namespace dialc

@@ -1,6 +1,7 @@
 // One compiled file, in another language.
 #pragma once
 
+#include "Basic/Failure.h"
 #include "Frontend/Compilation.h"
 
 namespace dialc {

@@ -1,0 +1,27 @@
+#include "Files/ConfigFile.h"
+
+#include "Files/Input.h"
+#include "Files/Paths.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace dialc {
+
+std::string findConfig(StringRef folder) {
+  std::string start = absolutePath(folder);
+  for (StringRef at = start; !at.empty(); at = llvm::sys::path::parent_path(at))
+    if (std::string path = withSlash(at) + ".dialc.toml"; llvm::sys::fs::exists(path))
+      return at == absolutePath(".") ? ".dialc.toml" : path;
+  return {};
+}
+
+Error loadConfig(StringRef path, Config &config) {
+  Expected<Source> source = readText(path);
+  if (!source)
+    return source.takeError();
+  config.root = withSlash(llvm::sys::path::parent_path(absolutePath(path)));
+  return parseConfig(*source, readText, config);
+}
+
+} // namespace dialc

@@ -1,0 +1,45 @@
+#include "Files/Paths.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace dialc {
+namespace {
+
+StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
+  const StringRef *found =
+      llvm::find_if(endings, [&](StringRef ending) { return path.endswith_insensitive(ending); });
+  return found == endings.end() ? StringRef() : *found;
+}
+
+} // namespace
+
+std::string absolutePath(StringRef path) {
+  static const std::string workingFolder = [] {
+    llvm::SmallString<256> folder;
+    llvm::sys::fs::real_path(".", folder);
+    return folder.str().str();
+  }();
+  llvm::SmallString<256> absolute(path);
+  llvm::sys::fs::make_absolute(workingFolder, absolute);
+  llvm::sys::path::remove_dots(absolute, true);
+  return absolute.str().str();
+}
+
+StringRef dialEnding(StringRef path) { return endingAmong(path, {".dial", ".dial.xml"}); }
+
+StringRef wuceEnding(StringRef path) {
+  return endingAmong(path, {".wuce", ".wuce.json", ".wuce.xml"});
+}
+
+InputKind kindOfName(StringRef path) {
+  if (path.endswith_insensitive(".dial"))
+    return InputKind::Reply;
+  if (path.endswith_insensitive(".json"))
+    return InputKind::JsonWuce;
+  return endingAmong(path, {".md", ".markdown"}).empty() ? InputKind::Detect : InputKind::Markdown;
+}
+
+} // namespace dialc

@@ -1,0 +1,21 @@
+// What a path says without its file being read.
+#pragma once
+
+#include "Frontend/Input.h"
+
+namespace dialc {
+
+/// With no `.` or `..`; links are not followed.
+std::string absolutePath(StringRef path);
+
+/// With exactly one slash at its end.
+inline std::string withSlash(StringRef folder) { return folder.rtrim('/').str() + "/"; }
+
+/// The ending that makes the name a DIAL or a WUCE file's; empty if it has none.
+StringRef dialEnding(StringRef path);
+StringRef wuceEnding(StringRef path);
+
+/// What the name's ending says that the file holds.
+InputKind kindOfName(StringRef path);
+
+} // namespace dialc
