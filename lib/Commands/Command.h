@@ -25,6 +25,27 @@ struct Finding {
   std::string help;
 };
 
+/// A place where a shell script names a variable.
+struct VariableUse {
+  enum class Kind : uint8_t {
+    Read,
+    /// `${NAME:-default}` and its like, which need no value.
+    ReadWithDefault,
+    Set,
+  };
+  Kind kind;
+  std::string name;
+  /// For a read, all of `$NAME` or `${NAME…}`.
+  Range range;
+};
+
+/// A literal path that a shell command deletes or writes.
+struct PathChange {
+  std::string path;
+  Range range;
+  bool deletes = false;
+};
+
 struct CommandFacts {
   /// Why the command cannot run.
   std::vector<Finding> faults;
@@ -32,6 +53,18 @@ struct CommandFacts {
   std::vector<Finding> unsafeSlots;
   /// The first part that destroys data.
   std::optional<Range> destructive;
+
+  // The rest is known of shell commands only.
+  std::vector<VariableUse> variables;
+  std::vector<PathChange> changedPaths;
+  /// The first part that would wait for a person, or never end.
+  std::optional<Finding> interactive;
+  /// The last command, if all that it does is to source a file.
+  std::optional<Range> finalSource;
+
+  /// The reads that find nothing unless the environment has the variable: the script neither sets
+  /// it, nor gives it a default, nor tests it anywhere.
+  std::vector<VariableUse> requiredVariables() const;
 };
 
 CommandFacts inspectCommand(Env env, StringRef text, ArrayRef<Slot> slots);
@@ -46,7 +79,15 @@ struct BoundValue {
 struct BoundCommand {
   std::string text;
   std::vector<BoundValue> values;
+  /// A shell script whose last command is `cd`. If it succeeds, it writes its directory to the file
+  /// that `directoryFileVariable` names.
+  bool handsOnDirectory = false;
 };
+
+/// A bound shell script runs as `bash FLAGS… FILE`, with each value's text in the variable of its
+/// name.
+constexpr StringRef bashFlags[] = {"-e", "-O", "extglob"};
+constexpr StringRef directoryFileVariable = "DIALC_DIRECTORY_FILE";
 
 /// `values` holds the JSON value of each slot. An error is why the step fails, unrun.
 Expected<BoundCommand> bindCommand(Env env, StringRef text, ArrayRef<Slot> slots,

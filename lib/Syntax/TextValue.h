@@ -25,6 +25,10 @@ StringRef decodedText(const Item &element, std::string &buffer);
 /// Where a byte of decodedText is in the source.
 size_t sourceOffset(const Item &element, size_t decodedOffset);
 
+/// Where a range of textValue is in the source, less any blanks at its ends. The time is linear in
+/// the size of the text.
+Range sourceRange(const Item &element, Range inValue);
+
 /// From the first character of the element's text to the last; its name if it has none.
 Range textRange(const Item &element);
 
