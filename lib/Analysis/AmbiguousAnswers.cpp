@@ -1,31 +1,31 @@
 // ambiguous-outcome: the ways in which the names leave open what a yes means.
-#include "Analysis/Pass.h"
-#include "IR/ContextKeys.h"
-#include "IR/Words.h"
-#include "Syntax/TextValue.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
+#include "Analysis/Consequences.h"
+#include "Analysis/EventFixes.h"
+#include "Analysis/GuessedOutcomes.h"
+#include "Analysis/ValueUses.h"
+#include "IR/Mentions.h"
+#include "IR/Words.h"
 
 namespace dialc {
 namespace {
 
-class AmbiguityCheck {
+class AnswerCheck {
 public:
-  explicit AmbiguityCheck(const PassContext &context) : context(context), graph(context.graph) {}
+  explicit AnswerCheck(const PassContext &context) : context(context), graph(context.graph) {}
 
   void check(NodeId id) {
     node = id;
-    names = graph.yieldsOf(id).take_while([](const Yield &yield) { return !yield.when.option; });
-    if (names.empty())
+    names = sharedNames(graph, id);
+    if (names.empty() || hasUnsettledFirstName(graph, names))
       return;
-    Tag kind = graph[id].kind;
     AskType type = graph[id].askType;
-    if (kind == Tag::Suggest || kind == Tag::Delegate)
+    if (graph[id].kind != Tag::Ask)
       checkPositiveNames();
-    else if (type == AskType::Confirm && !checkPositiveNames() && !checkLeadingRefusal())
+    else if (type == AskType::Confirm && !checkPositiveNames())
       checkHiddenRefusal();
-    else if (type == AskType::Choice && !checkPositiveNames())
+    else if (type == AskType::Choice && find([&](const Yield &name) { return isObserved(name); }) &&
+             !checkPositiveNames())
       checkApprovalOnChoice();
     else if (type == AskType::Text)
       checkApprovalOnText();
@@ -33,14 +33,17 @@ public:
 
 private:
   StringRef nameOf(const Yield &yield) const { return graph[yield.event].name; }
+  bool isObserved(const Yield &yield) const { return graph[yield.event].isObserved(); }
 
-  template <typename Test> const Yield *find(Test test) const {
-    const Yield *found = llvm::find_if(names, test);
-    return found == names.end() ? nullptr : found;
+  const Yield *find(function_ref<bool(const Yield &)> test) const {
+    const auto *found = llvm::find_if(names, [&](const Yield *name) { return test(*name); });
+    return found == names.end() ? nullptr : *found;
   }
 
-  const Yield *findClass(WordClass word) const {
-    return find([&](const Yield &yield) { return yield.wordClass == word; });
+  const Yield *findUndecided() const {
+    return find([](const Yield &name) {
+      return isUndecided(name.wordClass) && name.when.side == Side::Positive;
+    });
   }
 
   Diagnostic &report(const Yield &yield, const Twine &message) const {
@@ -48,67 +51,82 @@ private:
   }
 
   bool checkPositiveNames() const {
-    const Yield *unlisted = findClass(WordClass::Unlisted);
-    const Yield *other =
-        find([&](const Yield &yield) { return &yield != unlisted && isPositive(yield.wordClass); });
-    if (!unlisted || !other)
+    const Yield *undecided = findUndecided();
+    const Yield *other = find(
+        [&](const Yield &name) { return &name != undecided && name.when.side == Side::Positive; });
+    if (!undecided || !other)
       return false;
-    const Yield &first = *std::min(unlisted, other);
-    const Yield &second = *std::max(unlisted, other);
-    std::string subject = subjectOf(nameOf(first));
-    std::string help = "end each name in a word that gives its outcome: yield=\"" + subject;
-    if (graph[node].askType == AskType::Choice)
-      help = "end each name in its option's value, as in " +
-             quote(subject + ":" + exampleOption().str()) + ", or observe choice:VALUE";
-    else if (graph[node].kind == Tag::Ask)
-      help += ":confirmed " + subject + ":cancelled\"";
-    else if (graph[node].kind == Tag::Suggest)
-      help += ":selected " + subject + ":dismissed\"";
-    else
-      help += ":accepted " + subject + ":rejected\"";
-    report(*unlisted, quote(nameOf(first)) + " and " + quote(nameOf(second)) +
-                          " would both fire on the same answer")
-        .withHelp(help);
+    const Yield &first = *std::min(undecided, other);
+    const Yield &second = *std::max(undecided, other);
+    Diagnostic &both = report(*undecided, quote(nameOf(first)) + " and " + quote(nameOf(second)) +
+                                              " would both fire on the same answer");
+    if (graph[node].askType == AskType::Choice) {
+      suggestOptionNames(both, first);
+      return true;
+    }
+    both.withHelp("end each name in a word that gives its outcome, as in " +
+                  quote(nameOnSide(graph, *undecided, Side::Positive)) + " or " +
+                  quote(nameOnSide(graph, *undecided, Side::Negative)));
+    for (const Yield *name : names)
+      if (isUndecided(name->wordClass) && name->when.side == Side::Positive)
+        spellOutSide(both, context, *name, name == names.front() ? Side::Positive : Side::Negative);
     return true;
   }
 
-  StringRef exampleOption() const {
+  void suggestOptionNames(Diagnostic &diagnostic, const Yield &example) const {
     IdRange<Option> options = graph[node].options;
-    return options.empty() ? "VALUE" : graph[*options.begin()].value;
+    diagnostic.withHelp("end each name in its option's value, as in " +
+                        quote(subjectOf(nameOf(example)) + ":" + exampleOption().str()) +
+                        ", or observe choice:VALUE");
+    Names written = writtenYields(graph, node);
+    for (size_t index = 0; index < written.size(); ++index) {
+      const Yield &name = *written[index];
+      if (name.when != Condition() || !isUndecided(name.wordClass))
+        continue;
+      if (index < options.size() && written.size() >= options.size())
+        renameEvent(diagnostic, context, name,
+                    nameOf(name) + ":" + graph[OptionId(options.first + index)].value);
+      else
+        spellOutSide(diagnostic, context, name, Side::Positive);
+    }
   }
 
-  bool checkLeadingRefusal() const {
-    const Yield &first = names.front();
-    if (first.wordClass != WordClass::Refusal || findClass(WordClass::Approval) ||
-        findClass(WordClass::Done))
-      return false;
-    std::string subject = nameOf(first).contains(':') ? subjectOf(nameOf(first)) + ":" : "";
-    report(first, quote(nameOf(first)) + " stands first, like a yes, but would fire on a no")
-        .withHelp("name the answers, not their effects: yield=\"" + subject + "confirmed " +
-                  subject + "declined\"");
-    return true;
+  bool isApproval(StringRef word) const {
+    return classOfWord(word, context.options) == WordClass::Approval;
+  }
+
+  /// An approval if there is one, and else the first that is no refusal.
+  StringRef exampleOption() const {
+    StringRef example;
+    for (OptionId id : graph[node].options)
+      if (graph[id].side == Side::Positive && (example.empty() || isApproval(graph[id].value)))
+        example = graph[id].value;
+    return example.empty() ? "VALUE" : example;
   }
 
   /// `cancel-order` may well be what a yes does; `cancelled-by-user` is not.
   void checkHiddenRefusal() const {
-    const Yield *unlisted = findClass(WordClass::Unlisted);
+    const Yield *name = findUndecided();
     auto tellsOfRefusal = [&](StringRef word) {
       return word.endswith_insensitive("ed") &&
              classOfWord(word, context.options) == WordClass::Refusal;
     };
-    if (unlisted && !graph[unlisted->event].observers.empty() &&
-        llvm::any_of(wordsOf(nameOf(*unlisted)), tellsOfRefusal))
-      report(*unlisted, quote(nameOf(*unlisted)) + " reads as a refusal, but would fire on a yes")
-          .withHelp(R"(only the last word of a name counts: yield="confirmed cancelled")");
+    if (!name || !isObserved(*name) || llvm::none_of(wordsOf(nameOf(*name)), tellsOfRefusal))
+      return;
+    Diagnostic &hidden =
+        report(*name, quote(nameOf(*name)) + " reads as a refusal, but would fire on a yes")
+            .withHelp(R"(only the last word of a name counts: yield="confirmed cancelled")");
+    // A confirm may not begin with a refusal, so a yes is put before it.
+    hidden.withFix(Safety::Guess, {name->range.begin, name->range.begin}, "confirmed ");
+    spellOutSide(hidden, context, *name, Side::Negative);
   }
 
   void checkApprovalOnChoice() {
-    auto isApproval = [&](StringRef word) {
-      return classOfWord(word, context.options) == WordClass::Approval;
-    };
-    const Yield *approval = find([&](const Yield &yield) {
-      return yield.when.side == Side::Positive &&
-             llvm::any_of(wordsOf(nameOf(yield)), isApproval) && !answerIsData(yield);
+    const Yield *approval = find([&](const Yield &name) {
+      return name.when.side == Side::Positive &&
+             llvm::any_of(wordsOf(nameOf(name)),
+                          [&](StringRef word) { return isApproval(word); }) &&
+             !answerIsData(name);
     });
     if (!approval)
       return;
@@ -123,67 +141,67 @@ private:
     }
     if (firing < 2 || !doubtful)
       return;
-    report(*approval, quote(nameOf(*approval)) + " would fire for " + countOf(firing, "option") +
-                          ", whichever is chosen")
-        .withNote(doubtful->item->find("value")->valueRange,
-                  "choosing " + quote(doubtful->value) + " would fire it")
-        .withHelp("observe the option's own event, such as " +
-                  quote("choice:" + exampleOption().str()) +
-                  ", and remove this name; or ask with response-type=\"confirm\"");
+    std::string own = (nameOf(*approval) + ":" + exampleOption()).str();
+    Diagnostic &any = report(*approval, quote(nameOf(*approval)) + " would fire for " +
+                                            countOf(firing, "option") + ", whichever is chosen")
+                          .withNote(doubtful->item->find("value")->valueRange,
+                                    "choosing " + quote(doubtful->value) + " would fire it")
+                          .withHelp("end the name in its option's value, as in " + quote(own) +
+                                    "; or ask with response-type=\"confirm\"");
+    renameEvent(any, context, *approval, own);
   }
 
   void checkApprovalOnText() {
-    if (graph[node].item->find("response-type") && !findClass(WordClass::Refusal))
+    const Item &ask = *graph[node].item;
+    const Attribute *type = ask.find("response-type");
+    bool looksLikeConfirm =
+        !type || find([](const Yield &name) { return name.wordClass == WordClass::Refusal; });
+    const Yield *approval = find([&](const Yield &name) {
+      return name.wordClass == WordClass::Approval && (looksLikeConfirm || startsCommand(name)) &&
+             !answerIsData(name);
+    });
+    if (!approval)
       return;
-    if (const Yield *approval = find([&](const Yield &yield) {
-          return yield.wordClass == WordClass::Approval && !answerIsData(yield);
-        }))
-      report(*approval, "any text would fire " + quote(nameOf(*approval)) + ", even \"no\"")
-          .withHelp(R"(for a yes or no, use response-type="confirm"; for text, yield a name such )"
-                    "as 'answered'");
+    Range afterName(ask.nameRange().end, ask.nameRange().end);
+    report(*approval, "any text would fire " + quote(nameOf(*approval)) + ", even \"no\"")
+        .withHelp(R"(for a yes or no, use response-type="confirm"; for text, yield a name such )"
+                  "as 'answered'")
+        .withFix(Safety::Guess, type ? type->valueRange : afterName,
+                 type ? "confirm" : R"( response-type="confirm")");
   }
 
-  /// Whether an observer of the name uses the ask's `context-key`.
-  bool answerIsData(const Yield &yield) {
-    StringRef key = graph[node].item->value("context-key");
-    if (key.empty())
-      return false;
-    auto [used, isNew] = variablesUsed.try_emplace(yield.event);
+  bool startsCommand(const Yield &name) {
+    if (commands.empty())
+      commands = findConsequences(graph, &Node::isCommand);
+    return llvm::any_of(graph.yieldsOf(node), [&](const Yield &yield) {
+      return yield.range == name.range && commands[yield.event];
+    });
+  }
+
+  /// Whether an observer of the name uses the answer.
+  bool answerIsData(const Yield &name) {
+    auto [used, isNew] = answersUsed.try_emplace(name.event);
     if (isNew)
-      for (NodeId observer : graph.observersOf(yield.event))
-        addVariables(*graph[observer].item, used->second);
-    return used->second.contains(variableFor(key));
-  }
-
-  static void addVariables(const Item &act, llvm::StringSet<> &variables) {
-    auto addKey = [&](StringRef key) { variables.insert(variableFor(key)); };
-    forEachPlaceholder(textValue(act), [&](StringRef, StringRef key) { addKey(key); });
-    for (const Item &step : act.children()) {
-      if (step.tag != Tag::Step)
-        continue;
-      std::string command = textValue(step);
-      forEachVariable(command, [&](StringRef name) { variables.insert(name); });
-      forEachPlaceholder(command, [&](StringRef, StringRef key) { addKey(key); });
-      if (step.value("env") == "sql")
-        for (StringRef after : llvm::drop_begin(llvm::split(command, ':')))
-          addKey(after.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }));
-    }
+      for (NodeId observer : graph.observersOf(name.event))
+        used->second.add(context, observer);
+    return used->second.has(graph, node);
   }
 
   const PassContext &context;
   const Graph &graph;
   NodeId node;
-  /// The node's yields that belong to no option.
-  ArrayRef<Yield> names;
-  std::map<EventId, llvm::StringSet<>> variablesUsed;
+  Names names;
+  Table<Event, NodeId> commands;
+  std::map<EventId, UsedAnswers> answersUsed;
 };
 
 } // namespace
 
 void checkAmbiguousAnswers(const PassContext &context) {
-  AmbiguityCheck ambiguity(context);
+  AnswerCheck answers(context);
   for (NodeId node : context.graph.outer().nodes)
-    ambiguity.check(node);
+    if (context.graph[node].isQuestion())
+      answers.check(node);
 }
 
 } // namespace dialc

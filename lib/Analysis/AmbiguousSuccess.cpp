@@ -1,5 +1,6 @@
-// ambiguous-outcome: two names of a step or a block read as alternatives, and success fires both.
-#include "Analysis/Pass.h"
+// ambiguous-outcome: two names read as alternatives, and the same success or answer fires both.
+#include "Analysis/EventFixes.h"
+#include "Analysis/GuessedOutcomes.h"
 #include "IR/Words.h"
 
 namespace dialc {
@@ -10,18 +11,20 @@ public:
   explicit SuccessCheck(const PassContext &context) : context(context), graph(context.graph) {}
 
   void check(NodeId node) {
-    ArrayRef<Yield> names = graph.yieldsOf(node);
+    Names names = sharedNames(graph, node);
+    if (hasUnsettledFirstName(graph, names))
+      return;
+    llvm::erase_if(names, [](const Yield *name) { return name->when.side != Side::Positive; });
     // Comparing every pair of a longer list would be quadratic.
     constexpr size_t mostCompared = 256;
-    for (const Yield &name : names) {
-      if (name.when.side != Side::Positive || isAffirmative(name.wordClass) ||
-          graph[name.event].observers.empty())
+    for (const Yield *name : names) {
+      if (isAffirmative(name->wordClass) || !graph[name->event].isObserved())
         continue;
-      for (const Yield &other : names.take_front(mostCompared)) {
-        if (&other == &name || other.when.side != Side::Positive || !areAlternatives(name, other))
+      for (const Yield *other : ArrayRef<const Yield *>(names).take_front(mostCompared)) {
+        if (other == name || !areAlternatives(*std::min(name, other), *std::max(name, other)))
           continue;
-        if (NodeId observer = observerWithout(name.event, other.event))
-          return reportAlternatives(name, other, observer);
+        if (NodeId observer = observerWithout(name->event, other->event))
+          return reportAlternatives(*name, *other, observer);
       }
     }
   }
@@ -29,16 +32,9 @@ public:
 private:
   StringRef nameOf(const Yield &yield) const { return graph[yield.event].name; }
 
-  bool areAlternatives(const Yield &a, const Yield &b) const {
-    auto denies = [&](const Yield &yield) {
-      return yield.wordClass == WordClass::Refusal ||
-             llvm::any_of(wordsOf(nameOf(yield)),
-                          [](StringRef word) { return word.equals_insensitive("not"); });
-    };
-    auto subject = [&](const Yield &yield) {
-      return nameOf(yield).take_front(nameOf(yield).rfind(':') + 1);
-    };
-    return (!subject(a).empty() && subject(a) == subject(b)) || denies(a) || denies(b);
+  bool areAlternatives(const Yield &first, const Yield &second) const {
+    return first.wordClass == WordClass::Refusal || second.wordClass == WordClass::Refusal ||
+           second.wordClass == WordClass::Contrary || shareStem(nameOf(first), nameOf(second));
   }
 
   /// A node that observes `seen` and not `unseen`.
@@ -60,15 +56,23 @@ private:
   void reportAlternatives(const Yield &name, const Yield &other, NodeId observer) const {
     const Yield &first = *std::min(&name, &other);
     const Yield &second = *std::max(&name, &other);
+    bool isCommand = graph[name.node].isCommand();
+    Diagnostic &both =
+        context
+            .report(Code::AmbiguousOutcome, name.node, name.range,
+                    quote(nameOf(first)) + " and " + quote(nameOf(second)) +
+                        " read as alternatives, but " + (isCommand ? "success" : "any answer") +
+                        " fires both")
+            .withNote(graph.place(observer),
+                      graph.describe(observer) + " observes only " + quote(nameOf(name)));
     std::string subject = subjectOf(nameOf(first));
-    context
-        .report(Code::AmbiguousOutcome, name.node, name.range,
-                quote(nameOf(first)) + " and " + quote(nameOf(second)) +
-                    " read as alternatives, but success fires both")
-        .withNote(graph.place(observer),
-                  graph.describe(observer) + " observes only " + quote(nameOf(name)))
-        .withHelp("let the exit status decide: yield=\"" + subject + ":ok " + subject +
-                  ":failed\"; if both should fire, keep one name");
+    both.withHelp((isCommand ? "let the exit status decide: yield=\"" + subject + ":ok " + subject +
+                                   ":failed\""
+                             : "to branch on the answer, ask a choice") +
+                  "; if both should fire, keep one name");
+    spellOutSide(both, context, name,
+                 &name == &second && name.wordClass != WordClass::Unlisted ? Side::Negative
+                                                                           : Side::Positive);
   }
 
   const PassContext &context;
@@ -81,7 +85,8 @@ private:
 void checkAmbiguousSuccess(const PassContext &context) {
   SuccessCheck success(context);
   for (NodeId node : context.graph.allNodes())
-    if (Tag kind = context.graph[node].kind; kind == Tag::Step || kind == Tag::Execute)
+    if (const Node &each = context.graph[node];
+        each.yields.size() > 1 && (each.isCommand() || each.takesText()))
       success.check(node);
 }
 

@@ -1,6 +1,7 @@
 #include "Analysis/Causes.h"
 
 #include "Basic/Text.h"
+#include "IR/Mentions.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -13,7 +14,7 @@ using YieldsByName = llvm::DenseMap<StringRef, const Yield *>;
 YieldsByName findForeignYields(const Graph &graph) {
   YieldsByName found;
   for (const Event &event : graph.events)
-    if (event.producers.empty() && !event.firedAtStart())
+    if (event.producers.empty() && !event.firedAtStart() && !event.isEither)
       found[event.name] = nullptr;
   if (!found.empty())
     for (const Yield &yield : graph.yields)
@@ -27,7 +28,8 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
   if (liveness.clashes.contains(node))
     return Cause{Cause::Kind::Clash, node};
   Cause fault{Cause::Kind::Unfired, node};
-  for (const Observe &observe : graph.observesOf(node)) {
+  for (const Observe *name : observedNames(graph, node)) {
+    const Observe &observe = *name;
     if (!unfired[observe.event])
       continue;
     fault.alsoUnfired.push_back(&observe);
@@ -53,7 +55,7 @@ bool nothingFires(const Graph &graph, EventId event) {
 
 std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
   std::vector<Cause> causes;
-  if (liveness.deadCount == 0)
+  if (liveness.deadCount == 0 && graph.alternatives.empty())
     return causes;
 
   Table<Node, Id<Cause>> causeOf(graph.nodes.size());
@@ -71,9 +73,11 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     unfired[event] = nothingFires(graph, event);
   auto isDead = [&](NodeId node) { return !liveness.live[node]; };
   for (NodeId node : graph.allNodes())
-    if (auto fault =
-            isDead(node) ? ownFault(graph, liveness, node, foreign, unfired) : std::nullopt) {
-      blame(node, Id<Cause>(causes.size()));
+    if (auto fault = isDead(node) || graph[node].hasOperator
+                         ? ownFault(graph, liveness, node, foreign, unfired)
+                         : std::nullopt) {
+      if (isDead(node))
+        blame(node, Id<Cause>(causes.size()));
       causes.push_back(std::move(*fault));
     }
   for (Loop &loop :
@@ -96,6 +100,11 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     if (causeOf[node])
       causes[causeOf[node].index].dead.push_back(node);
   return causes;
+}
+
+std::string describeLoss(const Graph &graph, const Cause &cause) {
+  return graph.describe(cause.node) +
+         (cause.dead.empty() ? " never starts on this name: " : " never starts: ");
 }
 
 void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause) {

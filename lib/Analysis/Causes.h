@@ -25,7 +25,7 @@ struct Cause {
   /// For those two, the node's other names that nothing fires.
   std::vector<const Observe *> alsoUnfired;
   Loop loop;
-  /// The nodes that are dead because of this.
+  /// The nodes that are dead because of this; none if only one name of an `a|b` cannot fire.
   std::vector<NodeId> dead;
 };
 
@@ -33,6 +33,9 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness);
 
 /// Whether no outcome of any node, live or dead, fires the event, and nor does the host.
 bool nothingFires(const Graph &graph, EventId event);
+
+/// How a message about the cause begins: "block 'op' never starts: ".
+std::string describeLoss(const Graph &graph, const Cause &cause);
 
 /// Lists the cause's dead nodes in its diagnostic, with notes on what else it comes to.
 void addDeadNodes(Diagnostic &diagnostic, const Graph &graph, const Cause &cause);

@@ -1,51 +1,89 @@
 // ignored-answer
-#include "Analysis/Pass.h"
+
+#include "Analysis/EventFixes.h"
+#include "IR/Consent.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace dialc {
+namespace {
+
+class IgnoredAnswerCheck {
+public:
+  explicit IgnoredAnswerCheck(const PassContext &context)
+      : context(context), graph(context.graph), search(graph, context.options) {
+    for (const Cause &cause : context.causes)
+      if (cause.kind == Cause::Kind::Leak)
+        leaked.insert(graph[cause.observe->event].name);
+  }
+
+  void check(NodeId ask) {
+    if (llvm::any_of(graph.yieldsOf(ask), [&](const Yield &yield) { return isAwaitedYes(yield); }))
+      return;
+    if (NodeId block = findRegardlessBlock(ask))
+      suggestWaiting(report(ask, block, " starts whatever the answer"), context, block, ask);
+  }
+
+private:
+  /// A step that tries to observe the answer is already a scope leak.
+  bool isAwaitedYes(const Yield &yield) const {
+    const Event &event = graph[yield.event];
+    return isYes(graph, yield) &&
+           (event.isObserved() || event.inStrayValue || leaked.contains(event.name));
+  }
+
+  /// A block after the confirm that needs no answer to any question, and can start while this one
+  /// is asked. A block before it has its reasons: the question is then for the next turn.
+  NodeId findRegardlessBlock(NodeId ask) {
+    // An answer that the confirm itself waits for is no reason for the block to skip this one.
+    auto usable = [&](const Yield &yield) {
+      return canFire(yield) &&
+             (!graph[yield.node].isQuestion() || context.precedence.precedes(yield.event, ask));
+    };
+    ArrayRef<Scope> scopes = ArrayRef<Scope>(graph.scopes).drop_front();
+    const Scope *next =
+        llvm::partition_point(scopes, [&](const Scope &scope) { return scope.block < ask; });
+    // Trying every later block for every confirm would be quadratic.
+    constexpr size_t mostTried = 64;
+    for (const Scope &scope : scopes.drop_front(next - scopes.begin()).take_front(mostTried)) {
+      ArrayRef<Observe> observes = graph.observesOf(scope.block);
+      if (context.liveness.live[scope.block] && !waitsForAssumedEvent(scope.block) &&
+          (observes.empty() ||
+           search.canStartWith(ask, observes, usable) == JoinSearch::Verdict::Live))
+        return scope.block;
+    }
+    return {};
+  }
+
+  /// In a fragment of a turn, the rest of that turn may be what the block waits for.
+  bool waitsForAssumedEvent(NodeId block) const {
+    return llvm::any_of(graph.observesOf(block),
+                        [&](const Observe &observe) { return graph[observe.event].assumed; });
+  }
+
+  Diagnostic &report(NodeId ask, NodeId block, StringRef what) const {
+    return context
+        .report(Code::IgnoredAnswer, ask, graph.place(ask),
+                "nothing waits for a yes to this question")
+        .withNote(graph.place(block), graph.describe(block) + what);
+  }
+
+  const PassContext &context;
+  const Graph &graph;
+  RunSearch search;
+  llvm::DenseSet<StringRef> leaked;
+};
+
+} // namespace
 
 void checkIgnoredAnswers(const PassContext &context) {
   const Graph &graph = context.graph;
-  auto startsAtOnce = [&](NodeId node) {
-    return llvm::all_of(graph.observesOf(node),
-                        [&](const Observe &observe) { return graph[observe.event].external; });
-  };
-  NodeId block;
-  for (const Scope &scope : llvm::drop_begin(graph.scopes))
-    if (!block && startsAtOnce(scope.block))
-      block = scope.block;
-  if (!block)
+  if (graph.scopes.size() == 1)
     return;
-
-  // A step that tries to observe the answer is already a scope leak.
-  llvm::DenseSet<StringRef> leaked;
-  for (const Cause &cause : context.causes)
-    if (cause.kind == Cause::Kind::Leak)
-      leaked.insert(graph[cause.observe->event].name);
-  auto isYes = [](const Yield &yield) { return yield.when.side == Side::Positive; };
-  auto isAwaited = [&](const Yield &yield) {
-    const Event &event = graph[yield.event];
-    return isYes(yield) &&
-           (!event.observers.empty() || event.strayed || leaked.contains(event.name));
-  };
-
-  for (NodeId ask : graph.outer().nodes) {
-    ArrayRef<Yield> yields = graph.yieldsOf(ask);
-    if (graph[ask].askType != AskType::Confirm || !startsAtOnce(ask) ||
-        llvm::any_of(yields, isAwaited))
-      continue;
-    const Yield *yes = llvm::find_if(yields, isYes);
-    context
-        .report(Code::IgnoredAnswer, ask, graph.place(ask),
-                "nothing waits for a yes to this question")
-        .withNote(graph.place(block),
-                  graph.describe(block) + " starts at once, whatever the answer")
-        .withHelp(
-            yes == yields.end()
-                ? R"(add yield="confirmed cancelled" here, and observe="confirmed" to the block)"
-                : "add " + quote(graph[yes->event].name) + " to the block's observe");
-  }
+  IgnoredAnswerCheck ignored(context);
+  for (NodeId ask : graph.outer().nodes)
+    if (graph[ask].askType == AskType::Confirm && context.liveness.live[ask])
+      ignored.check(ask);
 }
 
 } // namespace dialc

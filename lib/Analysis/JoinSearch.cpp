@@ -18,8 +18,8 @@ bool JoinSearch::isNeeded(const Graph &graph) {
       continue;
     if (narrowest && narrowest->node == yield.node && !compatible(narrowest->when, yield.when))
       return true;
-    // A node's option names come last, so the latest is the narrowest.
-    narrowest = &yield;
+    if (!narrowest || narrowest->node != yield.node || implies(yield.when, narrowest->when))
+      narrowest = &yield;
   }
   return false;
 }
@@ -191,7 +191,7 @@ std::optional<Clash> JoinSearch::traceBack() {
     } else if (!repeats[yield->node] && !compatible(used->when, yield->when)) {
       return Clash{used, yield};
     }
-    if (!used || yield->when.option)
+    if (!used || implies(yield->when, used->when))
       used = yield;
   }
   return std::nullopt;

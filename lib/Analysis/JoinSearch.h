@@ -26,8 +26,11 @@ public:
 
   /// For a node each of whose observed events can fire.
   Verdict decide(NodeId join);
+  /// Whether the events can all fire in one run.
+  Verdict fireAll(ArrayRef<Observe> goals);
   /// After a dead verdict, why.
   Clash clash() const { return lastClash; }
+  uint64_t stepsTaken() const { return spent; }
 
 private:
   static constexpr uint32_t none = UINT32_MAX;
@@ -65,7 +68,6 @@ private:
     const Yield *support = nullptr;
   };
 
-  Verdict fireAll(ArrayRef<Observe> goals);
   bool firesInWorld(const Yield &yield) const;
   bool isFired(EventId event);
   void buildCone(ArrayRef<Observe> goals);

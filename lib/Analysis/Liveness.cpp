@@ -42,4 +42,23 @@ Liveness findLiveness(const Graph &graph, const Options &options,
   return result;
 }
 
+RunSearch::RunSearch(const Graph &graph, const Options &options)
+    : graph(graph), budget(budgetFor(graph, options)) {}
+
+JoinSearch::Verdict RunSearch::canStartWith(NodeId node, ArrayRef<Observe> events,
+                                            function_ref<bool(const Yield &)> usable) {
+  SmallVector<Observe, 8> goals(events.begin(), events.end());
+  llvm::append_range(goals, graph.observesOf(node));
+  if (goals.empty())
+    return JoinSearch::Verdict::Live;
+  // Setting a search up takes a pass over the graph.
+  budget -= std::min<uint64_t>(budget, graph.nodes.size() + graph.events.size());
+  if (budget == 0)
+    return JoinSearch::Verdict::OutOfBudget;
+  JoinSearch search(graph, usable, budget);
+  JoinSearch::Verdict verdict = search.fireAll(goals);
+  budget -= std::min(budget, search.stepsTaken());
+  return verdict;
+}
+
 } // namespace dialc

@@ -22,4 +22,19 @@ struct Liveness {
 Liveness findLiveness(const Graph &graph, const Options &options,
                       function_ref<bool(const Yield &)> usable = canFire);
 
+/// Asks whether sets of events can fire in one run, each time with other yields usable. All its
+/// questions share one budget.
+class RunSearch {
+public:
+  RunSearch(const Graph &graph, const Options &options);
+
+  /// Whether `node` can start in a run in which the `events` fire too.
+  JoinSearch::Verdict canStartWith(NodeId node, ArrayRef<Observe> events,
+                                   function_ref<bool(const Yield &)> usable);
+
+private:
+  const Graph &graph;
+  uint64_t budget;
+};
+
 } // namespace dialc

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "Analysis/Causes.h"
+#include "Analysis/Precedence.h"
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
+#include "IR/Values.h"
 
 namespace dialc {
 
@@ -27,6 +29,9 @@ struct PassContext {
   const Options &options;
   Speller &speller;
   Diagnostics &diagnostics;
+  /// These two only remember what they have worked out.
+  mutable ValueNames values{graph};
+  mutable Precedence precedence{graph};
 
   /// Reports a diagnostic that concerns one node.
   Diagnostic &report(Code code, NodeId node, Range range, const Twine &message) const {

@@ -15,7 +15,7 @@ struct Substitute {
 Substitute substituteFor(const Graph &graph, NodeId block, const Yield &yield) {
   // A block with thousands of names would make every leak from it slow.
   for (const Yield &own : graph.yieldsOf(block).take_front(64))
-    if (own.when.side == yield.when.side)
+    if (own.when.side == yield.when.side && !own.implicit)
       return {graph[own.event].name, graph[own.event].name.str()};
   StringRef id = graph[block].item->value("id");
   std::string name = (id.empty() || id.contains(' ') ? "block" : id).str() +
@@ -33,7 +33,7 @@ void report(const PassContext &context, const Cause &cause) {
   Diagnostic &leak =
       context.diagnostics
           .report(Code::ScopeLeak, cause.observe->range,
-                  graph.describe(cause.node) + " never starts: " + name + " fires only " +
+                  describeLoss(graph, cause) + name + " fires only " +
                       (otherBlock ? "inside " + graph.describe(otherBlock) : "outside its block"))
           .withNote(yield.range, graph.describe(yield.node) + " yields it here");
   if (otherBlock && otherBlock == cause.node) {

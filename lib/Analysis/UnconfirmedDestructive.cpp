@@ -1,23 +1,12 @@
 // unconfirmed-destructive
 #include "Analysis/DestructiveForms.h"
 #include "Analysis/Pass.h"
+#include "IR/Consent.h"
 #include "Schema/Vocabulary.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
-
-/// Whether the name fires only when a person has agreed to something.
-bool isConsent(const Graph &graph, const Yield &yield) {
-  const Node &node = graph[yield.node];
-  bool typeIsUnknown = node.kind == Tag::Ask && node.askType == AskType::None;
-  // On a choice, ambiguous-outcome makes sure that an approval name has one meaning.
-  bool agrees =
-      node.askType == AskType::Choice
-          ? yield.when.option || yield.wordClass == WordClass::Approval
-          : node.askType == AskType::Confirm || node.kind == Tag::Suggest || typeIsUnknown;
-  return agrees && yield.when.side == Side::Positive;
-}
 
 void report(const PassContext &context, NodeId block, NodeId step, StringRef command) {
   const Graph &graph = context.graph;
@@ -49,7 +38,7 @@ void checkUnconfirmedDestructive(const PassContext &context) {
     return;
   // A confirmation that a misspelt attribute holds is one fault already.
   if (llvm::any_of(graph.yields, [&](const Yield &yield) {
-        return graph[yield.event].strayed && isConsent(graph, yield);
+        return graph[yield.event].inStrayValue && isConsent(graph, yield);
       }))
     return;
   Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {

@@ -1,14 +1,16 @@
 // unreachable
-#include "Analysis/Pass.h"
+#include "Analysis/EventFixes.h"
+#include "IR/Consent.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
 
-Diagnostic &reportDead(const PassContext &context, NodeId node, Range range, const Twine &reason) {
+Diagnostic &reportDead(const PassContext &context, const Cause &cause, Range range,
+                       const Twine &reason) {
   return context.diagnostics.report(Code::Unreachable, range,
-                                    context.graph.describe(node) + " never starts: " + reason);
+                                    describeLoss(context.graph, cause) + reason);
 }
 
 /// `unconfirmed` is near to `confirmed`, and no misspelling of it.
@@ -20,18 +22,6 @@ bool areOpposites(StringRef a, StringRef b) {
   return a.size() >= b.size() + 2 && a.endswith_insensitive(b);
 }
 
-/// The yields with a comma in them, by each name that their author meant to list.
-using CommaLists = std::map<std::pair<ScopeId, StringRef>, const Yield *>;
-
-CommaLists findCommaLists(const Graph &graph) {
-  CommaLists lists;
-  for (const Yield &yield : graph.yields)
-    if (StringRef name = graph[yield.event].name; name.contains(',') && !yield.implicit)
-      for (StringRef part : llvm::split(name, ','))
-        lists.try_emplace({graph[yield.node].scope, part}, &yield);
-  return lists;
-}
-
 /// The nearest name that another node of the scope can fire.
 const Yield *nearestYield(const PassContext &context, NodeId node, StringRef name) {
   const Graph &graph = context.graph;
@@ -39,7 +29,7 @@ const Yield *nearestYield(const PassContext &context, NodeId node, StringRef nam
   ArrayRef<Yield> yields(graph.yieldsOf(NodeId(nodes.first)).begin(),
                          graph.yieldsOf(NodeId(nodes.limit - 1)).end());
   auto candidate = [&](const Yield &yield) {
-    return yield.node != node && canFire(yield) &&
+    return yield.node != node && canFire(yield) && !graph[yield.event].isEither &&
                    !(yield.implicit && llvm::any_of(graph[yield.event].name, isBlank))
                ? graph[yield.event].name
                : StringRef();
@@ -51,17 +41,12 @@ const Yield *nearestYield(const PassContext &context, NodeId node, StringRef nam
   return llvm::find_if(yields, [&](const Yield &yield) { return candidate(yield) == near; });
 }
 
-Diagnostic &reportUnyielded(const PassContext &context, NodeId node, const Observe &observe,
-                            const CommaLists &commaLists) {
+Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
   const Graph &graph = context.graph;
+  NodeId node = cause.node;
+  const Observe &observe = *cause.observe;
   StringRef name = graph[observe.event].name;
-  Diagnostic &dead = reportDead(context, node, observe.range, "nothing yields " + quote(name));
-  if (auto list = commaLists.find({graph[node].scope, name}); list != commaLists.end()) {
-    StringRef written = graph[list->second->event].name;
-    return dead.withNote(list->second->range, "this is one name, comma and all")
-        .withHelp("names are separated by spaces: remove the comma from the yield")
-        .withFix(Safety::Guess, list->second->range, trimBlanks(replaceAll(written, ",", " ")));
-  }
+  Diagnostic &dead = reportDead(context, cause, observe.range, "nothing yields " + quote(name));
   for (OptionId option : name.startswith("choice:")
                              ? IdRange<Option>(0, std::min<size_t>(graph.options.size(), 256))
                              : IdRange<Option>())
@@ -78,8 +63,10 @@ Diagnostic &reportUnyielded(const PassContext &context, NodeId node, const Obser
     dead.withNote(near->range, graph.describe(near->node) + " yields " + quote(meant))
         .withFix(Safety::Guess, observe.range, meant);
   }
-  if (name.contains(',') || name.contains('|') || name.contains('&') || name.contains("\u00A0"))
-    return dead.withHelp("names are separated by plain spaces, and all of them must fire");
+  if (name.contains('&') || name.contains("\u00A0") || name.equals_insensitive("or") ||
+      name.equals_insensitive("and"))
+    return dead.withHelp("write 'a b', with a plain space, to wait for both names, and 'a|b' to "
+                         "wait for either");
   if (near)
     return dead.withHelp("did you mean " + quote(graph[near->event].name) + "?");
   if (graph[node].kind == Tag::Step && llvm::is_contained(context.options.externals, name))
@@ -93,11 +80,12 @@ Diagnostic &reportUnyielded(const PassContext &context, NodeId node, const Obser
       "pass --external " + shorten(name, 80));
 }
 
-Diagnostic &reportImpossible(const PassContext &context, NodeId node, const Observe &observe) {
+Diagnostic &reportImpossible(const PassContext &context, const Cause &cause) {
   const Graph &graph = context.graph;
+  const Observe &observe = *cause.observe;
   const Yield &yield = *graph.producersOf(observe.event).front();
   std::string ask = graph.describe(yield.node);
-  Diagnostic &dead = reportDead(context, node, observe.range,
+  Diagnostic &dead = reportDead(context, cause, observe.range,
                                 "no outcome fires " + quote(graph[observe.event].name));
   if (yield.when.option)
     return dead.withNote(graph[yield.when.option].item->nameRange(), "its option is disabled")
@@ -109,15 +97,28 @@ Diagnostic &reportImpossible(const PassContext &context, NodeId node, const Obse
       .withHelp("add an option that is no refusal, or observe choice:VALUE");
 }
 
-Diagnostic &reportClash(const PassContext &context, NodeId node) {
+/// Whether a command observes both the yes and the no of one question. With `a|b` it would run on
+/// the no.
+bool joinsYesAndNo(const Graph &graph, NodeId node, const Clash &clash) {
+  auto isObserved = [&](const Yield *yield) {
+    return std::ranges::binary_search(graph.observersOf(yield->event), node);
+  };
+  return graph[node].isCommand() && isYes(graph, *clash.first) != isYes(graph, *clash.second) &&
+         isObserved(clash.first) && isObserved(clash.second);
+}
+
+Diagnostic &reportClash(const PassContext &context, const Cause &cause) {
   const Graph &graph = context.graph;
-  ArrayRef<Observe> observes = graph.observesOf(node);
+  ArrayRef<Observe> observes = graph.observesOf(cause.node);
   Diagnostic &dead =
-      reportDead(context, node, {observes.front().range.begin, observes.back().range.end},
-                 "its names never all fire in one run")
-          .withHelp("observe waits for all of its names; to follow either branch, let both yield "
-                    "one name and observe that, or write one node for each branch");
-  const Clash &clash = context.liveness.clashes.at(node);
+      reportDead(context, cause, {observes.front().range.begin, observes.back().range.end},
+                 "its names never all fire in one run");
+  const Clash &clash = context.liveness.clashes.at(cause.node);
+  if (joinsYesAndNo(graph, cause.node, clash))
+    dead.withHelp("observe waits for all of its names; keep only the yes, or the command would "
+                  "have to run after a no too");
+  else
+    suggestEither(dead, context, cause.node, "observe waits for all of its names");
   for (const Yield *yield : {clash.first, clash.second})
     dead.withNote(yield->range, Twine(yield == clash.first ? "it depends on " : "and on ") +
                                     quote(graph[yield->event].name) + ", which fires when " +
@@ -130,16 +131,20 @@ Diagnostic &reportClash(const PassContext &context, NodeId node) {
 
 void checkUnreachable(const PassContext &context) {
   const Graph &graph = context.graph;
-  if (context.causes.empty())
+  if (graph.eitherYieldCount > maxEitherYields) {
+    context.diagnostics
+        .report(Code::Limit, graph.alternatives.back().range,
+                "the 'a|b' names of this turn have more than " + Twine(maxEitherYields) +
+                    " ways to fire")
+        .withHelp("let fewer nodes yield the names that stand in an 'a|b'");
     return;
-  CommaLists commaLists = findCommaLists(graph);
+  }
   for (const Cause &cause : context.causes) {
     if (cause.kind == Cause::Kind::Clash)
-      addDeadNodes(reportClash(context, cause.node), graph, cause);
+      addDeadNodes(reportClash(context, cause), graph, cause);
     else if (cause.kind == Cause::Kind::Unfired)
-      addDeadNodes(graph[cause.observe->event].producers.empty()
-                       ? reportUnyielded(context, cause.node, *cause.observe, commaLists)
-                       : reportImpossible(context, cause.node, *cause.observe),
+      addDeadNodes(graph[cause.observe->event].producers.empty() ? reportUnyielded(context, cause)
+                                                                 : reportImpossible(context, cause),
                    graph, cause);
   }
 }

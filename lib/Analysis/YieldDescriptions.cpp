@@ -1,5 +1,6 @@
 // Each `dial-yield` describes one of its act's yields, once.
 #include "Analysis/Pass.h"
+#include "IR/NameList.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -10,10 +11,10 @@ void checkAct(const PassContext &context, NodeId act) {
   const Item &item = *context.graph[act].item;
   SmallVector<StringRef> names;
   llvm::SmallDenseMap<StringRef, const Attribute *> descriptions;
-  forEachWord(item.value("yield"), [&](StringRef name) {
-    names.push_back(name);
-    descriptions[name] = nullptr;
-  });
+  for (const ListedName &name : splitNames(item.value("yield"))) {
+    names.push_back(name.text);
+    descriptions[name.text] = nullptr;
+  }
 
   for (const Item &child : item.children()) {
     const Attribute *name = child.tag == Tag::Yield ? child.find("name") : nullptr;

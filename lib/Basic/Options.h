@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,13 @@ namespace dialc {
 class Threads;
 
 /// What a word in an event's name says about the outcome that fires it.
-enum class WordClass : uint8_t { Unlisted, Approval, Done, Refusal, Failure, Timeout };
+enum class WordClass : uint8_t { Unlisted, Approval, Done, Refusal, Failure, Timeout, Contrary };
 
 struct Options {
   /// Events that the host fires in the outer scope.
   std::vector<std::string> externals;
+  /// The context keys that the host gives a value, by `--set` or as its `inputs`.
+  std::set<std::string, std::less<>> suppliedKeys;
   /// Lower-case words to add to schema/outcome-words.txt, whose own words keep their class.
   std::map<std::string, WordClass, std::less<>> outcomeWords;
   /// The one envelope to look at, counted from 1.

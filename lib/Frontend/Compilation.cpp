@@ -144,7 +144,7 @@ void applySeverities(Compilation &compilation, const Settings &settings) {
   Diagnostics &diagnostics = compilation.diagnostics;
   auto changeOf = [&](const Diagnostic &diagnostic) -> const std::optional<Severity> * {
     auto found = settings.severities.find(diagnostic.code);
-    bool allowed = settings.mayLowerErrors || infoOf(diagnostic.code).severity == Severity::Warning;
+    bool allowed = settings.mayLowerErrors || diagnostic.severity == Severity::Warning;
     return found != settings.severities.end() && allowed ? &found->second : nullptr;
   };
   for (Diagnostic &diagnostic : diagnostics) {
@@ -152,7 +152,7 @@ void applySeverities(Compilation &compilation, const Settings &settings) {
     if (!change)
       continue;
     compilation.hasHiddenErrors |=
-        infoOf(diagnostic.code).severity == Severity::Error && *change != Severity::Error;
+        diagnostic.severity == Severity::Error && *change != Severity::Error;
     diagnostic.severity = change->value_or(diagnostic.severity);
   }
   diagnostics.eraseIf(0, [&](const Diagnostic &diagnostic) {

@@ -126,8 +126,9 @@ private:
   Error readWords(Key name, Value value) {
     std::optional<WordClass> wordClass = wordClassNamed(name.str());
     if (!wordClass)
-      return fail(name, "unknown class " + quote(name.str()) +
-                            "; the classes are approval, done, refusal, failure and timeout");
+      return fail(name,
+                  "unknown class " + quote(name.str()) +
+                      "; the classes are approval, done, refusal, failure, timeout and contrary");
     return forEachString(value, [&](StringRef word, Value place) -> Error {
       SmallVector<StringRef, 6> words = wordsOf(word);
       if (words.size() != 1 || words.front() != word)

@@ -1,6 +1,7 @@
 #include "IR/Assumptions.h"
 
-#include "Basic/Text.h"
+#include "IR/Either.h"
+#include "IR/NameList.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -11,22 +12,26 @@ void assumeFired(Graph &graph, ArrayRef<StrayValue> strayValues) {
     return;
   llvm::DenseMap<StringRef, bool> mayBeYielded;
   for (const StrayValue &value : strayValues)
-    forEachWord(value.text, [&](StringRef name) { mayBeYielded[name] |= !value.observes; });
+    for (const ListedName &name : splitNames(value.text))
+      mayBeYielded[name.text] |= !value.observes;
   for (Event &event : graph.events) {
     auto found = mayBeYielded.find(event.name);
     // The value of a misspelt option, too.
     if (StringRef value = event.name; found == mayBeYielded.end() && value.consume_front("choice:"))
       found = mayBeYielded.find(value);
-    event.strayed = found != mayBeYielded.end();
-    event.assumed = event.strayed && (found->second || event.producers.empty());
+    event.inStrayValue = found != mayBeYielded.end();
+    event.assumed |= event.inStrayValue && (found->second || event.producers.empty());
   }
+  markEitherEventsFiredAtStart(graph);
 }
 
 void assumeRestOfTurn(Graph &graph, Speller &speller) {
   auto yielded = [&](size_t index) { return graph[graph.yields[index].event].name; };
   for (EventId id : graph.outer().events)
-    if (Event &event = graph.events[id]; event.producers.empty() && !event.assumed)
+    if (Event &event = graph.events[id];
+        event.producers.empty() && !event.assumed && !event.isEither)
       event.assumed = speller.nearest(event.name, graph.yields.size(), yielded).empty();
+  markEitherEventsFiredAtStart(graph);
 }
 
 } // namespace dialc

@@ -1,12 +1,23 @@
 #include "IR/Graph.h"
 
 #include "Basic/Text.h"
+#include "Schema/Vocabulary.h"
 
 namespace dialc {
 
+ArrayRef<Alternative> Graph::alternativesOf(NodeId id) const {
+  ArrayRef<Alternative> all = alternatives;
+  return {llvm::partition_point(all, [&](const Alternative &each) { return each.node < id; }),
+          llvm::partition_point(all, [&](const Alternative &each) { return each.node <= id; })};
+}
+
+StringRef Graph::envName(NodeId step) const {
+  return mainEnvName(valueOrDefault(*nodes[step].item, "env"));
+}
+
 std::string Graph::localId(NodeId id) const {
   const Node &node = nodes[id];
-  StringRef written = node.item->value("id");
+  StringRef written = node.id();
   return written.empty() ? kindName(node.kind).str() + "#" + std::to_string(node.ordinal)
                          : written.str();
 }
@@ -18,7 +29,7 @@ std::string Graph::fullId(NodeId id) const {
 
 std::string Graph::describe(NodeId id) const {
   const Node &node = nodes[id];
-  if (node.item->value("id").empty())
+  if (node.id().empty())
     return quote(fullId(id));
   return (node.kind == Tag::Execute ? "block" : kindName(node.kind).str()) + " " +
          quote(fullId(id));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Basic/Options.h"
+#include "Commands/Env.h"
 #include "IR/Id.h"
 #include "Syntax/Tree.h"
 
@@ -21,7 +22,28 @@ using EventId = Id<Event>;
 using OptionId = Id<Option>;
 
 /// The group of a node's names that an outcome fires.
-enum class Side : uint8_t { Positive, Negative, Timeout, Never };
+enum class Side : uint8_t {
+  Positive,
+  Negative,
+  /// An ask was not answered in time.
+  Timeout,
+  /// A step or a block ran out of time, which fires its Negative names too.
+  CommandTimeout,
+  /// A proposal was accepted, and its action failed.
+  ActionFailure,
+  Never,
+};
+
+/// What gave a name its condition.
+enum class Basis : uint8_t {
+  Words,
+  /// It is negative for its contrary word.
+  ContraryWord,
+  /// It is negative as the second of a pair.
+  Order,
+  /// It belongs to an option for standing in that option's place.
+  Position,
+};
 
 /// What must hold of a node's outcome for a name to fire.
 struct Condition {
@@ -45,6 +67,11 @@ struct Scope {
 /// An act or a step.
 struct Node {
   const Item *item;
+  /// These two are null if the element lacks them.
+  const Attribute *idAttribute = nullptr;
+  const Attribute *keyAttribute = nullptr;
+  /// An ask's `timeout`, in seconds.
+  double timeout = 0;
   ScopeId scope;
   /// A block's own scope.
   ScopeId steps;
@@ -59,7 +86,24 @@ struct Node {
   Tag kind;
   /// None also for an ask whose `response-type` is invalid.
   AskType askType = AskType::None;
-  bool hasTimeout = false;
+  /// Other for an act.
+  Env env = Env::Other;
+  bool hasTimeout : 1 = false;
+  /// It is a suggest with an `action`.
+  bool isProposal : 1 = false;
+  /// Its `observe` has a `+` or a `|`, and so means just what it says.
+  bool hasOperator : 1 = false;
+
+  /// As written; empty if there is none.
+  StringRef id() const { return idAttribute ? idAttribute->value : StringRef(); }
+  StringRef contextKey() const { return keyAttribute ? keyAttribute->value : StringRef(); }
+  bool isCommand() const { return kind == Tag::Step || kind == Tag::Execute; }
+  bool takesText() const {
+    return askType == AskType::Text || askType == AskType::Number || askType == AskType::File;
+  }
+  bool isQuestion() const {
+    return kind == Tag::Ask || kind == Tag::Suggest || kind == Tag::Delegate;
+  }
 };
 
 struct Event {
@@ -70,10 +114,15 @@ struct Event {
   /// The host fires it.
   bool external = false;
   /// An unknown attribute or a stray element holds its name.
-  bool strayed = false;
+  bool inStrayValue = false;
   /// It counts as fired all the same; see Assumptions.h.
   bool assumed = false;
+  /// It stands for `a|b`: every outcome that fires one of its alternatives fires it too.
+  bool isEither = false;
+  /// Some `a|b` names it.
+  bool isAlternative = false;
 
+  bool isObserved() const { return !observers.empty() || isAlternative; }
   bool firedAtStart() const { return external || assumed; }
 };
 
@@ -81,6 +130,8 @@ struct Option {
   const Item *item;
   StringRef value;
   bool enabled;
+  /// Its value reads as a way out of the question, as `keep` and `not-yet` do.
+  bool declines = false;
   /// Negative if the value is a refusal word.
   Side side = Side::Positive;
 };
@@ -91,6 +142,12 @@ struct Observe {
   Range range;
 };
 
+/// One name of an `a|b` in a node's `observe`.
+struct Alternative : Observe {
+  NodeId node;
+  EventId either;
+};
+
 /// One name that a node can fire.
 struct Yield {
   EventId event;
@@ -98,9 +155,14 @@ struct Yield {
   Range range;
   Condition when;
   WordClass wordClass = WordClass::Unlisted;
-  /// It is an option's own `choice:V`, which `yield` does not list.
+  Basis basis = Basis::Words;
+  /// Its author may have meant another outcome, so no command may start on it.
+  bool isGuess = false;
+  /// `yield` does not list it: it is an option's own `choice:V`, or the `a|b` of the yield before.
   bool implicit = false;
 };
+
+constexpr size_t maxEitherYields = 1'000'000;
 
 struct Graph {
   /// The `dial` element, or the root of a tree that has none.
@@ -111,9 +173,13 @@ struct Graph {
   Table<Event> events;
   Table<Option> options;
   std::vector<Observe> observes;
+  /// In the order of their nodes.
+  std::vector<Alternative> alternatives;
   std::vector<Yield> yields;
   std::vector<const Yield *> producers;
   std::vector<NodeId> observers;
+  /// How many yields the `a|b` events need. Those past `maxEitherYields` are left out.
+  size_t eitherYieldCount = 0;
   /// Holds the names that the source does not.
   llvm::BumpPtrAllocator arena;
 
@@ -129,12 +195,20 @@ struct Graph {
 
   ArrayRef<Observe> observesOf(NodeId id) const { return slice(observes, nodes[id].observes); }
   ArrayRef<Yield> yieldsOf(NodeId id) const { return slice(yields, nodes[id].yields); }
+  ArrayRef<Alternative> alternativesOf(NodeId id) const;
   /// In the order of their nodes.
   ArrayRef<const Yield *> producersOf(EventId id) const {
     return slice(producers, events[id].producers);
   }
   /// In rising order.
   ArrayRef<NodeId> observersOf(EventId id) const { return slice(observers, events[id].observers); }
+
+  /// The block of a step; none for an act.
+  NodeId blockOf(NodeId id) const { return scopes[nodes[id].scope].block; }
+  /// The block of a step; an act itself.
+  NodeId actOf(NodeId id) const { return blockOf(id) ? blockOf(id) : id; }
+  /// A step's `env`, with a built-in one by its main name.
+  StringRef envName(NodeId step) const;
 
   /// Its `id`, or else KIND#N.
   std::string localId(NodeId id) const;

@@ -2,7 +2,9 @@
 
 #include "Basic/NameIndex.h"
 #include "Basic/Text.h"
-#include "IR/Outcomes.h"
+#include "IR/Conditions.h"
+#include "IR/Either.h"
+#include "IR/NameList.h"
 #include "Schema/Vocabulary.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -38,11 +40,6 @@ public:
     reserve();
     graph.scopes.push_back({});
     lowerScope(ScopeId(0), *graph.envelope);
-    llvm::StringSet<> externals;
-    externals.insert(options.externals.begin(), options.externals.end());
-    if (!externals.empty())
-      for (Event &event : graph.events)
-        event.external = externals.contains(event.name);
     for (ScopeId scope : IdRange<Scope>(1, graph.scopes.size()))
       lowerScope(scope, *graph[graph[scope].block].item);
     linkEvents();
@@ -71,7 +68,21 @@ private:
                    .ordinal = ++counts[static_cast<size_t>(child.tag)],
                    .kind = child.tag});
     graph.scopes[scope].nodes = {firstNode, graph.nodes.size()};
+    if (!graph[scope].block) {
+      markExternals();
+      inferEither(graph, [&](StringRef name) { return intern(name); });
+    }
     graph.scopes[scope].events = {firstEvent, graph.events.size()};
+    fireEitherEvents(graph, scope);
+  }
+
+  void markExternals() {
+    if (options.externals.empty())
+      return;
+    llvm::StringSet<> externals;
+    externals.insert(options.externals.begin(), options.externals.end());
+    for (Event &event : graph.events)
+      event.external = externals.contains(event.name);
   }
 
   void lowerNode(const Node &start) {
@@ -85,17 +96,20 @@ private:
       lowerAsk(node);
     }
 
+    node.env = node.kind == Tag::Step ? envNamed(valueOrDefault(item, "env")) : Env::Other;
     node.observes.first = graph.observes.size();
     node.yields.first = graph.yields.size();
     for (const Attribute &attribute : item.attributes()) {
       if (attribute.name == "observe")
-        forEachName(attribute, [&](EventId event, Range range) {
-          graph.observes.push_back({event, range});
-        });
+        lowerObserves(id, attribute);
       else if (attribute.name == "yield")
-        forEachName(attribute, [&](EventId event, Range range) {
-          graph.yields.push_back({event, id, range});
-        });
+        lowerYields(id, attribute);
+      else if (attribute.name == "id")
+        node.idAttribute = &attribute;
+      else if (attribute.name == "context-key")
+        node.keyAttribute = &attribute;
+      else if (attribute.name == "action")
+        node.isProposal = node.kind == Tag::Suggest;
       else if (attribute.name == "until" && node.kind != Tag::Step)
         node.until = runsOf(attribute.value);
     }
@@ -106,7 +120,10 @@ private:
 
   void lowerAsk(Node &node) {
     node.askType = askTypeOf(*node.item);
-    node.hasTimeout = node.item->find("timeout") != nullptr;
+    if (const Attribute *timeout = node.item->find("timeout")) {
+      node.hasTimeout = true;
+      trimBlanks(timeout->value).getAsDouble(node.timeout);
+    }
     if (node.askType != AskType::Choice)
       return;
     node.options.first = graph.options.size();
@@ -116,23 +133,36 @@ private:
     node.options.limit = graph.options.size();
   }
 
-  /// Calls `visit` once for each name in the list, with the name's own place in the source.
-  template <typename Visit> void forEachName(const Attribute &list, Visit visit) {
+  void lowerYields(NodeId id, const Attribute &list) {
     ++listCount;
-    StringRef written = source.slice(list.valueRange.begin, list.valueRange.end);
-    bool verbatim = written.data() == list.value.data();
-    size_t at = 0;
-    forEachWord(list.value, [&](StringRef name) {
-      // A decoded name is looked for in what was written; once that fails, the whole list stands
-      // in.
-      at = verbatim ? name.data() - written.data() : written.find(name, at);
-      size_t begin = list.valueRange.begin + at;
-      Range range = at == npos ? list.valueRange : Range(begin, begin + name.size());
-      at = at == npos ? npos : at + name.size();
-      EventId event = intern(name);
-      if (std::exchange(lastMention[event], listCount) != listCount)
-        visit(event, range);
-    });
+    for (const ListedName &name : splitNames(list, source))
+      if (EventId event = intern(name.text); isFirstMention(event))
+        graph.yields.push_back({event, id, name.range});
+  }
+
+  void lowerObserves(NodeId id, const Attribute &list) {
+    ++listCount;
+    SmallVector<ListedName, 4> names = splitNames(list, source);
+    for (ArrayRef<ListedName> rest = names; !rest.empty();) {
+      size_t count = 1;
+      while (count < rest.size() && rest[count].after == Separator::Either)
+        ++count;
+      graph.nodes[id].hasOperator |= count > 1 || rest.front().after == Separator::Both;
+      Observe observe{intern(rest.front().text), rest.front().range};
+      if (count > 1) {
+        SmallVector<Observe, 4> alternatives;
+        for (const ListedName &name : rest.take_front(count))
+          alternatives.push_back({intern(name.text), name.range});
+        observe = addEither(graph, id, alternatives, [&](StringRef name) { return intern(name); });
+      }
+      if (isFirstMention(observe.event))
+        graph.observes.push_back(observe);
+      rest = rest.drop_front(count);
+    }
+  }
+
+  bool isFirstMention(EventId event) {
+    return std::exchange(lastMention[event], listCount) != listCount;
   }
 
   EventId intern(StringRef name) {
@@ -149,8 +179,9 @@ private:
   void linkEvents() {
     for (const Yield &yield : graph.yields)
       ++graph.events[yield.event].producers.limit;
-    for (const Observe &observe : graph.observes)
-      ++graph.events[observe.event].observers.limit;
+    for (NodeId node : graph.allNodes())
+      for (const Observe &observe : graph.observesOf(node))
+        ++graph.events[observe.event].observers.limit;
     size_t producers = 0;
     size_t observers = 0;
     for (Event &event : graph.events) {

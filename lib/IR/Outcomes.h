@@ -17,7 +17,9 @@ struct Outcome {
 
 /// Whether every outcome that meets `given` also meets `wanted`.
 inline bool implies(Condition given, Condition wanted) {
-  return given.side == wanted.side && (!wanted.option || wanted.option == given.option);
+  bool meetsSide = given.side == wanted.side ||
+                   (given.side == Side::CommandTimeout && wanted.side == Side::Negative);
+  return meetsSide && (!wanted.option || wanted.option == given.option);
 }
 
 inline bool Outcome::fires(Condition when) const { return implies(condition, when); }
@@ -36,6 +38,13 @@ SmallVector<Outcome, 3> outcomesOf(const Graph &graph, NodeId node);
 /// The outcome on that side that is no option and no timeout: "success" or "failure", "yes" or
 /// "no".
 Outcome outcomeOn(const Graph &graph, NodeId node, Side side);
+/// How an ask with a `timeout`, a step or a block ends when its time is up. A step or a block that
+/// has no name just for that simply fails.
+Outcome timeoutOutcome(const Graph &graph, NodeId node);
+
+/// How a proposal ends when its action fails.
+inline constexpr Outcome actionFailure = {"failed", {Side::ActionFailure}};
+
 std::optional<Outcome> outcomeNamed(const Graph &graph, NodeId node, StringRef name);
 
 /// As the plan and the trace give it: "yes", "choice:blue".
@@ -47,10 +56,5 @@ void forEachFired(const Graph &graph, NodeId node, const Outcome &outcome,
 
 /// For a message: "is answered no", "fails".
 std::string describeCondition(const Graph &graph, const Yield &yield);
-
-/// Sets the conditions of a node that is being lowered, whose yields are the last of the graph.
-/// Adds the `choice:V` of each option, through `intern`.
-void assignConditions(Graph &graph, NodeId node, const Options &options,
-                      function_ref<EventId(StringRef)> intern);
 
 } // namespace dialc

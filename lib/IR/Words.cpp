@@ -32,20 +32,59 @@ bool isHump(StringRef name, size_t at) {
          (!isUpper(name[at - 1]) || (at + 1 < name.size() && isLower(name[at + 1])));
 }
 
-/// Whether `not` stands right before the last word, or earlier in the same part: `not-yet-ready`.
-bool isNegated(StringRef name, ArrayRef<StringRef> words) {
-  for (size_t index = words.size() - 1; index-- > 0;)
-    if (words[index].equals_insensitive("not"))
-      return index + 2 == words.size() ||
-             !name.drop_front(words[index].data() - name.data()).contains(':');
-  return false;
+bool isPunctuation(char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); }
+
+bool isAnyOf(StringRef word, ArrayRef<StringRef> list) {
+  return llvm::any_of(list, [&](StringRef each) { return word.equals_insensitive(each); });
+}
+
+/// The negation that stands right before the last word, or earlier in the same part, as in
+/// `not-yet-ready`; empty if there is none.
+StringRef negationOf(StringRef name, ArrayRef<StringRef> words) {
+  size_t lastPart = name.find_last_of(":.") + 1;
+  for (size_t index = words.size() - 1; index-- > 0;) {
+    bool inLastPart = words[index].data() >= name.data() + lastPart;
+    if (inLastPart ? isNegation(words[index])
+                   : index + 2 == words.size() && words[index].equals_insensitive("not"))
+      return words[index];
+  }
+  return {};
+}
+
+WordClass classOfWord(StringRef word, const Options &options, Speaker speaker) {
+  WordClass listed = dialc::classOfWord(word, options);
+  if (speaker == Speaker::Person)
+    return listed;
+  if (listed == WordClass::Refusal && isAnyOf(word, {"rejected", "denied", "refused"}))
+    return WordClass::Contrary;
+  return listed == WordClass::Timeout && word.equals_insensitive("expired") ? WordClass::Failure
+                                                                            : listed;
 }
 
 } // namespace
 
+bool isNegation(StringRef word) { return isAnyOf(word, {"not", "no", "dont", "never"}); }
+
 std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
 
-bool isPunctuation(char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); }
+bool startsWord(StringRef name, size_t at) {
+  return at == 0 || isPunctuation(name[at - 1]) || isHump(name, at);
+}
+
+bool shareStem(StringRef a, StringRef b) {
+  // After a colon the rest is one word: `job:backed-up job:botched`.
+  auto stemOf = [](StringRef name) {
+    SmallVector<StringRef, 6> words = wordsOf(name.rsplit(':').first);
+    if (!name.contains(':') && !words.empty())
+      words.pop_back();
+    return words;
+  };
+  SmallVector<StringRef, 6> first = stemOf(a);
+  SmallVector<StringRef, 6> second = stemOf(b);
+  return !first.empty() &&
+         std::equal(first.begin(), first.end(), second.begin(), second.end(),
+                    [](StringRef x, StringRef y) { return x.equals_insensitive(y); });
+}
 
 SmallVector<StringRef, 6> wordsOf(StringRef name) {
   SmallVector<StringRef, 6> words;
@@ -72,29 +111,32 @@ WordClass classOfWord(StringRef word, const Options &options) {
   return added == options.outcomeWords.end() ? WordClass::Unlisted : added->second;
 }
 
-WordClass classOfName(StringRef name, const Options &options) {
-  // Most names end as `build:done` does, and nothing before that can change their class.
-  size_t tail = name.size();
-  while (tail > 0 && isLower(name[tail - 1]))
-    --tail;
-  if (tail == 0 || (tail > 1 && name[tail - 1] == ':' && !isPunctuation(name[tail - 2])))
-    if (WordClass last = classOfWord(name.substr(tail), options);
-        last != WordClass::Unlisted && !name.take_front(tail).endswith_insensitive("not:"))
-      return last;
-
+WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
   SmallVector<StringRef, 6> words = wordsOf(name);
   if (words.empty())
     return WordClass::Unlisted;
-  WordClass last = classOfWord(words.back(), options);
-  if (isAffirmative(last) && isNegated(name, words))
-    return WordClass::Failure;
-  if (last != WordClass::Unlisted || words.size() == 1)
+  WordClass last = classOfWord(words.back(), options, speaker);
+  if (words.size() == 1)
+    return last;
+  if (StringRef negation = negationOf(name, words); !negation.empty()) {
+    if (isAffirmative(last) && negation.equals_insensitive("not"))
+      return WordClass::Failure;
+    // `no-errors` is good news.
+    bool deniesTrouble =
+        last == WordClass::Contrary || last == WordClass::Failure || last == WordClass::Timeout;
+    return deniesTrouble ? WordClass::Unlisted : WordClass::Contrary;
+  }
+  if (!isUndecided(last))
     return last;
   if (words.back().equals_insensitive("out") && words.end()[-2].equals_insensitive("timed"))
     return WordClass::Timeout;
-  size_t colon = name.find(':');
-  WordClass prefix = colon == npos ? last : classOfWord(name.take_front(colon), options);
-  return isPositive(prefix) ? WordClass::Unlisted : prefix;
+  if (size_t colon = name.find(':'); colon != npos)
+    if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
+        !isAffirmative(prefix) && !isUndecided(prefix))
+      return prefix;
+  return llvm::any_of(words, [](StringRef word) { return word.equals_insensitive("not"); })
+             ? WordClass::Contrary
+             : last;
 }
 
 std::optional<WordClass> wordClassNamed(StringRef name) {
@@ -104,6 +146,7 @@ std::optional<WordClass> wordClassNamed(StringRef name) {
       .Case("refusal", WordClass::Refusal)
       .Case("failure", WordClass::Failure)
       .Case("timeout", WordClass::Timeout)
+      .Case("contrary", WordClass::Contrary)
       .Default(std::nullopt);
 }
 

@@ -1,0 +1,12 @@
+// What an event can start with no further yes.
+#pragma once
+
+#include "IR/Graph.h"
+
+namespace dialc {
+
+/// For each event, a node that `matters` and that the event can start, directly or through names
+/// that are no yes; none if there is no such node.
+Table<Event, NodeId> findConsequences(const Graph &graph, bool (Node::*matters)() const);
+
+} // namespace dialc

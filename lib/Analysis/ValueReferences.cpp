@@ -1,0 +1,183 @@
+// unknown-value, and the search for the references that value-not-ready is about.
+
+#include "Analysis/Readiness.h"
+#include "Analysis/ValueUses.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+namespace {
+
+using Kind = ValueReference::Kind;
+
+/// Stricter than the speller, since the host may well supply `date` to a turn that asks for `name`:
+/// letter case and punctuation aside, one letter is wrong or two are swapped.
+bool isSlipOf(StringRef typo, StringRef name) {
+  auto lettersOf = [](StringRef text) {
+    std::string letters = text.lower();
+    std::erase_if(letters, [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); });
+    return letters;
+  };
+  std::string a = lettersOf(typo);
+  std::string b = lettersOf(name);
+  constexpr size_t shortestWithSlip = 4;
+  if (a == b || std::max(a.size(), b.size()) < shortestWithSlip)
+    return a == b;
+  unsigned distance = StringRef(a).edit_distance(b, true, 2);
+  return distance == 1 || (distance == 2 && std::ranges::is_permutation(a, b));
+}
+
+class ReferenceCheck {
+public:
+  explicit ReferenceCheck(const PassContext &context) : context(context), graph(context.graph) {}
+
+  void check(NodeId node) {
+    user = node;
+    reported.clear();
+    forEachTextWithBraces(graph, user, [&](const Item &item, StringRef itsText) {
+      element = &item;
+      text = itsText;
+      for (const ValueReference &reference : context.values.referencesIn(user, text))
+        checkReference(reference);
+      checkOtherSpellings();
+    });
+  }
+
+private:
+  /// Finding a place takes a pass over the text.
+  static constexpr size_t mostPerNode = 50;
+
+  bool isNew(StringRef path) {
+    return reported.size() < mostPerNode && reported.insert(path).second;
+  }
+  Range placeOf(Range range) const { return sourceRange(*element, range); }
+
+  void checkReference(const ValueReference &reference) {
+    if (!isNew(reference.path))
+      return;
+    if (reference.kind == Kind::Unknown)
+      checkUnknown(reference);
+    else
+      checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
+  }
+
+  void checkUnknown(const ValueReference &reference) {
+    StringRef name = reference.path.take_until([](char c) { return c == '.' || c == '['; });
+    if (isSupplied(reference.path) || isSupplied(name))
+      return;
+    auto report = [&](const Twine &message) -> Diagnostic & {
+      return context.report(Code::UnknownValue, user, placeOf(reference.range), message);
+    };
+    std::string unset = "nothing in this turn sets " + quote(reference.path);
+    if (std::string meant = guessPath(reference.path, name); !meant.empty()) {
+      report(unset)
+          .withHelp("did you mean {{" + meant + "}}?")
+          .withFix(Safety::Guess, placeOf(reference.range), "{{" + meant + "}}");
+    } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
+               !nodes.empty() && !reference.mayBeText) {
+      explainNode(report(unset), name, nodes);
+    } else if (!reference.mayBeText && !holdsData()) {
+      Diagnostic &unknown = report(unset).withHelp(
+          "give an ask that id, or a declare that context-key; or the host must supply it, as "
+          "with --set " +
+          shorten(name, 80) + "=VALUE");
+      unknown.severity = Severity::Warning;
+    }
+  }
+
+  bool isSupplied(StringRef key) const {
+    return context.options.suppliedKeys.contains(std::string_view(key));
+  }
+
+  /// Data often holds a template that is meant for someone else.
+  bool holdsData() const { return element->tag == Tag::Payload || element->tag == Tag::Declare; }
+
+  void explainNode(Diagnostic &diagnostic, StringRef id, ArrayRef<NodeId> nodes) const {
+    NodeId node = nodes.front();
+    diagnostic.withNote(graph.place(node), graph.describe(node) + " has that id");
+    if (nodes.size() > 1 && graph[node].kind == Tag::Step)
+      diagnostic.withHelp("several blocks have such a step; name one, as in {{" +
+                          graph.localId(graph.blockOf(node)) + "." + id + ".output}}");
+    else if (graph[node].isCommand())
+      diagnostic.withHelp("only what it prints can be used, as {{" + id + ".output}}");
+    else
+      diagnostic.withHelp("only an ask, a suggest, a declare, a step or a block gives a value");
+  }
+
+  /// A path that is near to this one, and names something; or else nothing.
+  std::string guessPath(StringRef path, StringRef name) {
+    if (knownNames.empty())
+      for (const Node &node : graph.nodes)
+        for (StringRef known : {node.contextKey(), node.id()})
+          if (!known.empty())
+            knownNames.push_back(known);
+    auto resolves = [&](StringRef guess) {
+      return context.values.resolve(user, guess).kind != Kind::Unknown;
+    };
+    for (StringRef typo : {path, name}) {
+      StringRef near = context.speller.nearest(typo, knownNames);
+      if (near.empty() || !isSlipOf(typo, near))
+        continue;
+      StringRef rest = path.drop_front(typo.size());
+      if (std::string guess = (near + rest).str(); resolves(guess))
+        return guess;
+      // A step's or a suggest's id alone, or with the other's word after it.
+      for (StringRef word : {".output", ".value"})
+        if (std::string guess = (near + word).str();
+            typo == near && resolves(guess) &&
+            (rest.empty() || isSlipOf(rest, word) || rest == ".value" || rest == ".output"))
+          return guess;
+      if (std::string guess = near.str(); typo == near && resolves(guess))
+        return guess;
+    }
+    return {};
+  }
+
+  /// `${ID.value}` and `{key}`, which nothing would fill in.
+  void checkOtherSpellings() {
+    Env env = graph[user].env;
+    for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
+      StringRef path = valuePathAt(text.substr(at + 1));
+      size_t end = at + path.size() + 2;
+      char before = at > 0 ? text[at - 1] : ' ';
+      if (path.empty() || before == '{' || text.substr(end - 1, 1) != "}")
+        continue;
+      // In a shell `${name}` is a variable, and in Python these braces are an f-string's.
+      bool isMeantAsValue = before == '$'
+                                ? env != Env::Python && (env != Env::Shell || path.contains('.'))
+                                : env == Env::Sql || env == Env::Http;
+      if (!isMeantAsValue || holdsData())
+        continue;
+      ValueReference reference = context.values.resolve(user, path);
+      if (reference.kind == Kind::Unknown || !isNew(text.slice(at, end)))
+        continue;
+      Range written(before == '$' ? at - 1 : at, end);
+      context
+          .report(Code::UnknownValue, user, placeOf(written),
+                  "nothing fills in " + quote(text.slice(written.begin, written.end)))
+          .withHelp("write {{" + path + "}}")
+          .withFix(Safety::Guess, placeOf(written), "{{" + path + "}}");
+      if (isNew(path))
+        checkValueIsReady(context, user, reference, [&] { return placeOf(written); });
+    }
+  }
+
+  const PassContext &context;
+  const Graph &graph;
+  std::vector<StringRef> knownNames;
+  NodeId user;
+  const Item *element = nullptr;
+  StringRef text;
+  llvm::StringSet<> reported;
+};
+
+} // namespace
+
+void checkValueReferences(const PassContext &context) {
+  ReferenceCheck references(context);
+  for (NodeId node : context.graph.allNodes())
+    references.check(node);
+}
+
+} // namespace dialc
