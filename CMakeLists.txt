@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dialc VERSION 0.1.0 LANGUAGES C CXX
+project(dialc VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Compiler and validator for DIAL, the markup of an AI agent's turn")
 
 option(DIALC_STATIC "Link libraries statically, which cuts start-up time to a fifth" ON)
@@ -15,6 +15,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZE "-O1 -D_GLIBCXX_ASSERTIONS")
+# The libraries go into the shared library too. With hidden symbols, that costs a call nothing.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -25,9 +29,6 @@ if(DIALC_SANITIZE)
   add_compile_options(-fsanitize=${DIALC_SANITIZE} -fno-sanitize-recover=all -g1)
   add_compile_definitions(DIALC_SANITIZED)
   add_link_options(-fsanitize=${DIALC_SANITIZE})
-elseif(DIALC_STATIC)
-  add_compile_options(-fno-pie)
-  add_link_options(-no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections)
 endif()
 add_link_options(LINKER:--as-needed)
 

@@ -1,1 +1,1 @@
-dialc_library(dialcEmit)
+dialc_library(dialcEmit ${CMAKE_DL_LIBS})

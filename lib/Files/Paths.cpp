@@ -5,6 +5,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <filesystem>
+
 namespace dialc {
 namespace {
 
@@ -26,6 +28,18 @@ std::string absolutePath(StringRef path) {
   llvm::sys::fs::make_absolute(workingFolder, absolute);
   llvm::sys::path::remove_dots(absolute, true);
   return absolute.str().str();
+}
+
+std::string repositoryPath(StringRef name) {
+  std::filesystem::path path = name.str();
+  std::error_code error;
+  if (std::filesystem::path relative =
+          path.is_absolute()
+              ? std::filesystem::proximate(path.parent_path(), error) / path.filename()
+              : path;
+      !error)
+    path = relative;
+  return path.lexically_normal();
 }
 
 StringRef dialEnding(StringRef path) { return endingAmong(path, {".dial", ".dial.xml"}); }

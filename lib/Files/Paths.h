@@ -8,6 +8,9 @@ namespace dialc {
 /// With no `.` or `..`; links are not followed.
 std::string absolutePath(StringRef path);
 
+/// Relative to the working folder, which code hosts take to be the root of the repository.
+std::string repositoryPath(StringRef name);
+
 /// With exactly one slash at its end.
 inline std::string withSlash(StringRef folder) { return folder.rtrim('/').str() + "/"; }
 

@@ -5,6 +5,7 @@
 #include "Frontend/Directives.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
+#include "Schema/EnvelopeValidation.h"
 #include "Schema/Validator.h"
 #include "Syntax/Envelopes.h"
 #include "Syntax/JsonWuceReader.h"
@@ -85,6 +86,26 @@ private:
     });
   }
 
+  std::vector<StrayValue> checkVocabulary(const Item &envelope, Language language,
+                                          Validator &validator) {
+    size_t first = diagnostics.size();
+    std::vector<StrayValue> strayValues = validator.validate(envelope);
+    bool isFragment = isMarkdown && envelope.tag == Tag::Document;
+    if (!settings.schema || !settings.schema->declares(rootNameOf(language)) ||
+        envelope.hasSyntaxError || isFragment)
+      return strayValues;
+    if (settings.mayLowerErrors) {
+      size_t before = diagnostics.size();
+      diagnostics.eraseIf(first, [](const Diagnostic &d) { return isVocabularyCode(d.code); });
+      result.hasHiddenErrors |= diagnostics.size() < before;
+    }
+    // What the team's schema allows is no misspelt `yield`, so it must not excuse a dead node.
+    if (validateEnvelope(*settings.schema, envelope, language, diagnostics) &&
+        settings.mayLowerErrors)
+      strayValues.clear();
+    return strayValues;
+  }
+
   void addGraph(const Item &envelope, Language language, Validator &validator,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
@@ -107,7 +128,7 @@ private:
     sideBySide(
         options.threadsFor(envelope.descendantCount),
         [&] {
-          strayValues = validator.validate(envelope);
+          strayValues = checkVocabulary(envelope, language, validator);
           checkJsonText(envelope, diagnostics);
         },
         [&] { checked.graph = lower(*dial, text, options); });

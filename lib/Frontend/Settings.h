@@ -7,12 +7,17 @@
 
 namespace dialc {
 
+class XmlSchema;
+
 /// Which `<!-- dialc: … -->` comments count. A model can write comments too.
 enum class AllowedDirectives : uint8_t { None, Externals, All };
 
 struct Settings {
   Options options;
   Catalog catalog;
+  /// Lent by the caller. It judges the envelopes whose root it declares: in place of the built-in
+  /// vocabulary if errors may be lowered, and otherwise as well.
+  XmlSchema *schema = nullptr;
   /// No value turns a code off.
   std::map<Code, std::optional<Severity>> severities;
   /// Only `check` may let an error pass: every other command relies on input that has none.

@@ -37,6 +37,8 @@ struct Format {
   /// What stands between the output of two files.
   StringRef separator;
   void (*end)(raw_ostream &out, const Totals &totals);
+  /// The caller must name each source by its path within the repository.
+  bool needsRepositoryPaths = false;
 };
 
 #define FORMAT(name) extern const Format name##Format;

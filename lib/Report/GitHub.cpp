@@ -1,7 +1,6 @@
 // Workflow commands, which GitHub Actions shows as annotations.
 #include "Basic/Text.h"
 #include "Report/Format.h"
-#include "Report/Paths.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -18,7 +17,7 @@ std::string escapeProperty(StringRef text) {
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
                const Style &) {
   Locator locator(source.text);
-  std::string file = escapeProperty(repositoryPath(source.name));
+  std::string file = escapeProperty(source.name);
   for (const Diagnostic &diagnostic : diagnostics) {
     Position begin = locator.locate(diagnostic.range.begin);
     Position end = locator.locate(diagnostic.range.end);
@@ -40,7 +39,7 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 } // namespace
 
-const Format githubFormat = {"github", [](raw_ostream &) {}, writeFile, "",
-                             [](raw_ostream &, const Totals &) {}};
+const Format githubFormat = {
+    "github", [](raw_ostream &) {}, writeFile, "", [](raw_ostream &, const Totals &) {}, true};
 
 } // namespace dialc

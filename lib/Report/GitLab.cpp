@@ -2,7 +2,6 @@
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
-#include "Report/Paths.h"
 #include "Report/Snippet.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -23,7 +22,7 @@ std::string digest(const Twine &text) {
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
                const Style &) {
   Locator locator(source.text);
-  std::string path = repositoryPath(source.name);
+  const std::string &path = source.name;
   llvm::StringMap<unsigned> occurrences;
   JsonWriter json(out);
   for (const Diagnostic &diagnostic : diagnostics) {
@@ -51,7 +50,11 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 } // namespace
 
-const Format gitlabFormat = {"gitlab", [](raw_ostream &out) { out << '['; }, writeFile, ",",
-                             [](raw_ostream &out, const Totals &) { out << "\n]\n"; }};
+const Format gitlabFormat = {"gitlab",
+                             [](raw_ostream &out) { out << '['; },
+                             writeFile,
+                             ",",
+                             [](raw_ostream &out, const Totals &) { out << "\n]\n"; },
+                             true};
 
 } // namespace dialc

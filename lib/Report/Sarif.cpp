@@ -2,7 +2,6 @@
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
-#include "Report/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -61,7 +60,7 @@ void begin(raw_ostream &out) {
 class ResultWriter {
 public:
   ResultWriter(raw_ostream &out, const Source &source)
-      : json(out), locator(source.text), uri(uriOf(repositoryPath(source.name))) {}
+      : json(out), locator(source.text), uri(uriOf(source.name)) {}
 
   void write(const Diagnostic &diagnostic) {
     json.newLine().object([&] {
@@ -136,7 +135,8 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 } // namespace
 
-const Format sarifFormat = {"sarif", begin, writeFile, ",",
-                            [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; }};
+const Format sarifFormat = {
+    "sarif", begin, writeFile, ",", [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; },
+    true};
 
 } // namespace dialc

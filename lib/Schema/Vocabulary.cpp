@@ -1,14 +1,23 @@
 #include "Schema/Vocabulary.h"
 
-#include "Schema/Xerces.h"
+#include "Basic/Text.h"
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace dialc {
-
 namespace {
+
 #include "Vocabularies.inc"
+
+/// As XML Schema spells a number: an optional `+`, and no exponent.
+bool isPositiveNumber(StringRef text, bool mayHaveFraction) {
+  text.consume_front("+");
+  auto [whole, fraction] = mayHaveFraction ? text.split('.') : std::pair(text, StringRef());
+  return llvm::all_of(whole, llvm::isDigit) && llvm::all_of(fraction, llvm::isDigit) &&
+         text.find_first_not_of("0.") != npos;
+}
+
 } // namespace
 
 const Vocabulary &Vocabulary::of(Language language) {
@@ -16,28 +25,14 @@ const Vocabulary &Vocabulary::of(Language language) {
 }
 
 bool ValueType::accepts(StringRef value) const {
-  if (anyText)
-    return !value.empty();
-  if (std::binary_search(accepted.begin(), accepted.end(), value))
-    return true;
-  // An enumeration was tabulated whole, so it needs no question.
-  if (!choices.empty())
-    return false;
-
-  // Bounded, so that a long-lived process can meet new values for ever.
-  constexpr size_t mostAnswers = 4096;
-  constexpr size_t longestRemembered = 128;
-  if (value.size() > longestRemembered)
-    return askXerces(language, name, value);
-  thread_local llvm::StringMap<bool> answers;
-  if (answers.size() == mostAnswers)
-    answers.clear();
-  llvm::SmallString<2 * longestRemembered> question(
-      {name, language == Language::Wuce ? "W" : "D", value});
-  auto [answer, isNew] = answers.try_emplace(question);
-  if (isNew)
-    answer->second = askXerces(language, name, value);
-  return answer->second;
+  if (base == Base::String)
+    return !(needsText && value.empty()) &&
+           (choices.empty() || llvm::is_contained(choices, value)) &&
+           (!matchesPattern || matchesPattern(value));
+  value = trimBlanks(value);
+  if (base == Base::Boolean)
+    return value == "true" || value == "false" || value == "1" || value == "0";
+  return isPositiveNumber(value, base == Base::PositiveDecimal);
 }
 
 StringRef valueOrDefault(const Item &element, StringRef attribute) {

@@ -1,5 +1,5 @@
 // What an XSD allows, as Xerces reads it. No rule of the vocabulary is written in C++: the build
-// runs Tabulate/main.cpp, which writes these tables from Xerces' model of each schema.
+// runs Xerces/Tabulate.cpp, which writes these tables from Xerces' model of each schema.
 #pragma once
 
 #include "Syntax/Tree.h"
@@ -8,20 +8,20 @@
 
 namespace dialc {
 
-/// A simple type of a schema.
+/// A simple type of a schema: a built-in type, and the facets that restrict it.
 struct ValueType {
-  Language language;
-  StringRef name;
+  enum class Base : uint8_t { String, Boolean, PositiveInteger, PositiveDecimal };
+
+  Base base;
   /// Its documentation: "true or false".
   StringRef expected;
   /// The values of an enumeration.
   ArrayRef<StringRef> choices;
-  /// The common values that Xerces accepted during the build, sorted.
-  ArrayRef<StringRef> accepted;
-  /// It asks only that there is some text.
-  bool anyText;
+  /// It has a `minLength` of 1.
+  bool needsText;
+  /// Null if it has no pattern.
+  bool (*matchesPattern)(StringRef value);
 
-  /// Asks Xerces, unless the build or this thread remembers its answer.
   bool accepts(StringRef value) const;
 };
 

@@ -3,13 +3,14 @@ import json
 import re
 from pathlib import Path
 
-from harness import Case, main
+from harness import ROOT, Case, main
 
 
 class Codes(Case):
     def test_each_wrong_example_gives_its_code_and_each_right_one_nothing(self):
         codes = json.loads(self.dialc("explain", "--format=json").stdout)
         self.assertGreater(len(codes), 30)
+        Path("docs").symlink_to(ROOT / "docs")
         for code in codes:
             words = code["command"].split()
             for example, expected in (("wrong", {code["code"]}), ("right", set())):

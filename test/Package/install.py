@@ -14,6 +14,9 @@ def run(*words):
 class Install(Case):
     def assert_works(self, prefix):
         self.assertIn("0 errors", run(prefix / "bin" / "dialc", "check", EXAMPLES / "backup.dial"))
+        self.assertLess((prefix / "bin" / "dialc").stat().st_size, 10_000_000)
+        own = ROOT / "schema" / "dial.xsd"
+        self.assertIn("0 errors", run(prefix / "bin" / "dialc", "check", "--schema", own, EXAMPLES / "backup.dial"))
         self.assertIn("\\-\\-step\\-timeout", (prefix / "share/man/man1/dialc.1").read_text())
         for path in (
             "dialc/schema/dial.xsd",

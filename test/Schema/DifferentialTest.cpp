@@ -1,38 +1,16 @@
-// The tabulated and remembered answers, against Xerces validating the whole document.
+// The tables, against Xerces validating the whole document with the XSD that they came from.
+#include "Files/SchemaFile.h"
 #include "Schema/Validator.h"
-#include "Schema/Xerces.h"
 #include "Support/Property.h"
 #include "Syntax/MarkupReader.h"
-
-#include <xercesc/framework/MemBufInputSource.hpp>
-#include <xercesc/parsers/SAX2XMLReaderImpl.hpp>
-#include <xercesc/sax2/DefaultHandler.hpp>
 
 namespace dialc {
 namespace {
 
-using namespace xercesc;
-
-class WholeDocument : DefaultHandler {
-public:
-  explicit WholeDocument(Language language) {
-    reader.setFeature(XMLUni::fgSAX2CoreValidation, true);
-    reader.setFeature(XMLUni::fgXercesUseCachedGrammarInParse, true);
-    reader.setFeature(XMLUni::fgXercesLoadSchema, false);
-    reader.setErrorHandler(this);
-    StringRef xsd = schemaText(language);
-    reader.loadGrammar(MemBufInputSource(xsd.bytes_begin(), xsd.size(), "xsd"),
-                       Grammar::SchemaGrammarType, true);
-  }
-
-  bool accepts(StringRef text) {
-    reader.parse(MemBufInputSource(text.bytes_begin(), text.size(), "document"));
-    return reader.getErrorCount() == 0;
-  }
-
-private:
-  SAX2XMLReaderImpl reader;
-};
+std::unique_ptr<XmlSchema> xsdOf(Language language) {
+  return llvm::cantFail(loadSchema(language == Language::Dial ? DIALC_ROOT "/schema/dial.xsd"
+                                                              : DIALC_ROOT "/schema/wuce.xsd"));
+}
 
 bool dialcAccepts(StringRef text) {
   Diagnostics diagnostics;
@@ -59,8 +37,7 @@ std::string documentWith(const Vocabulary &vocabulary, Tag tag, const std::strin
 }
 
 void compare(Language language) {
-  XMLPlatformUtils::Initialize();
-  WholeDocument xerces(language);
+  std::unique_ptr<XmlSchema> xerces = xsdOf(language);
   const Vocabulary &vocabulary = Vocabulary::of(language);
   std::set<std::string> attributes = {"oberve", "if", "ID"};
   std::set<std::string> values = {"(absent)",
@@ -106,7 +83,7 @@ void compare(Language language) {
   }
 
   auto expectSame = [&](const std::string &text) {
-    EXPECT_EQ(dialcAccepts(text), xerces.accepts(text)) << text;
+    EXPECT_EQ(dialcAccepts(text), xerces->validate(text).empty()) << text;
   };
   for (Tag tag : tags) {
     for (const std::string &attribute : attributes)
@@ -127,6 +104,33 @@ void compare(Language language) {
 
 TEST(Schema, DialAgreesWithXerces) { compare(Language::Dial); }
 TEST(Schema, WuceAgreesWithXerces) { compare(Language::Wuce); }
+
+TEST(Schema, EveryShortValueOfEachTypeAgreesWithXerces) {
+  const std::vector<std::string> pieces = {"",  "0", "1",    "9",     ".",    "+",     "-",
+                                           "e", " ", "&#9;", "&#10;", "true", "runs>="};
+  std::set<std::string> values = {""};
+  for (int length = 0; length < 3; ++length)
+    for (const std::string &start : std::set(values))
+      for (const std::string &piece : pieces)
+        values.insert(start + piece);
+
+  std::unique_ptr<XmlSchema> xerces = xsdOf(Language::Dial);
+  const Vocabulary &vocabulary = Vocabulary::of(Language::Dial);
+  std::set<const ValueType *> types = {nullptr};
+  size_t accepted = 0;
+  for (const ElementRule &element : vocabulary.elements)
+    for (const AttributeRule &rule : element.attributes) {
+      if (!types.insert(rule.type).second)
+        continue;
+      for (const std::string &value : values) {
+        std::string text =
+            documentWith(vocabulary, tagNamed(element.name), rule.name.str(), value, "");
+        EXPECT_EQ(dialcAccepts(text), xerces->validate(text).empty()) << text;
+        accepted += dialcAccepts(text) ? 1 : 0;
+      }
+    }
+  EXPECT_GT(accepted, values.size());
+}
 
 } // namespace
 } // namespace dialc

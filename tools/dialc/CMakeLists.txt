@@ -1,6 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dialc ${sources})
 target_link_libraries(dialc PRIVATE dialcFiles dialcRun)
+add_dependencies(dialc xerces)
+if(DIALC_STATIC AND NOT DIALC_SANITIZE)
+  # Each shared library and each relocation is paid for at every start.
+  target_link_options(dialc PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+endif()
 
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/dialc.1)
 add_custom_command(OUTPUT ${man_page}

@@ -2,6 +2,7 @@
 #include "Batch.h"
 #include "Files/Filter.h"
 #include "Files/Output.h"
+#include "Files/SchemaFile.h"
 #include "Frontend/Fixing.h"
 #include "Report/Fixes.h"
 
@@ -30,6 +31,10 @@ public:
     input.settings.directives = AllowedDirectives::All;
     if (Error error = input.parse(invocation, &output, &jobs))
       return error;
+    if (schemaPath.getNumOccurrences() > 0)
+      if (Error error = loadSchema(schemaPath).moveInto(schema))
+        return error;
+    input.settings.schema = schema.get();
     Expected<Exit> exit = jsonl ? filter() : checkFiles();
     return exit && *exit == Exit::Faults && exitZero ? Exit::Success : std::move(exit);
   }
@@ -140,9 +145,11 @@ private:
     if (diagnostics.empty())
       return Error::success();
     for (size_t index = 0; index < formats.size(); ++index) {
+      Source source{.name = compilation->source.name, .text = compilation->source.text};
+      if (formats[index]->needsRepositoryPaths)
+        source.name = repositoryPath(source.name);
       result.texts[index] = printed([&](raw_ostream &out) {
-        formats[index]->writeFile(out, compilation->source, diagnostics,
-                                  index == 0 ? style : Style{false, 0});
+        formats[index]->writeFile(out, source, diagnostics, index == 0 ? style : Style{false, 0});
       });
     }
     if (diff)
@@ -176,6 +183,8 @@ private:
       "max-diagnostics", cl::value_desc("N"), cl::init(Style().mostPerFile), shown(),
       cl::desc("Show at most N diagnostics of a file as text (default 100; 0: all)")};
   cl::opt<bool> markdown{"markdown", shown(), cl::desc("Search folders for Markdown files too")};
+  cl::opt<std::string> schemaPath{"schema", cl::value_desc("FILE.xsd"), shown(),
+                                  cl::desc("Validate each envelope against this XML Schema")};
   cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
   cl::opt<bool> diff{"diff", shown(), cl::desc("Show those fixes as a diff, and change nothing")};
   cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(),
@@ -190,6 +199,7 @@ private:
   cl::opt<bool> plan{"plan", shown(),
                      cl::desc("With --jsonl, add the plan of each reply that is ok")};
 
+  std::unique_ptr<XmlSchema> schema;
   const Format *format = nullptr;
   std::deque<Report> reports;
   /// The console's, and then each report's.

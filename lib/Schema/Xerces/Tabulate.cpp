@@ -1,11 +1,16 @@
 // Run by the build: writes the tables of Schema/Vocabulary.h from Xerces' model of each schema, so
-// that dialc itself starts Xerces only for an unusual value.
+// that checking a turn needs no Xerces. A schema that the tables cannot express fails the build.
+//
+// Usage: tabulate DIAL.xsd WUCE.xsd OUTPUT
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
-#include "Schema/Xerces.h"
+#include "Schema/Xerces/Utf8.h"
+#include "Syntax/Tree.h"
 
-#include "llvm/Support/ConvertUTF.h"
+#include "llvm/ADT/StringExtras.h"
 
+#include <xercesc/framework/LocalFileInputSource.hpp>
+#include <xercesc/framework/XMLGrammarPoolImpl.hpp>
 #include <xercesc/framework/psvi/XSAnnotation.hpp>
 #include <xercesc/framework/psvi/XSAttributeDeclaration.hpp>
 #include <xercesc/framework/psvi/XSAttributeUse.hpp>
@@ -14,44 +19,77 @@
 #include <xercesc/framework/psvi/XSModelGroup.hpp>
 #include <xercesc/framework/psvi/XSParticle.hpp>
 #include <xercesc/framework/psvi/XSSimpleTypeDefinition.hpp>
+#include <xercesc/parsers/SAX2XMLReaderImpl.hpp>
 
 #include <map>
-#include <set>
 
 using namespace dialc;
 using namespace xercesc;
 
 namespace {
 
-std::string narrow(const XMLCh *text) {
-  std::string result;
-  llvm::convertUTF16ToUTF8String(
-      {reinterpret_cast<const llvm::UTF16 *>(text), XMLString::stringLen(text)}, result);
-  return result;
-}
-
-/// The tables can say only which children an element may have, in any order and number.
 void require(bool holds, const Twine &rule) {
   if (!holds)
     llvm::report_fatal_error("a schema breaks a rule of the tables: " + rule, false);
 }
 
-std::set<std::string> commonValues() {
-  std::set<std::string> values = {"true", "false", "1800", "3600"};
-  for (int number = 0; number <= 1000; ++number)
-    values.insert(std::to_string(number));
-  for (int runs = 1; runs <= 20; ++runs)
-    values.insert({"runs >= " + std::to_string(runs), "runs>=" + std::to_string(runs)});
-  return values;
+using Facet = XSSimpleTypeDefinition;
+
+/// The facets that the type adds to its base.
+int ownFacets(XSSimpleTypeDefinition &type) {
+  auto &base = *static_cast<XSSimpleTypeDefinition *>(type.getBaseType());
+  return type.getDefinedFacets() & ~base.getDefinedFacets();
+}
+
+std::string baseOf(XSSimpleTypeDefinition &type) {
+  std::string base = narrow(type.getBaseType()->getName());
+  auto facet = [&](Facet::FACET kind) { return narrow(type.getLexicalFacetValue(kind)); };
+  int facets = ownFacets(type);
+  if (base == "string") {
+    require((facets &
+             ~(Facet::FACET_ENUMERATION | Facet::FACET_PATTERN | Facet::FACET_MINLENGTH)) == 0 &&
+                (!(facets & Facet::FACET_MINLENGTH) || facet(Facet::FACET_MINLENGTH) == "1") &&
+                facet(Facet::FACET_WHITESPACE) == "preserve",
+            "a string has only an enumeration, a pattern, or a minLength of 1");
+    return "String";
+  }
+  if (base == "decimal") {
+    require(facets == Facet::FACET_MINEXCLUSIVE && facet(Facet::FACET_MINEXCLUSIVE) == "0",
+            "a decimal has only a minExclusive of 0");
+    return "PositiveDecimal";
+  }
+  require((base == "boolean" || base == "positiveInteger") && facets == 0 &&
+              (base == "boolean" || facet(Facet::FACET_MININCLUSIVE) == "1"),
+          "any other type is a plain boolean or positiveInteger");
+  return base == "boolean" ? "Boolean" : "PositiveInteger";
+}
+
+/// The source of a function that matches the type's pattern.
+std::string patternOf(XSSimpleTypeDefinition &type) {
+  if (!(ownFacets(type) & Facet::FACET_PATTERN))
+    return "nullptr";
+  require(type.getLexicalPattern()->size() == 1, "a type has at most one pattern, with no '|'");
+  std::string pattern = narrow(type.getLexicalPattern()->elementAt(0));
+  require(llvm::isASCII(pattern) && StringRef(pattern).find_first_of("\\^$.") == npos &&
+              !StringRef(pattern).contains("-["),
+          "a pattern means the same to POSIX as to XML Schema");
+  return "[](StringRef value) { static const llvm::Regex pattern(" +
+         jsonString("^(" + pattern + ")$") + "); return pattern.match(value); }";
 }
 
 class Tabulator {
 public:
-  Tabulator(raw_ostream &out, Language language, StringRef name)
-      : out(out), language(language), name(name) {}
+  Tabulator(raw_ostream &out, StringRef name) : out(out), name(name) {}
 
-  void run() {
-    auto &elements = *modelOf(language).getComponents(XSConstants::ELEMENT_DECLARATION);
+  void run(const char *xsdPath) {
+    XMLGrammarPoolImpl pool;
+    SAX2XMLReaderImpl reader(XMLPlatformUtils::fgMemoryManager, &pool);
+    LocalFileInputSource input(widen(xsdPath).c_str());
+    require(reader.loadGrammar(input, Grammar::SchemaGrammarType, true) &&
+                reader.getErrorCount() == 0,
+            "it is a valid XSD");
+    bool changed = false;
+    auto &elements = *pool.getXSModel(changed)->getComponents(XSConstants::ELEMENT_DECLARATION);
     std::vector<std::string> rules(knownTagCount + 1, "{}");
     for (XMLSize_t index = 0; index < elements.getLength(); ++index) {
       auto &element = *static_cast<XSElementDeclaration *>(elements.item(index));
@@ -97,25 +135,15 @@ private:
                      .split("documentation>")
                      .second.split("</")
                      .first;
-    std::set<std::string> candidates = commonValues();
     std::vector<std::string> choices;
     StringList *enumeration = type.getLexicalEnumeration();
     for (XMLSize_t index = 0; enumeration && index < enumeration->size(); ++index)
-      choices.push_back(
-          jsonString(*candidates.insert(narrow(enumeration->elementAt(index))).first));
-    bool anyText = narrow(type.getBaseType()->getName()) == "string" &&
-                   (type.getDefinedFacets() & ~XSSimpleTypeDefinition::FACET_WHITESPACE) ==
-                       XSSimpleTypeDefinition::FACET_MINLENGTH &&
-                   askXerces(language, typeName, " ");
-    std::vector<std::string> accepted;
-    for (const std::string &value : candidates)
-      if (!anyText && askXerces(language, typeName, value))
-        accepted.push_back(jsonString(value));
-    return types[typeName] =
-               "&" + define("ValueType", "",
-                            {"Language::" + name.str(), jsonString(typeName), jsonString(expected),
-                             define("StringRef", "[]", choices),
-                             define("StringRef", "[]", accepted), anyText ? "true" : "false"});
+      choices.push_back(jsonString(narrow(enumeration->elementAt(index))));
+    bool needsText = (ownFacets(type) & Facet::FACET_MINLENGTH) != 0;
+    return types[typeName] = "&" + define("ValueType", "",
+                                          {"ValueType::Base::" + baseOf(type), jsonString(expected),
+                                           define("StringRef", "[]", choices),
+                                           needsText ? "true" : "false", patternOf(type)});
   }
 
   std::string ruleOf(XSElementDeclaration &element) {
@@ -159,7 +187,6 @@ private:
   }
 
   raw_ostream &out;
-  Language language;
   StringRef name;
   size_t constants = 0;
   std::map<std::string, std::string> types;
@@ -168,10 +195,13 @@ private:
 } // namespace
 
 int main(int argc, const char **argv) {
+  if (argc != 4)
+    llvm::report_fatal_error("usage: tabulate DIAL.xsd WUCE.xsd OUTPUT", false);
   std::error_code error;
-  llvm::raw_fd_ostream out(argc > 1 ? argv[1] : "-", error);
+  llvm::raw_fd_ostream out(argv[3], error);
   if (error)
     llvm::report_fatal_error(llvm::Twine(error.message()), false);
-  Tabulator(out, Language::Dial, "Dial").run();
-  Tabulator(out, Language::Wuce, "Wuce").run();
+  XMLPlatformUtils::Initialize();
+  Tabulator(out, "Dial").run(argv[1]);
+  Tabulator(out, "Wuce").run(argv[2]);
 }
