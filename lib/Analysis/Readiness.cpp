@@ -55,8 +55,7 @@ bool isReady(const PassContext &context, NodeId user, const ValueReference &refe
 void checkValueIsReady(const PassContext &context, NodeId user, const ValueReference &reference,
                        function_ref<Range()> place) {
   const Graph &graph = context.graph;
-  ArrayRef<NodeId> sources = reference.kind == Kind::Key ? context.values.settersOf(reference.name)
-                                                         : ArrayRef<NodeId>(reference.node);
+  ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
   auto isLive = [&](NodeId node) {
     return context.liveness.live[node] && context.liveness.live[graph.actOf(node)];
   };

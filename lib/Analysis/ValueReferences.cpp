@@ -58,8 +58,28 @@ private:
       return;
     if (reference.kind == Kind::Unknown)
       checkUnknown(reference);
-    else
+    else if (asksForMemberOfAnswer(reference))
+      reportMisspelt(reference.range, "an answer has no member " + quote(reference.members),
+                     reference.name);
+    if (reference.kind != Kind::Unknown)
       checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
+  }
+
+  /// Typed text may be JSON, but `{{name.text}}` is far more likely a word for the answer itself.
+  bool asksForMemberOfAnswer(const ValueReference &reference) const {
+    static constexpr StringRef wordsForAnswer[] = {"text",   "response", "input",
+                                                   "result", "output",   "reply"};
+    ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
+    return !reference.members.empty() && sources.size() == 1 &&
+           graph[sources.front()].kind == Tag::Ask &&
+           (graph[sources.front()].askType != AskType::Text ||
+            llvm::is_contained(wordsForAnswer, reference.members));
+  }
+
+  void reportMisspelt(Range written, const Twine &message, StringRef meant) const {
+    context.report(Code::UnknownValue, user, placeOf(written), message)
+        .withHelp("write {{" + meant + "}}")
+        .withFix(Safety::Guess, placeOf(written), "{{" + meant + "}}");
   }
 
   void checkUnknown(const ValueReference &reference) {
@@ -71,9 +91,7 @@ private:
     };
     std::string unset = "nothing in this turn sets " + quote(reference.path);
     if (std::string meant = guessPath(reference.path, name); !meant.empty()) {
-      report(unset)
-          .withHelp("did you mean {{" + meant + "}}?")
-          .withFix(Safety::Guess, placeOf(reference.range), "{{" + meant + "}}");
+      reportMisspelt(reference.range, unset, meant);
     } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
                !nodes.empty() && !reference.mayBeText) {
       explainNode(report(unset), name, nodes);
@@ -134,32 +152,44 @@ private:
     return {};
   }
 
-  /// `${ID.value}` and `{key}`, which nothing would fill in.
-  void checkOtherSpellings() {
+  /// All of `${ID.value}`, `{key}` or `{{key | upper}}`, if the brace and the path after it begin
+  /// one of those and it is not part of the step's own language.
+  std::optional<Range> findOtherSpelling(size_t brace, StringRef path, size_t afterPath) const {
     Env env = graph[user].env;
-    for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
-      StringRef path = valuePathAt(text.substr(at + 1));
-      size_t end = at + path.size() + 2;
-      char before = at > 0 ? text[at - 1] : ' ';
-      if (path.empty() || before == '{' || text.substr(end - 1, 1) != "}")
-        continue;
-      // In a shell `${name}` is a variable, and in Python these braces are an f-string's.
-      bool isMeantAsValue = before == '$'
-                                ? env != Env::Python && (env != Env::Shell || path.contains('.'))
-                                : env == Env::Sql || env == Env::Http;
-      if (!isMeantAsValue || holdsData())
+    StringRef before = text.take_front(brace);
+    StringRef after = text.substr(afterPath);
+    if (before.consume_back("{")) {
+      constexpr size_t longestFilter = 80;
+      size_t end = after.take_front(longestFilter).find("}}");
+      bool filters = after.ltrim(' ').startswith("|") || after.startswith("(");
+      return filters && end != npos && !before.endswith("$") && env != Env::Python
+                 ? std::optional(Range(before.size(), afterPath + end + 2))
+                 : std::nullopt;
+    }
+    // In a shell `${name}` is a variable, and in Python these braces are an f-string's.
+    bool isForeign = before.consume_back("$")
+                         ? env != Env::Python && (env != Env::Shell || path.contains('.'))
+                         : env == Env::Sql || env == Env::Http;
+    return isForeign && after.startswith("}") && path.data() == text.data() + brace + 1
+               ? std::optional(Range(before.size(), afterPath + 1))
+               : std::nullopt;
+  }
+
+  void checkOtherSpellings() {
+    for (size_t at = holdsData() ? npos : text.find('{'); at != npos; at = text.find('{', at + 1)) {
+      StringRef path = valuePathAt(text.substr(at + 1).ltrim(' '));
+      std::optional<Range> written =
+          path.empty() ? std::nullopt : findOtherSpelling(at, path, path.end() - text.begin());
+      if (!written)
         continue;
       ValueReference reference = context.values.resolve(user, path);
-      if (reference.kind == Kind::Unknown || !isNew(text.slice(at, end)))
+      StringRef spelling = text.slice(written->begin, written->end);
+      if (reference.kind == Kind::Unknown || !isNew(spelling))
         continue;
-      Range written(before == '$' ? at - 1 : at, end);
-      context
-          .report(Code::UnknownValue, user, placeOf(written),
-                  "nothing fills in " + quote(text.slice(written.begin, written.end)))
-          .withHelp("write {{" + path + "}}")
-          .withFix(Safety::Guess, placeOf(written), "{{" + path + "}}");
+      reportMisspelt(*written, "nothing fills in " + quote(spelling),
+                     spelling.contains('(') ? path.rsplit('.').first : path);
       if (isNew(path))
-        checkValueIsReady(context, user, reference, [&] { return placeOf(written); });
+        checkValueIsReady(context, user, reference, [&] { return placeOf(*written); });
     }
   }
 

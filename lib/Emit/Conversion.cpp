@@ -65,6 +65,7 @@ Expected<Converted> convert(Compilation &compilation, Target target, StringRef b
     if (*chosen) {
       if (checked.wuceSteps.empty())
         reportDroppedFields(graph, *chosen, diagnostics);
+      reportEitherNames(graph, *chosen, diagnostics);
       Tree tree = dialToWuce(*graph[*chosen].item, source, settings.catalog, diagnostics);
       const Item &flow = *tree.root().firstChild(Tag::Wuce);
       if (target == Target::XmlWuce)

@@ -64,6 +64,7 @@ template <typename Entity> struct IdRange {
   Iterator end() const { return Iterator(limit); }
   size_t size() const { return limit - first; }
   bool empty() const { return first == limit; }
+  bool contains(Id<Entity> id) const { return first <= id.index && id.index < limit; }
 };
 
 } // namespace dialc

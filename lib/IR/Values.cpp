@@ -138,11 +138,15 @@ ArrayRef<NodeId> ValueNames::nodesWithId(StringRef id) {
   return found == ids.end() ? ArrayRef<NodeId>() : found->second;
 }
 
+ArrayRef<NodeId> ValueNames::sourcesOf(const ValueReference &reference) {
+  if (reference.kind == Kind::Key)
+    return settersOf(reference.name);
+  return reference.node ? ArrayRef<NodeId>(reference.node) : ArrayRef<NodeId>();
+}
+
 bool ValueNames::isNumber(const ValueReference &reference) {
-  ArrayRef<NodeId> sources =
-      reference.kind == Kind::Key ? settersOf(reference.name) : ArrayRef<NodeId>(reference.node);
-  return reference.kind != Kind::Unknown && sources.size() == 1 &&
-         graph[sources.front()].askType == AskType::Number;
+  ArrayRef<NodeId> sources = sourcesOf(reference);
+  return sources.size() == 1 && graph[sources.front()].askType == AskType::Number;
 }
 
 void ValueNames::index() {

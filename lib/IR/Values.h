@@ -57,6 +57,9 @@ public:
   /// The declares and asks that set the key, in the order of the file.
   ArrayRef<NodeId> settersOf(StringRef key);
 
+  /// The nodes that give the value; none for an unknown one. The result may point into `reference`.
+  ArrayRef<NodeId> sourcesOf(const ValueReference &reference);
+
   /// The nodes that have this id, acts first.
   ArrayRef<NodeId> nodesWithId(StringRef id);
 

@@ -1,17 +1,27 @@
 #include "Wuce/FromDial.h"
 
+#include "IR/NameList.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
 #include "Syntax/TextValue.h"
 #include "Wuce/Carrying.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
 
 SmallVector<StringRef> namesIn(StringRef list) {
   SmallVector<StringRef> names;
-  forEachWord(list, [&](StringRef name) { names.push_back(name); });
+  for (const ListedName &name : splitNames(list))
+    names.push_back(name.text);
   return names;
+}
+
+/// WUCE parts names with blanks alone.
+std::string withPlainSeparators(StringRef list) {
+  return list.find_first_of(",+|") == npos ? trimBlanks(list).str()
+                                           : llvm::join(namesIn(list), " ");
 }
 
 /// The fields in a `wuce:` comment; none if it is any other comment.
@@ -105,10 +115,10 @@ void addStep(Tree &tree, const Item &step, const StepConverter &converter, const
   add("actionDomain", action.domain);
   add("observationDomain", step.find("observationDomain") ? step.value("observationDomain")
                                                           : carried.stringAt("observationDomain"));
-  add("observe", trimBlanks(converter.observe()));
+  add("observe", withPlainSeparators(converter.observe()));
   add("actionType", action.type);
   add("actionMeta", jsonForXml(action.meta));
-  add("yield", trimBlanks(step.value("yield")));
+  add("yield", withPlainSeparators(step.value("yield")));
   tree.close(tree.openImplied(Tag::WuceStep, step.range.begin, fields), step.range.end);
 }
 
@@ -155,6 +165,17 @@ void reportDroppedFields(const Graph &graph, NodeId block, Diagnostics &diagnost
                                          : "it is left out; the steps are unchanged");
   if (const Item *description = item.firstChild(Tag::Yield))
     report(description->nameRange(), "<dial-yield>", "it is left out; the steps are unchanged");
+}
+
+void reportEitherNames(const Graph &graph, NodeId block, Diagnostics &diagnostics) {
+  for (NodeId step : graph[graph[block].steps].nodes)
+    for (const Observe &observe : graph.observesOf(step))
+      if (graph[observe.event].isEither)
+        diagnostics
+            .report(Code::NotRepresentable, observe.range,
+                    "WUCE cannot wait for either of two names")
+            .withNode(graph.fullId(step))
+            .withHelp("let the steps that yield these names all yield one, and observe that");
 }
 
 Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog,

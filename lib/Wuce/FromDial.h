@@ -14,6 +14,9 @@ NodeId soleBlock(const Graph &graph, Diagnostics &diagnostics);
 /// Warns of what the block itself has, and WUCE has no place for.
 void reportDroppedFields(const Graph &graph, NodeId block, Diagnostics &diagnostics);
 
+/// Reports each `a|b` among the block's steps.
+void reportEitherNames(const Graph &graph, NodeId block, Diagnostics &diagnostics);
+
 /// A WUCE tree with one `wuce` element. It points into the DIAL tree.
 Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog,
                 Diagnostics &diagnostics);

@@ -1,3 +1,4 @@
+#include "IR/Verify.h"
 #include "Support/Property.h"
 
 namespace dialc {
@@ -26,7 +27,7 @@ TEST(Liveness, EachNodeThatNoChoiceOfOutcomesStartsIsListedOnce) {
     Compilation compilation = compileText(turn.markup);
     clashes += llvm::count_if(compilation.graphs[0].causes,
                               [](const Cause &cause) { return cause.kind == Cause::Kind::Clash; });
-    return reportedDead(compilation) == dead ? "" : turn.markup;
+    return reportedDead(compilation) == dead ? verify(compilation.graphs[0].graph) : turn.markup;
   }));
   EXPECT_GT(clashes, 20U) << "the random turns no longer exercise the search";
 }

@@ -12,10 +12,10 @@ Names operator+(Names a, const Names &b) {
   return a;
 }
 
-std::string spelt(const Names &names) {
+std::string spelt(const Names &names, const char *separator = " ") {
   std::string list;
   for (const std::string &name : names)
-    list += name + " ";
+    list += (list.empty() ? " " : separator) + name;
   return list;
 }
 
@@ -70,7 +70,11 @@ std::set<std::string> ModelTurn::startedBy(const std::vector<size_t> &choice) co
     for (size_t index = 0; index < nodes.size(); ++index) {
       const ModelNode &node = nodes[index];
       if (std::ranges::all_of(node.observes,
-                              [&](const std::string &name) { return fired.contains(name); }) &&
+                              [&](const std::string &name) {
+                                size_t bar = name.find('|');
+                                return fired.contains(name.substr(0, bar)) ||
+                                       fired.contains(name.substr(bar + 1));
+                              }) &&
           started.insert(node.id).second)
         fired.insert(node.outcomes[choice[index]].second.begin(),
                      node.outcomes[choice[index]].second.end());
@@ -89,10 +93,14 @@ ModelTurn randomTurn(Random &random, size_t mostNodes, bool repeats) {
   for (size_t index = 0; index < acts.size(); ++index) {
     ModelNode &node = turn.nodes[index];
     node.id = "n" + std::to_string(index);
-    for (size_t count = below(random, 4); count > 0; --count)
-      node.observes.push_back(yielded[below(random, yielded.size())]);
+    auto anyName = [&] { return yielded[below(random, yielded.size())]; };
+    for (size_t count = below(random, 4); count > 0; --count) {
+      node.observes.push_back(anyName());
+      if (below(random, 5) == 0)
+        node.observes.back() += "|" + anyName();
+    }
     turn.markup += "\n<" + acts[index].first + " id=\"" + node.id + "\" observe=\"" +
-                   spelt(node.observes) + "\"" +
+                   spelt(node.observes, "+") + "\"" +
                    (repeats && below(random, 2) == 0 ? R"( until="runs >= 3")" : "") +
                    acts[index].second + "</" + acts[index].first + ">";
   }

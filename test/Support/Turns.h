@@ -14,6 +14,7 @@ inline size_t below(Random &random, size_t limit) { return random() % limit; }
 
 struct ModelNode {
   std::string id;
+  /// Each is a name, or two with a `|` between them.
   std::vector<std::string> observes;
   /// Each outcome's name, and the events that it fires.
   std::vector<std::pair<std::string, std::vector<std::string>>> outcomes;
