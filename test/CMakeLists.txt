@@ -3,7 +3,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_library(dialcOracles STATIC EXCLUDE_FROM_ALL Support/Oracles.cpp Support/Turns.cpp)
 target_include_directories(dialcOracles PUBLIC .)
-target_link_libraries(dialcOracles PUBLIC dialcFiles dialcRun)
+target_link_libraries(dialcOracles PUBLIC dialcFiles dialcStore dialcExecutors)
 
 file(GLOB sources CONFIGURE_DEPENDS */*Test.cpp)
 add_executable(dialc-tests EXCLUDE_FROM_ALL ${sources})
@@ -11,7 +11,7 @@ target_compile_definitions(dialcOracles PUBLIC DIALC_ROOT="${PROJECT_SOURCE_DIR}
 target_link_libraries(dialc-tests PRIVATE dialcOracles GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 
 # These link only with Clang and a sanitizer; tools/fuzz builds them.
-foreach(target Markup JsonWuce HttpStep StateFile)
+foreach(target Markup JsonWuce HttpStep StateFile SessionLog)
   add_executable(fuzz-${target} EXCLUDE_FROM_ALL Fuzz/Target.cpp)
   target_compile_definitions(fuzz-${target} PRIVATE ORACLE=judge${target})
   target_link_libraries(fuzz-${target} PRIVATE dialcOracles -fsanitize=fuzzer)

@@ -24,6 +24,7 @@ void replay(const std::string &target, std::string (*judge)(StringRef)) {
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }
 TEST(Fuzz, HttpStep) { replay("HttpStep", judgeHttpStep); }
+TEST(Fuzz, SessionLog) { replay("SessionLog", judgeSessionLog); }
 TEST(Fuzz, StateFile) { replay("StateFile", judgeStateFile); }
 
 } // namespace

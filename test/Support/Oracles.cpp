@@ -8,16 +8,14 @@
 #include "Files/Paths.h"
 #include "Report/Fixes.h"
 #include "Report/Format.h"
-#include "Run/HttpRequest.h"
-#include "Run/Interpreter.h"
-#include "Run/Reply.h"
+#include "Executors/HttpRequest.h"
+#include "Session/Reply.h"
+#include "Session/Session.h"
+#include "Store/Version1.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <nlohmann/json.hpp>
-
-#include <sys/mman.h>
-#include <unistd.h>
 
 namespace dialc {
 namespace {
@@ -173,20 +171,30 @@ std::string judgeHttpStep(StringRef text) {
 }
 
 std::string judgeStateFile(StringRef text) {
+  Database database(":memory:");
+  Tables tables(database);
+  tables.create();
+  llvm::consumeError(importVersion1(text, "state", tables));
+  return database.problem();
+}
+
+std::string judgeSessionLog(StringRef text) {
   static const Compilation turn =
       compile(llvm::cantFail(readInput(DIALC_ROOT "/test/Run/Inputs/waiting.dial")), {});
-  static const int file = memfd_create("state", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, text.data(), text.size(), 0) < 0)
-    return "cannot write the state";
-
-  RunOptions options{.statePath = "/proc/self/fd/" + std::to_string(file)};
-  Interpreter interpreter(turn.graphs.front().graph, options, {llvm::nulls()});
-  if (!llvm::errorToBool(interpreter.prepare()) &&
-      !compileText(replyTo(interpreter.result())).diagnostics.empty())
-    return "the reply does not check clean";
-  return (*llvm::MemoryBuffer::getFileAsStream(options.statePath))->getBuffer() == text
-             ? ""
-             : "the file was changed";
+  Session session(*ValidTurn::of(turn), {});
+  if (llvm::errorToBool(session.restore(session.save() + "\n" + text.str())))
+    return {};
+  Session copy(*ValidTurn::of(turn), {});
+  if (llvm::errorToBool(copy.restore(session.save())) || copy.save() != session.save())
+    return "what was restored does not save and restore again";
+  while (std::optional<Task> task = session.next(0)) {
+    if (const auto *block = std::get_if<BlockTask>(&*task))
+      llvm::cantFail(session.permit(block->node));
+    if (const auto *step = std::get_if<StepTask>(&*task))
+      llvm::cantFail(session.finish(step->node, {.exit = 0}));
+  }
+  return compileText(replyTo(session.record())).diagnostics.hasErrors() ? "the reply has errors"
+                                                                        : "";
 }
 
 } // namespace dialc

@@ -18,7 +18,9 @@ std::string judgeJsonWuce(StringRef text);
 std::string judgeBlock(StringRef text);
 /// If it is accepted, it is http or https, and has no option that would read a file.
 std::string judgeHttpStep(StringRef text);
-/// As the state of test/Run/Inputs/waiting.dial, it is accepted or refused, and left as it was.
+/// As the log of test/Run/Inputs/waiting.dial, it is refused, or the turn goes on from it.
+std::string judgeSessionLog(StringRef text);
+/// As a state file of version 1, it is refused or migrated.
 std::string judgeStateFile(StringRef text);
 
 } // namespace dialc

@@ -1,5 +1,5 @@
 # RUN: %unittest
-"""Really runs the built-in filesystem and database actions, on awkward values. Run/requests.py has the http ones."""
+"""Really runs the built-in filesystem and database actions, on awkward values. requests.py has the http ones."""
 import json
 import os
 from pathlib import Path

@@ -1,11 +1,13 @@
 #include "Files/Output.h"
 #include "InputFlags.h"
-#include "Run/Interpreter.h"
-#include "Run/Reply.h"
+#include "Runner.h"
+#include "Session/Reply.h"
 #include "Wuce/ToDial.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace dialc {
@@ -39,8 +41,7 @@ public:
     bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
     int descriptor = givesWay ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
-      return interpret(compilation->graphs.front().graph,
-                       {givesWay ? llvm::errs() : out, descriptor});
+      return runTurn(*ValidTurn::of(*compilation), {givesWay ? llvm::errs() : out, descriptor});
     });
     if (signal != 0)
       endBySignal(signal);
@@ -52,20 +53,24 @@ public:
 
 private:
   Error readFlags() {
-    options = {{answers.begin(), answers.end()},
-               {sets.begin(), sets.end()},
-               {allowed.begin(), allowed.end()},
-               {database, input.config.executors, literalBraces},
-               statePath,
-               jobs,
-               stepTimeout,
-               dryRun,
-               fresh,
-               retry};
+    options = {.answers = answers,
+               .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
+                           .externalsHaveFired = true,
+                           .literalBraces = literalBraces,
+                           .dryRun = dryRun},
+               .executors = {database, input.config.executors, variables},
+               .state = {statePath, sessionName, turnId, fresh, dryRun},
+               .tracePath = tracePath,
+               .jobs = jobs,
+               .stepTimeout = stepTimeout,
+               .retry = retry};
     if (jobs == 0 || !(stepTimeout > 0))
       return failure("-j and --step-timeout take a number above 0");
     if ((fresh || retry) && statePath.empty())
       return failure("--fresh and --retry go with --state");
+    for (const cl::opt<std::string> *flag : {&sessionName, &turnId})
+      if (flag->getNumOccurrences() > 0 && (flag->empty() || statePath.empty()))
+        return failure("--" + flag->ArgStr + " takes a name, and goes with --state");
     // Otherwise a repository could turn the consent to a query into consent to any command.
     for (const auto &[env, command] : input.config.executors)
       if (isBuiltIn(env) && !input.config.wasNamed)
@@ -76,6 +81,40 @@ private:
       if (env.empty() || isAllBlank(command))
         return failure("--executor " + quote(flag) + ": write ENV=COMMAND");
       options.executors.commands[env.str()] = command;
+    }
+    for (const auto &[env, command] : options.executors.commands)
+      options.session.ownEnvs.insert(env);
+    readEnvironment();
+    if (Error error = readValues(sets, false))
+      return error;
+    return readValues(secrets, true);
+  }
+
+  void readEnvironment() {
+    for (char **variable = environ; *variable; ++variable) {
+      auto [name, value] = StringRef(*variable).split('=');
+      if (name.startswith("DIAL_"))
+        options.session.variables.emplace(name);
+      if (namesSecret(name) || llvm::is_contained(variables, name))
+        options.session.secrets.add(name, value);
+    }
+  }
+
+  Error readValues(const cl::list<std::string> &flags, bool isSecret) {
+    for (StringRef flag : flags) {
+      auto [key, text] = flag.split('=');
+      std::string shown = "--" + flags.ArgStr.str() + (isSecret ? "" : " " + quote(flag));
+      if (key.empty() || !flag.contains('='))
+        return failure(shown + ": write KEY=VALUE");
+      if (!llvm::json::isUTF8(flag))
+        return failure(shown + ": the text is not UTF-8");
+      // The last flag for a key counts.
+      std::erase_if(options.values,
+                    [key = key](const HostValue &value) { return value.key == key; });
+      options.values.push_back({key.str(), text.str(), isSecret});
+      input.settings.options.suppliedKeys.push_back(key.str());
+      if (isSecret)
+        options.session.secrets.add(key, text);
     }
     return Error::success();
   }
@@ -98,19 +137,25 @@ private:
     return replyPath.empty() ? Error::success() : checkWritable(replyPath);
   }
 
-  Error interpret(const Graph &graph, Console console) {
-    Interpreter interpreter(graph, options, console);
-    if (Error error = interpreter.prepare())
+  Error writeReply(StringRef text) const {
+    if (replyPath.empty())
+      return Error::success();
+    mode_t usual = umask(0077);
+    Error error = save(replyPath, text, {});
+    umask(usual);
+    return error;
+  }
+
+  Error runTurn(ValidTurn turn, Console console) {
+    auto deliver = [&](const Record &record) {
+      return replyPath.empty() ? Error::success() : writeReply(replyTo(record));
+    };
+    Runner runner(turn, options, console);
+    if (Error error = runner.prepare(deliver))
       return error;
-    if (Error error = tracePath.empty() ? interpreter.run(nullptr)
-                                        : streamOutput(tracePath, [&](raw_ostream &out) {
-                                            return interpreter.run(&out);
-                                          }))
-      return error;
-    status = interpreter.result().status();
-    signal = interpreter.result().signal;
-    return replyPath.empty() ? Error::success()
-                             : save(replyPath, replyTo(interpreter.result()), {});
+    Error error = runner.run(deliver).moveInto(status);
+    signal = runner.signal();
+    return error;
   }
 
   InputFlags input{InputFlags::Takes::OneFile};
@@ -123,6 +168,12 @@ private:
       cl::desc("Let the steps of these envs run unasked, as in shell,sql")};
   cl::list<std::string> sets{"set", cl::value_desc("KEY=VALUE"), shown(),
                              cl::desc("Set a context key (may repeat)")};
+  cl::list<std::string> secrets{
+      "secret", cl::value_desc("KEY=VALUE"), shown(),
+      cl::desc("Set a context key for this run, and never show or store it (may repeat)")};
+  cl::list<std::string> variables{
+      "env", cl::value_desc("NAME"), cl::CommaSeparated, shown(),
+      cl::desc("Let http steps use $NAME in a header, and mask its value (may repeat)")};
   cl::list<std::string> executors{
       "executor", cl::value_desc("ENV=COMMAND"), shown(),
       cl::desc("Hand the steps of ENV to a command, as JSON (may repeat)")};
@@ -133,13 +184,17 @@ private:
                               cl::desc("End a step after this long (default 600)")};
   cl::opt<bool> dryRun{"dry-run", shown(), cl::desc("Run no command and write no state")};
   cl::opt<bool> literalBraces{"literal-braces", shown(),
-                              cl::desc("Let a command hold {{name}} as plain text")};
+                              cl::desc("In a command, take a {{name}} that nothing sets as text")};
   cl::opt<std::string> tracePath{"trace", cl::value_desc("FILE"), shown(),
                                  cl::desc("Write what happens to FILE, as JSON Lines")};
   cl::opt<std::string> replyPath{"reply", cl::value_desc("FILE"), shown(),
                                  cl::desc("Write the results to FILE, as a DIAL envelope")};
   cl::opt<std::string> statePath{"state", cl::value_desc("FILE"), shown(),
                                  cl::desc("Keep the context in FILE, and resume from it")};
+  cl::opt<std::string> sessionName{"session", cl::value_desc("NAME"), shown(),
+                                   cl::desc("With --state, the conversation that the turn is in")};
+  cl::opt<std::string> turnId{"turn-id", cl::value_desc("ID"), shown(),
+                              cl::desc("With --state, the host's name for the turn")};
   cl::opt<bool> fresh{"fresh", shown(), cl::desc("With --state, start the turn again")};
   cl::opt<bool> retry{"retry", shown(),
                       cl::desc("With --state, run again a step that never finished")};

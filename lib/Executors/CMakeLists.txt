@@ -1,0 +1,8 @@
+if(DIALC_STATIC)
+  find_library(UV_LIBRARY NAMES libuv_a.a libuv.a REQUIRED)
+  find_library(SQLITE_LIBRARY libsqlite3.a REQUIRED)
+else()
+  find_library(UV_LIBRARY uv REQUIRED)
+  find_library(SQLITE_LIBRARY sqlite3 REQUIRED)
+endif()
+dialc_library(dialcSession ${UV_LIBRARY} ${SQLITE_LIBRARY})

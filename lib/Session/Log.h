@@ -1,0 +1,44 @@
+// The events of a session, which are also its saved form. docs/state.md has the format.
+#pragma once
+
+#include "Basic/Failure.h"
+#include "Session/Record.h"
+
+namespace dialc {
+
+/// Milliseconds since 1970, by the host's clock.
+using Time = int64_t;
+
+/// Secrets are masked in it.
+struct LogEntry {
+  enum class Type : uint8_t {
+    /// The host gave `key` the value of `resolution`.
+    Set,
+    /// The host gave `key` a value that is not to be kept.
+    Secret,
+    /// The host fired the event `key`.
+    Fire,
+    Start,
+    Deadline,
+    /// If there is a `key`, the resolution sets it, or unsets it.
+    Resolve,
+    /// The step cannot run, and so its block runs none.
+    Refuse,
+  };
+
+  Type type;
+  NodeId node;
+  std::string key;
+  Resolution resolution;
+  Time deadline = 0;
+  /// A start that dialc 0.1 wrote, which fired some names that are no longer fired.
+  bool fromVersion1 = false;
+};
+
+/// One line of JSON, with no line end.
+std::string toJson(const Graph &graph, const LogEntry &entry);
+
+/// Checks the entry's form, and that the turn has its node and outcome.
+Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef json);
+
+} // namespace dialc

@@ -1,0 +1,201 @@
+// How each entry of the log changes a session, whether it is new or replayed.
+#include "Basic/Text.h"
+#include "Session/Fingerprint.h"
+#include "Session/Session.h"
+#include "Syntax/Json.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+namespace {
+
+constexpr StringRef savedFormat = "dialc-session";
+
+/// A step's output, less its last line end.
+Value outputOf(const std::optional<StepRecord> &step) {
+  if (!step)
+    return {"\"\"", Flaw::Pretended};
+  StringRef text = step->out;
+  if (text.consume_back("\n"))
+    text.consume_back("\r");
+  return {jsonString(text), step->flaw};
+}
+
+} // namespace
+
+Resolution Session::masked(Resolution resolution) const {
+  auto replace = [](std::string &text, std::string safe, Flaw &flaw) {
+    if (safe != text && flaw == Flaw::None)
+      flaw = Flaw::Masked;
+    text = std::move(safe);
+  };
+  const Secrets &secrets = options.secrets;
+  replace(resolution.value.json, secrets.maskJson(resolution.value.json), resolution.value.flaw);
+  if (std::optional<StepRecord> &step = resolution.step) {
+    replace(step->out, secrets.mask(step->out), step->flaw);
+    for (std::string *text : {&step->err, &step->problem, &step->directory})
+      *text = secrets.mask(*text);
+  }
+  return resolution;
+}
+
+void Session::commit(LogEntry entry) {
+  apply(entry);
+  entry.resolution = entry.type == Type::Secret ? Resolution() : masked(std::move(entry.resolution));
+  log.push_back(std::move(entry));
+}
+
+void Session::apply(const LogEntry &entry) {
+  switch (entry.type) {
+  case Type::Set:
+  case Type::Secret:
+    values.context.set(entry.key, entry.resolution.value, true);
+    hostValues[entry.key] = entry.resolution.value;
+    break;
+  case Type::Fire:
+    scheduler.fireExternal(findExternal(entry.key));
+    break;
+  case Type::Start:
+    applyStart(entry.node);
+    break;
+  case Type::Deadline:
+    deadlineOf[entry.node] = entry.deadline;
+    deadlines.emplace(entry.deadline, entry.node);
+    break;
+  case Type::Resolve:
+    applyResolution(entry);
+    break;
+  case Type::Refuse:
+    scheduler.cancelSteps(entry.node);
+    turn.resolutions[entry.node] = masked(entry.resolution);
+    break;
+  }
+}
+
+void Session::applyStart(NodeId node) {
+  if (scheduler.stateOf(node) == State::Running)
+    return;
+  if (scheduler.stateOf(node) == State::Idle)
+    scheduler.force(node);
+  scheduler.start(node);
+  if (!graph[node].steps)
+    return;
+  // Only the last run of a block counts.
+  turn.resolutions.erase(node);
+  values.setResult(node, {});
+  for (NodeId step : graph[graph[node].steps].nodes) {
+    if (auto earlier = turn.resolutions.extract(step); earlier && earlier.mapped().step)
+      budget.refund(*earlier.mapped().step, values.isReferenced(step));
+    values.setResult(step, {});
+    directories.erase(step);
+  }
+}
+
+void Session::applyResolution(const LogEntry &entry) {
+  NodeId node = entry.node;
+  const Resolution &resolution = entry.resolution;
+  scheduler.resolve(node, resolution.outcome);
+  phases[node] = Phase::None;
+  interrupted.erase(node);
+  turn.permitted.erase(node);
+  if (auto deadline = deadlineOf.extract(node))
+    deadlines.erase({deadline.mapped(), node});
+  if (!entry.key.empty())
+    values.context.set(entry.key, resolution.value);
+  if (hasOneOutcome(graph[node]))
+    return;
+
+  const Resolution &kept = turn.resolutions[node] = masked(resolution);
+  if (kept.step) {
+    budget.charge(*kept.step, values.isReferenced(node));
+    directories[node] = resolution.step->directory;
+  }
+  if (graph[node].kind == Tag::Step && values.isReferenced(node)) {
+    Value output = outputOf(resolution.step);
+    values.setResult(graph.blockOf(node), output);
+    values.setResult(node, std::move(output));
+  } else if (!graph[node].steps) {
+    values.setResult(node, resolution.value);
+  }
+}
+
+EventId Session::findExternal(StringRef name) const {
+  for (EventId event : graph.outer().events)
+    if (graph[event].external && graph[event].name == name)
+      return event;
+  return {};
+}
+
+bool Session::canReplay(const LogEntry &entry) const {
+  if (!entry.node)
+    return entry.type != Type::Fire || findExternal(entry.key);
+  const Node &node = graph[entry.node];
+  NodeId block = graph.blockOf(entry.node);
+  State state = scheduler.stateOf(entry.node);
+  if (block ? scheduler.stateOf(block) != State::Running : entry.type == Type::Refuse)
+    return false;
+  auto couldHaveFired = [&](const Observe &observe) {
+    return scheduler.hasFired(observe.event) ||
+           llvm::any_of(graph.producersOf(observe.event),
+                        [&](const Yield *yield) { return turn.resolutions.contains(yield->node); });
+  };
+  switch (entry.type) {
+  case Type::Start:
+    return state == State::Ready || state == State::Running ||
+           (state == State::Idle && entry.fromVersion1 &&
+            llvm::all_of(graph.observesOf(entry.node), couldHaveFired));
+  case Type::Deadline:
+    return state == State::Running && node.hasTimeout && !deadlineOf.contains(entry.node);
+  case Type::Resolve:
+    return node.steps ? scheduler.isDone(entry.node) : state == State::Running;
+  default:
+    return true;
+  }
+}
+
+Error Session::replay(const LogEntry &entry) {
+  assert(!begun);
+  if (!canReplay(entry))
+    return failure((entry.node ? graph.describe(entry.node) : quote(entry.key)) +
+                   " could not have come to this here, unless the host had other events then");
+  apply(entry);
+  return Error::success();
+}
+
+std::string Session::save() const {
+  std::string saved = jsonObject([&](JsonWriter &json) {
+    json.key("format").string(savedFormat);
+    json.key("version").number(1);
+    json.key("turn").string(fingerprintOf(*graph.envelope));
+  });
+  for (const LogEntry &entry : log)
+    saved += "\n" + toJson(graph, entry);
+  return saved;
+}
+
+Error Session::restore(StringRef saved) {
+  if (begun || !log.empty())
+    return failure("only a new session can be restored");
+  auto [first, rest] = saved.split('\n');
+  JsonValue header;
+  if (readJson(first, 1, header) || header.stringAt("format") != savedFormat ||
+      !header.find("version"))
+    return failure("this is no saved session");
+  if (StringRef version = header.find("version")->written; version != "1")
+    return failure("the saved session has version " + version.take_front(20) +
+                   ", and this dialc reads version 1; use a newer dialc");
+  if (header.stringAt("turn") != fingerprintOf(*graph.envelope))
+    return failure("the session was saved for another turn");
+  for (size_t number = 2; !rest.empty(); ++number) {
+    StringRef line;
+    std::tie(line, rest) = rest.split('\n');
+    Expected<LogEntry> entry = readEntry(line);
+    if (Error error = entry ? replay(*entry) : entry.takeError())
+      return failure("the saved session is damaged at line " + Twine(number) + ": " +
+                     llvm::toString(std::move(error)));
+    log.push_back(std::move(*entry));
+  }
+  return Error::success();
+}
+
+} // namespace dialc

@@ -1,0 +1,83 @@
+// Which node may start when. No I/O: the caller starts nodes and says how they resolved.
+#pragma once
+
+#include "IR/Outcomes.h"
+
+#include <map>
+
+namespace dialc {
+
+class Scheduler {
+public:
+  enum class State : uint8_t { Idle, Ready, Running, Resolved };
+
+  /// Unless `externalsHaveFired`, the host's events wait for `fireExternal`.
+  Scheduler(const Graph &graph, bool externalsHaveFired);
+
+  /// The nodes that became ready since the last call, in order.
+  void takeReady(SmallVectorImpl<NodeId> &nodes);
+  /// For a ready node. A block's steps start afresh.
+  void start(NodeId node);
+  /// For a running node. Fires the outcome's names.
+  void resolve(NodeId node, const Outcome &outcome);
+  void fireExternal(EventId event);
+  /// For an idle node: it is ready, whatever it still waits for.
+  void force(NodeId node);
+  /// Ends a running block's steps with nothing fired. `culprit` counts as resolved.
+  void cancelSteps(NodeId culprit);
+  /// Whether the block is running, and none of its steps is running or can start.
+  bool isDone(NodeId block) const;
+
+  State stateOf(NodeId node) const { return nodes[node].state; }
+  bool isPending(NodeId node) const {
+    return stateOf(node) == State::Ready || stateOf(node) == State::Running;
+  }
+  /// Whether it is ready or running, or may yet be.
+  bool mayStillResolve(NodeId node) const;
+  bool hasFired(EventId event) const { return events[event].fired; }
+  /// The node that fired it first; none for the host.
+  NodeId firedBy(EventId event) const { return events[event].by; }
+
+private:
+  struct NodeState {
+    uint32_t missing = 0;
+    /// How often it became ready.
+    uint32_t runs = 0;
+    /// The number of the resolution that last made it ready.
+    uint64_t readyAt = 0;
+    State state = State::Idle;
+    /// An event that it observes fired again while it was busy.
+    bool again = false;
+  };
+
+  struct EventState {
+    NodeId by;
+    bool fired = false;
+    /// Something other than `by` has fired it too.
+    bool shared = false;
+    /// It is the yes of a question that has since been answered otherwise.
+    bool revoked = false;
+  };
+
+  struct ScopeState {
+    /// Its nodes that are ready or running.
+    uint32_t busy = 0;
+  };
+
+  void enter(ScopeId scope);
+  void makeReady(NodeId node);
+  void fire(EventId event, NodeId by);
+  void revoke(EventId event);
+  void fireAgain(EventId event);
+
+  const Graph &graph;
+  Table<Node, NodeState> nodes;
+  Table<Event, EventState> events;
+  Table<Scope, ScopeState> scopes;
+  /// The observers of each event that may still repeat, so that firing again skips all others.
+  std::map<EventId, std::vector<NodeId>> repeaters;
+  std::vector<NodeId> ready;
+  uint64_t resolutions = 0;
+};
+
+} // namespace dialc

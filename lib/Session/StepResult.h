@@ -1,0 +1,48 @@
+// How a step ended, as its host reports it.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <optional>
+#include <string>
+
+namespace dialc {
+
+/// A stream of output, of which only the two ends are kept.
+class CappedText {
+public:
+  static constexpr size_t capacity = 1 << 20;
+
+  struct Ends {
+    StringRef head, tail;
+    /// The number of bytes between them. If it is 0, `head` is the whole text.
+    size_t cut = 0;
+  };
+
+  CappedText() = default;
+  explicit CappedText(StringRef bytes) { append(bytes); }
+
+  void append(StringRef bytes);
+  /// At most `limit` bytes in all, cut between characters.
+  Ends ends(size_t limit) const;
+
+private:
+  std::string kept;
+  /// The bytes that are missing from the middle of `kept`.
+  size_t dropped = 0;
+};
+
+struct StepResult {
+  /// As a shell gives it: 128 and the number, for a signal. Not set if no process ran.
+  std::optional<int> exit;
+  CappedText out, err;
+  /// Why it failed, where the exit status does not say.
+  std::string problem;
+  /// Where the steps that follow from it run. If empty, they run where it began.
+  std::string directory;
+  bool timedOut = false;
+
+  bool succeeded() const { return exit == 0 && problem.empty() && !timedOut; }
+};
+
+} // namespace dialc

@@ -1,0 +1,143 @@
+#include "Session/Values.h"
+
+#include "Basic/Text.h"
+#include "IR/Payload.h"
+#include "Syntax/Json.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+using Kind = ValueReference::Kind;
+
+/// A string, such as a step's output, is read as JSON in its turn.
+std::optional<std::string> memberOf(StringRef json, StringRef name) {
+  std::string text = textOfJson(json);
+  JsonValue value;
+  if (readJson(text, 1, value))
+    return std::nullopt;
+  const JsonValue *member = value.isObject() ? value.find(name) : nullptr;
+  if (size_t place = 0;
+      value.isArray() && !name.getAsInteger(10, place) && place < value.members.size())
+    member = &value.members[place];
+  return member ? std::optional(compactJson(member->written)) : std::nullopt;
+}
+
+} // namespace
+
+void forEachText(const Node &node, function_ref<void(StringRef)> visit) {
+  std::string buffer;
+  if (!node.steps)
+    visit(textValue(*node.item, buffer));
+  for (const Item &child : node.item->children())
+    if (child.tag == Tag::Option || child.tag == Tag::Payload)
+      visit(textValue(child, buffer));
+}
+
+void Values::setResult(NodeId node, Value value) {
+  if (value.json.empty())
+    results.erase(node);
+  else
+    results[node] = std::move(value);
+}
+
+bool Values::isReferenced(NodeId step) {
+  if (!referenced) {
+    referenced.emplace();
+    for (NodeId user : graph.allNodes())
+      forEachText(graph[user], [&](StringRef text) {
+        for (const ValueReference &reference : names.referencesIn(user, text))
+          if (reference.kind == Kind::Output)
+            referenced->insert(reference.node);
+      });
+  }
+  return referenced->contains(step) || referenced->contains(graph.blockOf(step));
+}
+
+std::pair<const Context::Entry *, StringRef>
+Values::findKey(const ValueReference &reference) const {
+  if (reference.kind == Kind::Key)
+    return {context.find(reference.name), reference.members};
+  StringRef path = reference.path;
+  for (size_t end = path.size(); end != npos && end > 0; end = path.find_last_of(".[", end))
+    if (const Context::Entry *entry = context.find(path.take_front(end)))
+      return {entry, path.drop_front(end)};
+  return {};
+}
+
+bool Values::isKnown(const ValueReference &reference) const {
+  return reference.kind != Kind::Unknown || findKey(reference).first;
+}
+
+Expected<Value> Values::lookUp(const ValueReference &reference) const {
+  const Value *whole = nullptr;
+  StringRef members = reference.members;
+  if (reference.kind == Kind::Key || reference.kind == Kind::Unknown) {
+    auto [entry, rest] = findKey(reference);
+    whole = entry ? &entry->value : nullptr;
+    members = rest;
+  } else if (auto found = results.find(reference.node); found != results.end()) {
+    whole = &found->second;
+  }
+  auto lacks = [&](const Twine &why) {
+    return failure("{{" + reference.path + "}} has no value: " + why);
+  };
+  if (!whole && reference.node)
+    return lacks(graph.describe(reference.node) +
+                 (reference.kind == Kind::Answer ? " gave no answer" : " has not run"));
+  if (!whole)
+    return lacks("no declare, answer or --set has given its key one");
+
+  Value value = *whole;
+  for (StringRef name : splitMembers(members)) {
+    std::optional<std::string> member = memberOf(value.json, name);
+    if (!member)
+      return lacks(value.flaw == Flaw::None ? "there is no JSON member " + quote(name)
+                                            : "what holds it " + describe(value.flaw).str());
+    value.json = std::move(*member);
+  }
+  if (value.flaw == Flaw::Masked && !Secrets::showsMask(value.json))
+    value.flaw = Flaw::None;
+  return value;
+}
+
+Values::Filled Values::fill(NodeId user, StringRef text, bool inJson) {
+  Filled filled;
+  size_t copied = 0;
+  for (const ValueReference &reference : names.referencesIn(user, text)) {
+    if (!isKnown(reference))
+      continue;
+    Value value{"", Flaw::Incomplete};
+    llvm::consumeError(lookUp(reference).moveInto(value));
+    filled.flaw = std::max(filled.flaw, value.flaw);
+    if (value.json.empty() || value.flaw == Flaw::Pretended)
+      continue;
+    filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
+    std::string shown = textOfJson(value.json);
+    filled.text += inJson ? StringRef(jsonString(shown)).drop_front().drop_back() : StringRef(shown);
+  }
+  filled.text += text.drop_front(copied);
+  return filled;
+}
+
+Value Values::fillJson(NodeId user, StringRef json) {
+  auto [text, flaw] = fill(user, json, true);
+  return {std::move(text), flaw};
+}
+
+Content Values::contentOf(NodeId act, const Secrets &secrets) {
+  auto textOf = [&](const Item &element) {
+    return secrets.mask(fill(act, textValue(element), false).text);
+  };
+  Content content{textOf(*graph[act].item)};
+  for (const Item &child : graph[act].item->children())
+    if (child.tag == Tag::Payload)
+      content.payloads.push_back(
+          {&child, isJsonPayload(child) ? secrets.maskJson(fillJson(act, textValue(child)).json)
+                                        : textOf(child)});
+  for (OptionId option : graph[act].options)
+    content.labels.push_back(textOf(*graph[option].item));
+  return content;
+}
+
+} // namespace dialc

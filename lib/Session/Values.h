@@ -1,0 +1,52 @@
+// The values of a running turn, and how they fill its prose.
+#pragma once
+
+#include "IR/Values.h"
+#include "Session/Secrets.h"
+#include "Session/Task.h"
+
+namespace dialc {
+
+class Values {
+public:
+  Values(const Graph &graph, Context context)
+      : context(std::move(context)), names(graph), graph(graph) {}
+
+  /// A question's answer, or the output of a step or block. With no JSON, it has none.
+  void setResult(NodeId node, Value value);
+  /// Whether some reference names the output of this step, or of its block.
+  bool isReferenced(NodeId step);
+
+  /// Whether the turn or the host sets what the reference names, now or later.
+  bool isKnown(const ValueReference &reference) const;
+  /// An error says why there is no value. The value may have a flaw.
+  Expected<Value> lookUp(const ValueReference &reference) const;
+
+  /// The JSON with each reference in its strings filled in, and the flaw of any of them.
+  Value fillJson(NodeId user, StringRef json);
+  Content contentOf(NodeId act, const Secrets &secrets);
+
+  Context context;
+  /// Mutable only since it builds its tables on first use.
+  mutable ValueNames names;
+
+private:
+  struct Filled {
+    std::string text;
+    Flaw flaw = Flaw::None;
+  };
+
+  /// A reference that has no value stays as it is.
+  Filled fill(NodeId user, StringRef text, bool inJson);
+  /// The context's entry for the reference, and the members that follow its key.
+  std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;
+
+  const Graph &graph;
+  std::map<NodeId, Value> results;
+  std::optional<std::set<NodeId>> referenced;
+};
+
+/// Calls `visit` with the node's own text, and that of each of its options and payloads.
+void forEachText(const Node &node, function_ref<void(StringRef)> visit);
+
+} // namespace dialc

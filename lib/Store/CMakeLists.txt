@@ -1,0 +1,6 @@
+if(DIALC_STATIC)
+  find_library(SQLITE_LIBRARY libsqlite3.a REQUIRED)
+else()
+  find_library(SQLITE_LIBRARY sqlite3 REQUIRED)
+endif()
+dialc_library(dialcSession ${SQLITE_LIBRARY})

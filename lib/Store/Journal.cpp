@@ -1,0 +1,126 @@
+#include "Store/Journal.h"
+
+#include "Basic/Text.h"
+#include "Session/Fingerprint.h"
+
+namespace dialc {
+
+Expected<std::unique_ptr<Journal>> Journal::open(const Graph &graph,
+                                                 const JournalOptions &options) {
+  auto file = StateFile::open(options.path, options.readOnly ? StateFile::Access::Read
+                                                             : StateFile::Access::Write);
+  if (!file)
+    return file.takeError();
+  std::unique_ptr<Journal> journal(new Journal(std::move(*file), graph));
+  if (Error error = journal->load(options))
+    return error;
+  return journal;
+}
+
+Error Journal::load(const JournalOptions &options) {
+  std::string fingerprint = fingerprintOf(*graph.envelope);
+  turn = {.session = {options.session, graph.envelope->value("session").str()},
+          .name = options.turnId,
+          .fingerprint = fingerprint,
+          .folder = realPath("."),
+          .file = realPath(file->name())};
+  if (Error error = options.readOnly ? Error::success() : file->lock(turn))
+    return error;
+  if (Error error = file->read([&](Tables &tables) {
+        turn.base = tables.newestValue();
+        if (std::optional<StoredTurn> earlier = tables.findTurn(turn)) {
+          earlierGroups = tables.processesOf(earlier->id);
+          earlierScratch = earlier->scratch;
+          resumed = !options.fresh && (!options.readOnly || earlier->status.empty());
+          turn = resumed ? *earlier : turn;
+        }
+        inherited = tables.contextAt(turn.session, turn.base);
+      }))
+    return error;
+  if (turn.fingerprint != fingerprint)
+    return failure("--turn-id " + quote(turn.name) + " names another envelope in '" + file->name() +
+                   "'; give this one an id of its own, or --fresh to replace that one");
+  return Error::success();
+}
+
+Error Journal::forEachEntry(function_ref<Error(StringRef)> replay) {
+  size_t count = 0;
+  std::string damage;
+  if (Error error = file->read([&](Tables &tables) {
+        tables.forEachEntry(turn.id, [&](StringRef json) {
+          if (damage.empty()) {
+            ++count;
+            damage = llvm::toString(replay(json));
+          }
+        });
+      }))
+    return error;
+  if (damage.empty())
+    return Error::success();
+  return failure("entry " + Twine(count) + " of this turn in the state file '" + file->name() +
+                 "' is wrong: " + damage + "; --fresh starts the turn again");
+}
+
+std::string Journal::otherFolder() const {
+  // A file that was moved or copied has moved with its project.
+  return turn.file == realPath(file->name()) && turn.folder != realPath(".") ? turn.folder : "";
+}
+
+void Journal::begin(StringRef scratch) {
+  turn.status.clear();
+  turn.scratch = scratch;
+  turnChanged = true;
+}
+
+void Journal::end(const Record &record) {
+  turn.scratch.clear();
+  turnChanged = true;
+  if (record.stopped || !record.waiting().empty())
+    return;
+  turn.status = nameOf(record.status());
+  for (const auto &[node, resolution] : record.resolutions)
+    if (resolution.step)
+      outputBytes += std::ssize(resolution.step->out) + std::ssize(resolution.step->err);
+}
+
+void Journal::write(Tables &tables, const LogEntry &entry) const {
+  using Type = LogEntry::Type;
+  tables.addEntry(turn.id, toJson(graph, entry));
+  if (entry.type == Type::Set || (entry.type == Type::Resolve && !entry.key.empty()))
+    tables.setValue(turn.session, entry.key, entry.resolution.value, entry.type == Type::Set);
+  if (entry.type == Type::Resolve && entry.resolution.step)
+    tables.setProcess(turn.id, graph.fullId(entry.node), 0);
+}
+
+Error Journal::commit(bool durably) {
+  if (entries.empty() && groups.empty() && !turnChanged)
+    return Error::success();
+  return file->write(durably, [&](Tables &tables) {
+    if (std::exchange(turnChanged, false))
+      tables.saveTurn(turn);
+    for (const auto &[step, group] : std::exchange(groups, {}))
+      tables.setProcess(turn.id, graph.fullId(step), group);
+    for (const LogEntry &entry : std::exchange(entries, {}))
+      write(tables, entry);
+    if (outputBytes > 0)
+      tables.boundOutput(turn.id, std::exchange(outputBytes, 0));
+  });
+}
+
+Expected<SessionState> readSession(StringRef path, const SessionName &session) {
+  auto file = StateFile::open(path, StateFile::Access::Read);
+  if (!file)
+    return file.takeError();
+  SessionState state;
+  if (Error error = (*file)->read([&](Tables &tables) {
+        state.context = tables.contextAt(session, tables.newestValue());
+        tables.forEachEntry(tables.lastTurn(session), [&](StringRef json) {
+          if (json.startswith(R"({"type":"resolve")"))
+            state.lastResults.push_back(json.str());
+        });
+      }))
+    return error;
+  return state;
+}
+
+} // namespace dialc

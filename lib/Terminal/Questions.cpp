@@ -1,0 +1,94 @@
+#include "Terminal/Questions.h"
+
+#include "Basic/Text.h"
+#include "Session/Answers.h"
+#include "Terminal/Presentation.h"
+#include "Schema/Vocabulary.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Format.h"
+
+#include <set>
+
+namespace dialc {
+namespace {
+
+std::string promptFor(const Node &node) {
+  if (node.kind == Tag::Suggest)
+    return "Take it? [y/n, or Enter to leave it open";
+  if (node.kind == Tag::Delegate)
+    return "Accept the handover? [y/n";
+  if (node.askType == AskType::Confirm)
+    return "[y/n";
+  StringRef wanted = node.askType == AskType::Choice
+                         ? "option"
+                         : (node.askType == AskType::File ? "path" : nameOf(node.askType));
+  return "[" + wanted.str() + ", or /skip";
+}
+
+Expected<Resolution> readLine(const Graph &graph, NodeId act, StringRef line) {
+  line = trimBlanks(line);
+  if (graph[act].askType != AskType::File || line.empty() || line == "/skip")
+    return typedAnswer(graph, act, line);
+  llvm::SmallString<128> path;
+  llvm::sys::fs::expand_tilde(line, path);
+  if (!llvm::sys::fs::exists(path))
+    return failure("there is no file " + quote(line));
+  return typedAnswer(graph, act, path);
+}
+
+} // namespace
+
+Question questionFor(const Graph &graph, const AskTask &task, Time now,
+                     const std::function<void(std::optional<Resolution>)> &then) {
+  const Node &node = graph[task.node];
+  auto onLine = [&graph, act = task.node, then](StringRef line) -> Error {
+    std::optional<Resolution> answer;
+    if (graph[act].kind != Tag::Suggest || !isAllBlank(line))
+      if (Error error = readLine(graph, act, line).moveInto(answer))
+        return error;
+    then(std::move(answer));
+    return Error::success();
+  };
+  std::string timeLeft = printed([&](raw_ostream &out) {
+    if (task.deadline)
+      out << llvm::format("; %g s", static_cast<double>(*task.deadline - now) / 1000);
+  });
+  return {.node = task.node,
+          .text = present(graph, task.node, task.content),
+          .prompt = promptFor(node) + timeLeft + "] ",
+          .onLine = onLine,
+          .onEndOfInput = [then] { then(std::nullopt); },
+          .typeAhead = asksForDecision(node) ? TypeAhead::Deliberate : TypeAhead::Accept,
+          .optional = node.kind == Tag::Suggest};
+}
+
+Question consentFor(const Session &session, const BlockTask &task, const ExecutorOptions &options,
+                    const std::function<void(bool)> &then) {
+  const Graph &graph = session.record().graph;
+  std::string text = printable(graph.describe(task.node)) + " wants to run:\n";
+  std::set<std::string> envs;
+  for (NodeId step : task.steps) {
+    text += presentCommand(graph, step, session.preview(step));
+    envs.insert(graph.envName(step).str());
+    envs.insert(valueOrDefault(*graph[step].item, "env").str());
+  }
+  for (const auto &[env, command] : options.commands)
+    if (envs.contains(env))
+      text += "  " + printable(env) + " steps are handed to: " + printable(command) + "\n";
+  auto onLine = [then](StringRef line) -> Error {
+    Expected<bool> agreed = isAllBlank(line) ? false : yesOrNo(line);
+    if (!agreed)
+      return agreed.takeError();
+    then(*agreed);
+    return Error::success();
+  };
+  return {.node = task.node, .text = text,
+          .prompt = "Run " + Twine(task.steps.size() == 1 ? "it" : "them").str() + "? [y/N] ",
+          .onLine = onLine,
+          .onEndOfInput = [then] { then(false); },
+          .typeAhead = TypeAhead::Discard};
+}
+
+} // namespace dialc

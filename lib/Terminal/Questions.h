@@ -1,0 +1,18 @@
+// The two things that a run asks at the terminal: an answer, and consent.
+#pragma once
+
+#include "Executors/Executors.h"
+#include "Session/Session.h"
+#include "Terminal/Prompter.h"
+
+namespace dialc {
+
+/// For an ask, a suggestion or a delegate. `then` gets nothing if it is left unanswered.
+Question questionFor(const Graph &graph, const AskTask &task, Time now,
+                     const std::function<void(std::optional<Resolution>)> &then);
+
+/// Shows the exact commands of the steps, and asks whether they may run.
+Question consentFor(const Session &session, const BlockTask &task,
+                    const ExecutorOptions &options, const std::function<void(bool)> &then);
+
+} // namespace dialc

@@ -1,0 +1,167 @@
+// The loop of a run: signals, the clock, the log, and its end.
+#include "Runner.h"
+
+#include "Basic/Text.h"
+
+#include <chrono>
+#include <csignal>
+
+namespace dialc {
+namespace {
+
+/// With more output than this unwritten, what makes more of it has to wait.
+constexpr size_t mostBacklog = 1 << 20;
+
+} // namespace
+
+Expected<Status> Runner::run(Deliver deliver) {
+  if (Prompter::isPossible())
+    prompter.emplace(loop, screen);
+  watchSignals();
+  for (advance(); isBusy(); advance())
+    sleep();
+  Error error = finish(deliver);
+  Status status = error ? Status::Failed : session->record().status();
+  finished = true;
+  narrator->summarize(reasons, caughtSignal != 0 ? "interrupted" : nameOf(status));
+  screen.refresh();
+  // After a signal, a reader that has stopped reading must not keep dialc alive.
+  if (caughtSignal != 0) {
+    screen.outbox.send();
+    exitTimer.start(1, [number = caughtSignal] { endBySignal(number); });
+  }
+  screen.outbox.drain();
+  return error ? Expected<Status>(std::move(error)) : status;
+}
+
+Error Runner::finish(Deliver deliver) {
+  deadlineTimer.stop();
+  steps->removeScratch();
+  const Record &record = session->record();
+  if (journal)
+    journal->end(record);
+  commit(true);
+
+  WaitReasons given = std::exchange(reasons, {});
+  for (NodeId node : record.waiting())
+    reasons[node] = given.contains(node) ? given[node] : stopReason;
+  trace.end(record, reasons);
+  Error error = journalFailure.empty() ? Error::success() : failure(journalFailure);
+  return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()), deliver(record));
+}
+
+bool Runner::isBusy() const {
+  return steps->runningCount() > 0 || (prompter && (prompter->isOpen() || prompter->hasNext(true)));
+}
+
+void Runner::sleep() {
+  trace.flush();
+  screen.refresh();
+  screen.outbox.send();
+  steps->pauseOutput(screen.outbox.backlog() > mostBacklog);
+  if (std::optional<Time> deadline = session->nextDeadline(); deadline && stopReason.empty())
+    deadlineTimer.start(static_cast<double>(std::max<Time>(*deadline - readClock(), 1)) / 1000,
+                        [] {});
+  loop.wait();
+  finishEndedSteps();
+}
+
+void Runner::watchSignals() {
+  // A dry run with no terminal never sleeps, and has no child to end.
+  if (dryRun && !prompter)
+    return;
+  for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGCONT}) {
+    // nohup has asked for this one to be ignored.
+    if (struct sigaction old{};
+        number == SIGHUP && sigaction(number, nullptr, &old) == 0 && old.sa_handler == SIG_IGN)
+      continue;
+    signals.push_back(watchSignal(loop, number, this, [](uv_signal_t *caught, int signal) {
+      static_cast<Runner *>(caught->data)->onSignal(signal);
+    }));
+  }
+}
+
+void Runner::onSignal(int number) {
+  if (number == SIGCONT) {
+    if (prompter)
+      prompter->takeTerminalAgain();
+    return;
+  }
+  if (finished)
+    endBySignal(number);
+  caughtSignal = number;
+  stop("interrupted");
+}
+
+void Runner::stop(StringRef reason) {
+  stopReason = reason;
+  session->stop();
+  steps->stopAll(reason);
+  if (prompter)
+    prompter->abandon();
+  finishEndedSteps();
+}
+
+void Runner::drainLog(bool mayHaveExpired) {
+  for (LogEntry &entry : session->takeLog()) {
+    bool expired = mayHaveExpired && entry.type == LogEntry::Type::Resolve &&
+                   graph[entry.node].hasTimeout;
+    if (expired && !(prompter && prompter->expire(entry.node)))
+      screen.print("(" + printable(graph.describe(entry.node)) + " had no answer in time)\n");
+    trace.add(entry);
+    if (journal && !dryRun && journalFailure.empty())
+      journal->add(std::move(entry));
+  }
+}
+
+void Runner::commit(bool durably) {
+  drainLog();
+  if (!journal || dryRun || !journalFailure.empty())
+    return;
+  if (Error error = journal->commit(durably)) {
+    journalFailure = llvm::toString(std::move(error));
+    stop("the state file cannot be written");
+  }
+}
+
+void Runner::advance() {
+  // A loop of acts may have no end, and Ctrl-C is heard only in the event loop.
+  constexpr size_t tasksBetweenPolls = 4096;
+  for (size_t count = 1; stopReason.empty(); ++count) {
+    if (count % tasksBetweenPolls == 0)
+      keepUp();
+    drainLog();
+    now = readClock();
+    std::optional<Task> task = session->next(now, steps->runningCount() < options.jobs);
+    drainLog(true);
+    if (task)
+      std::visit([this](const auto &each) { start(each); }, *task);
+    // A question waits for the output before it, so that no key can answer it unseen.
+    else if (prompter && prompter->hasNext(steps->runningCount() == 0) &&
+             screen.outbox.backlog() == 0)
+      prompter->showNext();
+    else
+      break;
+  }
+  commit(false);
+}
+
+void Runner::keepUp() {
+  commit(false);
+  loop.poll();
+  finishEndedSteps();
+  while (stopReason.empty() && screen.outbox.backlog() > mostBacklog)
+    sleep();
+}
+
+Time Runner::readClock() {
+  auto sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::milliseconds>(sinceEpoch).count();
+}
+
+void endBySignal(int number) {
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+} // namespace dialc

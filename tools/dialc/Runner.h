@@ -1,0 +1,105 @@
+// The host of a session for `dialc run`: it shows, asks or starts each task, and keeps the log.
+#pragma once
+
+#include "Executors/StepRunner.h"
+#include "Script.h"
+#include "Store/Journal.h"
+#include "Terminal/Prompter.h"
+#include "Trace.h"
+
+namespace dialc {
+
+/// A `--set` or a `--secret`.
+struct HostValue {
+  std::string key, text;
+  bool isSecret = false;
+};
+
+struct RunOptions {
+  /// ID=VALUE, as on the command line.
+  std::vector<std::string> answers;
+  std::vector<HostValue> values;
+  SessionOptions session;
+  ExecutorOptions executors;
+  /// With no path, no state is kept.
+  JournalOptions state;
+  std::string tracePath;
+  unsigned jobs = 8;
+  double stepTimeout = 600;
+  bool retry = false;
+};
+
+class Runner {
+public:
+  /// Writes the reply.
+  using Deliver = function_ref<Error(const Record &)>;
+
+  Runner(ValidTurn turn, const RunOptions &options, Console console);
+
+  /// Checks the flags and the steps, and restores the session. Nothing runs, and nothing is stored.
+  /// A turn that has ended is an error, and is delivered again.
+  Error prepare(Deliver deliver);
+  /// An error means that the state, the trace or the reply could not be written.
+  Expected<Status> run(Deliver deliver);
+  /// The signal that ended the run, or 0.
+  int signal() const { return caughtSignal; }
+
+private:
+  Error restore();
+  Error applyValues();
+  Error checkEarlierRun();
+
+  static Time readClock();
+  void watchSignals();
+  void onSignal(int number);
+  void stop(StringRef reason);
+  bool isBusy() const;
+  void sleep();
+  void advance();
+  void keepUp();
+  /// Passes the session's new entries to the trace and the journal.
+  void drainLog(bool mayHaveExpired = false);
+  void commit(bool durably);
+  Error finish(Deliver deliver);
+
+  void start(const ShowTask &task);
+  void start(const AskTask &task);
+  void start(const BlockTask &task);
+  void start(const StepTask &task);
+  void answer(NodeId node, std::optional<Resolution> given);
+  void takeUpInterrupted(NodeId step);
+  void finishEndedSteps();
+  void finishStep(NodeId step, const StepResult &result);
+
+  ValidTurn turn;
+  const Graph &graph = turn.graph();
+  const RunOptions &options;
+  const bool dryRun = options.session.dryRun;
+  EventLoop loop;
+  Screen screen;
+  Script script{options.session.secrets};
+  Trace trace{graph};
+  std::unique_ptr<Journal> journal;
+  /// These three are set by `prepare`.
+  std::optional<Session> session;
+  std::optional<Narrator> narrator;
+  std::optional<StepRunner> steps;
+
+  std::optional<Prompter> prompter;
+  std::vector<Handle<uv_signal_t>> signals;
+  Timer deadlineTimer{loop}, exitTimer{loop};
+  /// The clock, as it was last given to the session.
+  Time now = 0;
+  WaitReasons reasons;
+  /// Once it is set, nothing more starts.
+  std::string stopReason;
+  int caughtSignal = 0;
+  /// Only output is left to write.
+  bool finished = false;
+  std::string journalFailure;
+};
+
+/// Ends the process as the signal would have, so that a shell that runs dialc in a loop stops too.
+void endBySignal(int number);
+
+} // namespace dialc

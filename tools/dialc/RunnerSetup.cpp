@@ -1,0 +1,110 @@
+// The part of a run that comes before anything runs.
+#include "Basic/Text.h"
+#include "Runner.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <filesystem>
+#include <random>
+
+namespace dialc {
+namespace {
+
+constexpr StringRef scratchPrefix = "dialc-";
+
+/// The name is chosen before the folder is made, so that it can be on record first.
+std::string newScratchPath() {
+  std::random_device random;
+  std::error_code ignored;
+  std::string name = scratchPrefix.str() + llvm::utohexstr(uint64_t{random()} << 32 | random());
+  return std::filesystem::absolute(std::filesystem::temp_directory_path(ignored) / name, ignored);
+}
+
+} // namespace
+
+Runner::Runner(ValidTurn turn, const RunOptions &options, Console console)
+    : turn(turn), options(options), screen(loop, console, options.session.secrets) {}
+
+Error Runner::prepare(Deliver deliver) {
+  NodeIndex index(graph);
+  for (const std::string &flag : options.answers)
+    if (Error error = script.add(graph, index, flag, dryRun))
+      return error;
+  if (Error error = restore())
+    return error;
+  // A suggestion can still be taken after the rest of its turn is over.
+  if (journal && journal->hasEnded() && !script.hasNews(session->record()))
+    return llvm::joinErrors(deliver(session->record()),
+                            failure("this turn has already run to its end, says '" +
+                                    options.state.path +
+                                    "'; --fresh runs it again, and a new --turn-id makes it a "
+                                    "turn of its own"));
+  if (Error error = script.checkAgainst(session->record()))
+    return error;
+  if (Error error = checkSteps(graph, options.executors, dryRun))
+    return error;
+  if (Error error = applyValues())
+    return error;
+  if (Error error = dryRun ? Error::success() : session->checkValues())
+    return error;
+  bool resumes = journal && journal->resumes();
+  if (Error error = journal && !dryRun ? checkEarlierRun() : Error::success())
+    return error;
+
+  std::string scratch = newScratchPath();
+  if (journal && !dryRun)
+    journal->begin(scratch);
+  narrator.emplace(screen, *session, dryRun);
+  steps.emplace(loop, graph, options.executors, session->context(), options.stepTimeout, scratch);
+  return options.tracePath.empty() ? Error::success() : trace.open(options.tracePath, resumes);
+}
+
+Error Runner::restore() {
+  SessionOptions given = options.session;
+  if (!options.state.path.empty()) {
+    if (Error error = Journal::open(graph, options.state).moveInto(journal))
+      return error;
+    given.inherited = journal->takeInherited();
+  }
+  session.emplace(turn, std::move(given));
+  if (!journal)
+    return Error::success();
+  return journal->forEachEntry([&](StringRef json) {
+    Expected<LogEntry> entry = session->readEntry(json);
+    if (entry && entry->type == LogEntry::Type::Resolve)
+      script.noteReplayed(entry->node, entry->resolution);
+    return entry ? session->replay(*entry) : entry.takeError();
+  });
+}
+
+Error Runner::applyValues() {
+  NodeId openYes = script.findOpenYes(session->record());
+  for (const auto &[key, text, isSecret] : options.values) {
+    std::string json = jsonString(text);
+    if (openYes && session->wouldChange(key, json))
+      return failure(graph.describe(openYes) + " was asked while " + quote(key) +
+                     " had another value; run without its --answer, so that it is asked anew");
+    if (Error error = session->set(key, json, isSecret))
+      return failure(llvm::toString(std::move(error)) + "; --fresh starts the turn again");
+  }
+  return Error::success();
+}
+
+Error Runner::checkEarlierRun() {
+  if (std::string folder = journal->otherFolder(); !folder.empty())
+    return failure("this turn began in '" + folder +
+                   "'; resume it there, since its commands may have relative paths");
+  auto alive = llvm::find_if(journal->earlierGroups,
+                             [](const auto &entry) { return groupLives(entry.second); });
+  if (alive != journal->earlierGroups.end() && !journal->resumes())
+    return failure("step " + quote(alive->first) +
+                   " is still running from before, as process group " + Twine(alive->second));
+  // A run that was killed has left its folder. Its steps have opened their own files by now.
+  std::filesystem::path earlier = journal->earlierScratch;
+  std::error_code ignored;
+  if (StringRef(earlier.filename().string()).startswith(scratchPrefix))
+    std::filesystem::remove_all(earlier, ignored);
+  return Error::success();
+}
+
+} // namespace dialc

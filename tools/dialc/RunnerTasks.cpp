@@ -1,0 +1,111 @@
+// What a run does with each kind of task.
+#include "Basic/Text.h"
+#include "Commands/ShellWords.h"
+#include "Runner.h"
+#include "Terminal/Questions.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+
+void Runner::start(const ShowTask &task) { narrator->show(task); }
+
+void Runner::start(const AskTask &task) {
+  NodeId node = task.node;
+  std::optional<Resolution> scripted = script.take(node);
+  // Nothing comes of answering a suggestion that nothing observes.
+  bool matters = graph[node].kind != Tag::Suggest ||
+                 llvm::any_of(graph.yieldsOf(node),
+                              [&](const Yield &yield) { return graph[yield.event].isObserved(); });
+  if (!scripted && prompter && matters)
+    return prompter->ask(questionFor(graph, task, now, [this, node](auto typed) {
+      now = readClock();
+      answer(node, std::move(typed));
+    }));
+  narrator->show(task);
+  if (scripted)
+    narrator->showScripted(*scripted);
+  answer(node, std::move(scripted));
+}
+
+void Runner::answer(NodeId node, std::optional<Resolution> given) {
+  if (!given)
+    reasons[node] =
+        "it needs --answer " + shellQuote(graph.fullId(node)) + "=" + possibleAnswers(graph, node);
+  else if (Error error = session->answer(node, std::move(*given), now))
+    screen.printError(printable(llvm::toString(std::move(error))) + "\n");
+}
+
+void Runner::start(const BlockTask &task) {
+  auto then = [this, task](bool agreed) {
+    if (!agreed) {
+      reasons[task.node] = prompter ? "consent was not given"
+                                    : "it needs consent, at a terminal or by --allow " +
+                                          shellQuote(llvm::join(task.needsConsent, ","));
+      return;
+    }
+    std::optional<Resolution> scripted = script.take(task.node);
+    // The yes that the block waited on may have been taken back since.
+    if (Error error = session->permit(task.node, scripted ? std::optional(scripted->outcome)
+                                                          : std::nullopt))
+      screen.printError(printable(llvm::toString(std::move(error))) + "\n");
+  };
+  if (!task.needsConsent.empty() && prompter)
+    prompter->ask(consentFor(*session, task, options.executors, then));
+  else
+    then(task.needsConsent.empty());
+}
+
+void Runner::takeUpInterrupted(NodeId step) {
+  int group = journal->earlierGroups[graph.fullId(step)];
+  if (!options.retry)
+    reasons[step] = "it started earlier and never finished; --retry runs it again";
+  else if (groupLives(group))
+    reasons[step] = "its earlier run is still going, as process group " + std::to_string(group);
+  else
+    llvm::cantFail(session->retry(step));
+}
+
+void Runner::start(const StepTask &task) {
+  NodeId step = task.node;
+  if (task.interrupted)
+    return takeUpInterrupted(step);
+  // The journal must know of a step before the step can have any effect.
+  commit(true);
+  if (!stopReason.empty())
+    return;
+  if (prompter)
+    prompter->noteStep();
+  narrator->stepStarted(step);
+  if (dryRun) {
+    std::optional<Resolution> scripted = script.take(step);
+    return llvm::cantFail(session->pretend(step, scripted ? scripted->outcome
+                                                          : outcomeOn(graph, step, Side::Positive)));
+  }
+
+  trace.flush();
+  Expected<int> group = steps->start(task, [this, step](bool isError, StringRef bytes) {
+    narrator->stepOutput(step, isError, bytes);
+  });
+  if (!group)
+    return finishStep(step, {.problem = llvm::toString(group.takeError())});
+  if (journal)
+    journal->addProcess(step, *group);
+  commit(false);
+}
+
+void Runner::finishEndedSteps() {
+  for (const auto &[step, result] : steps->takeFinished())
+    finishStep(step, result);
+}
+
+void Runner::finishStep(NodeId step, const StepResult &result) {
+  narrator->stepEnded(step);
+  // A step that was cut short has not failed: what it did is unknown, as after a crash.
+  if (!stopReason.empty() && !result.problem.empty())
+    reasons[step] = result.problem;
+  else
+    llvm::cantFail(session->finish(step, result));
+}
+
+} // namespace dialc

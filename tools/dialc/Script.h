@@ -1,0 +1,39 @@
+// The `--answer` flags of `dialc run`.
+#pragma once
+
+#include "Session/Answers.h"
+#include "Session/Secrets.h"
+
+namespace dialc {
+
+class Script {
+public:
+  explicit Script(const Secrets &secrets) : secrets(secrets) {}
+
+  /// `flag` is ID=VALUE. A node that repeats takes its answers in order, and then keeps the last.
+  Error add(const Graph &graph, NodeIndex &index, StringRef flag, bool dryRun);
+
+  std::optional<Resolution> take(NodeId node);
+  /// Passes over an answer that the journal already has.
+  void noteReplayed(NodeId node, const Resolution &resolution);
+  /// After a replay: it is an error to answer differently what cannot be asked again.
+  Error checkAgainst(const Record &record) const;
+  /// Whether it answers a node that is still open.
+  bool hasNews(const Record &record) const;
+  /// A question that is still open, and to which it says yes.
+  NodeId findOpenYes(const Record &record) const;
+
+private:
+  struct Answers {
+    std::vector<Resolution> list;
+    size_t next = 0;
+  };
+
+  /// The earlier one may have been masked.
+  bool sameAnswer(const Resolution &given, const Resolution &earlier) const;
+
+  const Secrets &secrets;
+  std::map<NodeId, Answers> answers;
+};
+
+} // namespace dialc
