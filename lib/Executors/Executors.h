@@ -1,8 +1,8 @@
 // How the steps of each `env` are run.
 #pragma once
 
-#include "Session/Task.h"
 #include "Executors/Process.h"
+#include "Session/Task.h"
 
 namespace dialc {
 

@@ -1,5 +1,5 @@
-#include "IR/ContextKeys.h"
 #include "Executors/Executors.h"
+#include "IR/ContextKeys.h"
 
 namespace dialc {
 namespace {

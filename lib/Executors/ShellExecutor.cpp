@@ -1,6 +1,6 @@
 #include "Basic/ShellWords.h"
-#include "IR/ContextKeys.h"
 #include "Executors/Executors.h"
+#include "IR/ContextKeys.h"
 
 namespace dialc {
 namespace {

@@ -1,6 +1,6 @@
-#include "IR/ContextKeys.h"
 #include "Executors/Executors.h"
 #include "Executors/Sqlite.h"
+#include "IR/ContextKeys.h"
 
 #include <filesystem>
 

@@ -10,7 +10,8 @@ public:
   /// `scratch` is the path for a private folder, which is made when it is first needed.
   StepRunner(EventLoop &loop, const Graph &graph, const ExecutorOptions &options,
              const Context &context, double timeout, std::string scratch)
-      : loop(loop), graph(graph), options(options), context(context), timeout(timeout), scratch(std::move(scratch)) {}
+      : loop(loop), graph(graph), options(options), context(context), timeout(timeout),
+        scratch(std::move(scratch)) {}
   StepRunner(const StepRunner &) = delete;
   StepRunner &operator=(const StepRunner &) = delete;
   ~StepRunner() { removeScratch(); }

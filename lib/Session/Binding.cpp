@@ -49,9 +49,8 @@ bool Session::wouldChange(StringRef key, StringRef json) const {
 Error Session::set(StringRef key, StringRef json, bool isSecret) {
   if (key.empty() || checkJson(json))
     return failure("a value needs a key, and must be JSON");
-  auto yes = llvm::find_if(turn.resolutions, [&](const auto &entry) {
-    return isYes(graph[entry.first], entry.second);
-  });
+  auto yes = llvm::find_if(
+      turn.resolutions, [&](const auto &entry) { return isYes(graph[entry.first], entry.second); });
   if (yes != turn.resolutions.end() && wouldChange(key, json))
     return failure(graph.describe(yes->first) + " was answered while " + quote(key) +
                    " had another value, and a yes holds only for the values it was given under");
@@ -199,7 +198,8 @@ Expected<StepTask> Session::bind(NodeId step) {
     if (Error error = exactValue(reference).moveInto(task.values.emplace_back()))
       return error;
     jsons.push_back(task.values.back().json);
-    task.filled.append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
+    task.filled
+        .append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
         .append(textOfJson(jsons.back()));
   }
   task.filled += text.drop_front(copied);
@@ -209,8 +209,9 @@ Expected<StepTask> Session::bind(NodeId step) {
   bool hasOwnExecutor =
       options.ownEnvs.contains(std::string_view(valueOrDefault(*graph[step].item, "env"))) ||
       options.ownEnvs.contains(std::string_view(graph.envName(step)));
-  if (Error error = bindCommand(hasOwnExecutor ? Env::Other : graph[step].env, text, task.slots, jsons)
-                        .moveInto(task.command))
+  if (Error error =
+          bindCommand(hasOwnExecutor ? Env::Other : graph[step].env, text, task.slots, jsons)
+              .moveInto(task.command))
     return error;
   return task;
 }

@@ -15,13 +15,12 @@ struct FlawText {
   StringRef name, description;
 };
 
-constexpr FlawText flawTexts[] = {
-    {"", ""},
-    {"masked", "holds a secret, and so was not kept for a later run"},
-    {"cut", "was too long to keep whole; write it to a file instead"},
-    {"not-text", "is not UTF-8 text; write it to a file instead"},
-    {"incomplete", "was made from a value that was missing"},
-    {"pretended", "is known only in a real run"}};
+constexpr FlawText flawTexts[] = {{"", ""},
+                                  {"masked", "holds a secret, and so was not kept for a later run"},
+                                  {"cut", "was too long to keep whole; write it to a file instead"},
+                                  {"not-text", "is not UTF-8 text; write it to a file instead"},
+                                  {"incomplete", "was made from a value that was missing"},
+                                  {"pretended", "is known only in a real run"}};
 
 } // namespace
 
@@ -52,7 +51,8 @@ const Context::Entry *Context::find(StringRef key) const {
 const Context::Entry *Context::findVariable(StringRef name) const {
   const Entry *newest = nullptr;
   for (const auto &[key, entry] : entries)
-    if (key.size() + StringRef("DIAL_").size() == name.size() && variableFor(key) == name && (!newest || entry.setAt > newest->setAt))
+    if (key.size() + StringRef("DIAL_").size() == name.size() && variableFor(key) == name &&
+        (!newest || entry.setAt > newest->setAt))
       newest = &entry;
   return newest;
 }
@@ -78,7 +78,8 @@ std::map<std::string, std::optional<std::string>> Context::variables() const {
     auto [variable, isNew] = variables.try_emplace(variableFor(entry->first));
     std::string text = textOfJson(entry->second.value.json);
     size_t size = variable->first.size() + text.size();
-    if (isNew && entry->second.value.flaw == Flaw::None && size <= std::min(largest, room) && !StringRef(text).contains('\0')) {
+    if (isNew && entry->second.value.flaw == Flaw::None && size <= std::min(largest, room) &&
+        !StringRef(text).contains('\0')) {
       room -= size;
       variable->second = std::move(text);
     }

@@ -77,7 +77,8 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   if (object.find("exit"))
     entry.resolution.step = {numberAt<int>(object, "exit"),      object.stringAt("stdout").str(),
                              object.stringAt("stderr").str(),    object.stringAt("error").str(),
-                             object.stringAt("directory").str(), *flaw, object.find("timed-out") != nullptr};
+                             object.stringAt("directory").str(), *flaw,
+                             object.find("timed-out") != nullptr};
   return entry;
 }
 

@@ -27,8 +27,7 @@ std::vector<NodeId> Record::waiting() const {
   std::vector<NodeId> nodes;
   for (NodeId node : graph.allNodes()) {
     NodeId block = graph.blockOf(node);
-    if (scheduler.isPending(node) &&
-        graph[node].kind != Tag::Suggest &&
+    if (scheduler.isPending(node) && graph[node].kind != Tag::Suggest &&
         (block ? permitted.contains(block) : !permitted.contains(node)))
       nodes.push_back(node);
   }

@@ -61,8 +61,9 @@ std::vector<NodeId> Record::failures(ScopeId scope) const {
   std::vector<NodeId> nodes;
   IdRange<Node> range = graph[scope].nodes;
   // From the last, since a fallback usually stands after what it recovers.
-  for (const auto &[node, resolution] : llvm::reverse(llvm::make_range(
-           resolutions.lower_bound(NodeId(range.first)), resolutions.lower_bound(NodeId(range.limit)))))
+  for (const auto &[node, resolution] :
+       llvm::reverse(llvm::make_range(resolutions.lower_bound(NodeId(range.first)),
+                                      resolutions.lower_bound(NodeId(range.limit)))))
     if (graph[node].isCommand() && !resolution.isPositive() && !search.recovers(node))
       nodes.push_back(node);
   return nodes;

@@ -41,7 +41,8 @@ Resolution Session::masked(Resolution resolution) const {
 
 void Session::commit(LogEntry entry) {
   apply(entry);
-  entry.resolution = entry.type == Type::Secret ? Resolution() : masked(std::move(entry.resolution));
+  entry.resolution =
+      entry.type == Type::Secret ? Resolution() : masked(std::move(entry.resolution));
   log.push_back(std::move(entry));
 }
 

@@ -17,9 +17,6 @@ Scheduler::Scheduler(const Graph &graph, bool externalsHaveFired)
   for (EventId event : graph.outer().events)
     if (graph[event].external && externalsHaveFired)
       fire(event, NodeId());
-  for (const Alternative &alternative : graph.alternatives)
-    if (alternative.event == event)
-      fire(alternative.either, NodeId());
 }
 
 void Scheduler::enter(ScopeId scope) {

@@ -125,7 +125,8 @@ Error Session::answer(NodeId node, Resolution answer, Time now) {
     return failure(graph.describe(node) + " is not open");
   if (!outcomeNamed(graph, node, nameOf(graph, answer.outcome)))
     return failure(graph.describe(node) + " has no such outcome");
-  if (auto deadline = deadlineOf.find(node); deadline != deadlineOf.end() && deadline->second <= now)
+  if (auto deadline = deadlineOf.find(node);
+      deadline != deadlineOf.end() && deadline->second <= now)
     return failure("the time to answer " + graph.describe(node) + " has run out");
   resolve(node, std::move(answer));
   return Error::success();
@@ -140,7 +141,8 @@ BlockTask Session::offerBlock(NodeId block) {
       continue;
     task.steps.push_back(step);
     StringRef env = graph.envName(step);
-    if (llvm::none_of(options.allowedEnvs, [&](StringRef name) { return mainEnvName(name) == env; }))
+    if (llvm::none_of(options.allowedEnvs,
+                      [&](StringRef name) { return mainEnvName(name) == env; }))
       lacking.insert(env);
   }
   if (!options.dryRun && !consented.contains(block))
@@ -236,10 +238,10 @@ void Session::finishIfDone(NodeId block) {
   if (!scheduler.isDone(block))
     return;
   std::vector<NodeId> failed = turn.failures(graph[block].steps);
-  bool timedOut = llvm::any_of(
-      failed, [&](NodeId step) { 
+  bool timedOut = llvm::any_of(failed, [&](NodeId step) {
     const Resolution &ended = turn.resolutions[step];
-    return ended.step ? ended.step->timedOut : ended.outcome.kind == "timeout"; });
+    return ended.step ? ended.step->timedOut : ended.outcome.kind == "timeout";
+  });
   auto pretended = pretendedBlocks.extract(block);
   if (!failed.empty())
     resolve(block, {failureOf(graph, block, timedOut)});

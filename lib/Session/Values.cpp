@@ -114,7 +114,8 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson) {
       continue;
     filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
     std::string shown = textOfJson(value.json);
-    filled.text += inJson ? StringRef(jsonString(shown)).drop_front().drop_back() : StringRef(shown);
+    filled.text +=
+        inJson ? StringRef(jsonString(shown)).drop_front().drop_back() : StringRef(shown);
   }
   filled.text += text.drop_front(copied);
   return filled;

@@ -74,7 +74,7 @@ Error StateFile::problemOf(const Database &used) const {
 Error StateFile::openAndLock(Access access) {
   bool writes = access == Access::Write;
   // A migration puts another file in its place, perhaps while this waits for the lock.
-  for (struct stat opened {}, named{};
+  for (struct stat opened{}, named{};
        descriptor < 0 || stat(path.c_str(), &named) != 0 || named.st_ino != opened.st_ino;) {
     if (descriptor >= 0)
       ::close(descriptor);

@@ -50,7 +50,8 @@ void Narrator::show(const AskTask &task) { screen.print(present(graph, task.node
 
 void Narrator::showScripted(const Resolution &answer) {
   std::string json = screen.secrets.maskJson(answer.value.json);
-  screen.print("> " + printable(json.empty() ? answer.outcome.kind.str() : textOfJson(json)) + "\n");
+  screen.print("> " + printable(json.empty() ? answer.outcome.kind.str() : textOfJson(json)) +
+               "\n");
 }
 
 void Narrator::stepStarted(NodeId step) {
@@ -160,9 +161,7 @@ void Narrator::summarize(const WaitReasons &reasons, StringRef ending) {
     if (section->count > section->lines.size())
       text += label + std::to_string(section->count - section->lines.size()) + " more\n";
   }
-  screen.print(text +
-               screen.paint(Colour::Bold,
-                            Twine(dryRun ? "dry run " : "run ") + ending) +
+  screen.print(text + screen.paint(Colour::Bold, Twine(dryRun ? "dry run " : "run ") + ending) +
                ": " + countOf(ran.count, "step") + (dryRun ? " would run, " : " succeeded, ") +
                std::to_string(failed.count) + " failed, " + std::to_string(waiting.count) +
                " waiting, " + std::to_string(skipped.count) + " skipped\n");

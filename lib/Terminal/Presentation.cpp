@@ -2,8 +2,8 @@
 
 #include "Basic/Text.h"
 #include "IR/Payload.h"
-#include "Session/Answers.h"
 #include "Schema/Vocabulary.h"
+#include "Session/Answers.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 

@@ -49,7 +49,8 @@ void Prompter::showNext() {
     takeKeys(flushes ? TCSAFLUSH : TCSANOW);
     startReading<Prompter>(terminal.get());
   }
-  screen.showQuestion(question.text, "(still open) " + StringRef(question.text).split('\n').first.str());
+  screen.showQuestion(question.text,
+                      "(still open) " + StringRef(question.text).split('\n').first.str());
   screen.prompt = question.prompt;
   if (ended || !unread.empty())
     onRead(std::exchange(unread, {}));

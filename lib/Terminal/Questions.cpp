@@ -1,9 +1,9 @@
 #include "Terminal/Questions.h"
 
 #include "Basic/Text.h"
+#include "Schema/Vocabulary.h"
 #include "Session/Answers.h"
 #include "Terminal/Presentation.h"
-#include "Schema/Vocabulary.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -84,7 +84,8 @@ Question consentFor(const Session &session, const BlockTask &task, const Executo
     then(*agreed);
     return Error::success();
   };
-  return {.node = task.node, .text = text,
+  return {.node = task.node,
+          .text = text,
           .prompt = "Run " + Twine(task.steps.size() == 1 ? "it" : "them").str() + "? [y/N] ",
           .onLine = onLine,
           .onEndOfInput = [then] { then(false); },

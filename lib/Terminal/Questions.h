@@ -12,7 +12,7 @@ Question questionFor(const Graph &graph, const AskTask &task, Time now,
                      const std::function<void(std::optional<Resolution>)> &then);
 
 /// Shows the exact commands of the steps, and asks whether they may run.
-Question consentFor(const Session &session, const BlockTask &task,
-                    const ExecutorOptions &options, const std::function<void(bool)> &then);
+Question consentFor(const Session &session, const BlockTask &task, const ExecutorOptions &options,
+                    const std::function<void(bool)> &then);
 
 } // namespace dialc

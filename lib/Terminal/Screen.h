@@ -2,9 +2,9 @@
 #pragma once
 
 #include "Basic/Colour.h"
-#include "Terminal/Outbox.h"
 #include "IR/Graph.h"
 #include "Session/Secrets.h"
+#include "Terminal/Outbox.h"
 
 #include <map>
 

@@ -112,7 +112,7 @@ private:
       std::erase_if(options.values,
                     [key = key](const HostValue &value) { return value.key == key; });
       options.values.push_back({key.str(), text.str(), isSecret});
-      input.settings.options.suppliedKeys.push_back(key.str());
+      input.settings.options.suppliedKeys.insert(key.str());
       if (isSecret)
         options.session.secrets.add(key, text);
     }

@@ -104,8 +104,8 @@ void Runner::stop(StringRef reason) {
 
 void Runner::drainLog(bool mayHaveExpired) {
   for (LogEntry &entry : session->takeLog()) {
-    bool expired = mayHaveExpired && entry.type == LogEntry::Type::Resolve &&
-                   graph[entry.node].hasTimeout;
+    bool expired =
+        mayHaveExpired && entry.type == LogEntry::Type::Resolve && graph[entry.node].hasTimeout;
     if (expired && !(prompter && prompter->expire(entry.node)))
       screen.print("(" + printable(graph.describe(entry.node)) + " had no answer in time)\n");
     trace.add(entry);

@@ -46,8 +46,8 @@ void Runner::start(const BlockTask &task) {
     }
     std::optional<Resolution> scripted = script.take(task.node);
     // The yes that the block waited on may have been taken back since.
-    if (Error error = session->permit(task.node, scripted ? std::optional(scripted->outcome)
-                                                          : std::nullopt))
+    if (Error error =
+            session->permit(task.node, scripted ? std::optional(scripted->outcome) : std::nullopt))
       screen.printError(printable(llvm::toString(std::move(error))) + "\n");
   };
   if (!task.needsConsent.empty() && prompter)
@@ -79,8 +79,8 @@ void Runner::start(const StepTask &task) {
   narrator->stepStarted(step);
   if (dryRun) {
     std::optional<Resolution> scripted = script.take(step);
-    return llvm::cantFail(session->pretend(step, scripted ? scripted->outcome
-                                                          : outcomeOn(graph, step, Side::Positive)));
+    return llvm::cantFail(session->pretend(
+        step, scripted ? scripted->outcome : outcomeOn(graph, step, Side::Positive)));
   }
 
   trace.flush();

@@ -1,6 +1,6 @@
 #include "Command.h"
-#include "Files/Output.h"
 #include "Executors/Sqlite.h"
+#include "Files/Output.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

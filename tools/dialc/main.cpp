@@ -1,7 +1,7 @@
 #include "Basic/Speller.h"
 #include "Command.h"
-#include "Files/Output.h"
 #include "Executors/Sqlite.h"
+#include "Files/Output.h"
 
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Signals.h"
