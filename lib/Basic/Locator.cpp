@@ -38,6 +38,7 @@ Position Locator::advance(Position position, size_t from, size_t to) const {
   size_t lineStart = countLines(from, to, position.line);
   if (lineStart > from)
     position = {position.line};
+  position.byteColumn += to - lineStart;
   for (unsigned char byte : text.slice(lineStart, to)) {
     unsigned starts = isContinuationByte(static_cast<char>(byte)) ? 0 : 1;
     position.column += starts;

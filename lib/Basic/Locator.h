@@ -13,6 +13,7 @@ struct Position {
   uint32_t line = 1;
   uint32_t column = 1; ///< In code points.
   uint32_t utf16Column = 1;
+  uint32_t byteColumn = 1;
 };
 
 /// Reads only as far as it is asked, and answers in constant time however long a line is.

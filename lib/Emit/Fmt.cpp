@@ -47,6 +47,11 @@ std::vector<Item> wrap(const Item &first, const Item &last, StringRef source) {
 
 } // namespace
 
+bool stopsFormatting(const Diagnostic &diagnostic) {
+  return makesUnreadable(diagnostic.code) || diagnostic.code == Code::NoDial ||
+         diagnostic.code == Code::UnknownElement || diagnostic.code == Code::MisplacedElement;
+}
+
 std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, bool wrapActs,
                             function_ref<bool(StringRef)> canEncode, Diagnostics &diagnostics) {
   std::vector<const Item *> elements;

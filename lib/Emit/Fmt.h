@@ -5,6 +5,9 @@
 
 namespace dialc {
 
+/// The faults after which the tree may not be what the author meant.
+bool stopsFormatting(const Diagnostic &diagnostic);
+
 /// The source with each of the envelopes rewritten, and the prose around them as it was. With
 /// `wrapActs`, several acts that stand together with no envelope get one, to be one XML document.
 std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, bool wrapActs,

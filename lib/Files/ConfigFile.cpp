@@ -1,6 +1,5 @@
 #include "Files/ConfigFile.h"
 
-#include "Files/Input.h"
 #include "Files/Paths.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -16,12 +15,12 @@ std::string findConfig(StringRef folder) {
   return {};
 }
 
-Error loadConfig(StringRef path, Config &config) {
-  Expected<Source> source = readText(path);
+Error loadConfig(StringRef path, Config &config, TextReader read) {
+  Expected<Source> source = read(path);
   if (!source)
     return source.takeError();
   config.root = withSlash(llvm::sys::path::parent_path(absolutePath(path)));
-  return parseConfig(*source, readText, config);
+  return parseConfig(*source, read, config);
 }
 
 } // namespace dialc

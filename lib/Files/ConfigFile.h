@@ -1,6 +1,7 @@
 // Finds and reads .dialc.toml.
 #pragma once
 
+#include "Files/Input.h"
 #include "Frontend/Config.h"
 
 namespace dialc {
@@ -8,6 +9,7 @@ namespace dialc {
 /// The nearest .dialc.toml at or above the folder; empty if there is none.
 std::string findConfig(StringRef folder = ".");
 
-Error loadConfig(StringRef path, Config &config);
+/// `read` gives the file, and each that it names.
+Error loadConfig(StringRef path, Config &config, TextReader read = readText);
 
 } // namespace dialc

@@ -32,6 +32,7 @@ struct AttributeRule {
   StringRef defaultValue;
   /// Null for a plain string.
   const ValueType *type;
+  StringRef documentation;
 };
 
 struct ElementRule {
@@ -39,6 +40,7 @@ struct ElementRule {
   StringRef name;
   ArrayRef<AttributeRule> attributes;
   ArrayRef<Tag> children;
+  StringRef documentation;
 
   const AttributeRule *find(StringRef attribute) const {
     for (const AttributeRule &rule : attributes)

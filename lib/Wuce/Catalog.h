@@ -51,10 +51,10 @@ public:
   /// The entries for one action, which differ in their keys.
   std::vector<const Entry *> entriesFor(StringRef domain, StringRef type) const;
 
-private:
   /// Calls `visit` in order of precedence, until it returns true.
   void search(function_ref<bool(const Entry &)> visit) const;
 
+private:
   std::vector<Entry> added;
 };
 

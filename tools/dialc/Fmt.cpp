@@ -6,12 +6,6 @@
 namespace dialc {
 namespace {
 
-/// The faults after which the tree may not be what the author meant.
-bool stopsFormatting(const Diagnostic &diagnostic) {
-  return makesUnreadable(diagnostic.code) || diagnostic.code == Code::NoDial ||
-         diagnostic.code == Code::UnknownElement || diagnostic.code == Code::MisplacedElement;
-}
-
 /// Leaves only the diagnostics that stand in the way.
 std::string format(Compilation &compilation) {
   const Source &source = compilation.source;

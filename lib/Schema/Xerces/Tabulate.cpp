@@ -33,6 +33,14 @@ void require(bool holds, const Twine &rule) {
     llvm::report_fatal_error("a schema breaks a rule of the tables: " + rule, false);
 }
 
+std::string documentationOf(const XSAnnotation *annotation) {
+  require(annotation, "each element and attribute has a line of documentation");
+  return StringRef(narrow(annotation->getAnnotationString()))
+      .split("documentation>")
+      .second.split("</")
+      .first.str();
+}
+
 using Facet = XSSimpleTypeDefinition;
 
 /// The facets that the type adds to its base.
@@ -128,13 +136,9 @@ private:
     if (auto known = types.find(typeName); known != types.end())
       return known->second;
 
-    std::string expected;
-    if (XSAnnotationList *annotations = type.getAnnotations();
-        annotations && annotations->size() > 0)
-      expected = StringRef(narrow(annotations->elementAt(0)->getAnnotationString()))
-                     .split("documentation>")
-                     .second.split("</")
-                     .first;
+    XSAnnotationList *annotations = type.getAnnotations();
+    std::string expected =
+        annotations && annotations->size() > 0 ? documentationOf(annotations->elementAt(0)) : "";
     std::vector<std::string> choices;
     StringList *enumeration = type.getLexicalEnumeration();
     for (XMLSize_t index = 0; enumeration && index < enumeration->size(); ++index)
@@ -159,16 +163,18 @@ private:
     for (XMLSize_t index = 0; uses && index < uses->size(); ++index) {
       XSAttributeUse &use = *uses->elementAt(index);
       std::string attribute = narrow(use.getAttrDeclaration()->getName());
-      byName[attribute] = "{" + jsonString(attribute) +
-                          (use.getRequired() ? ", true, " : ", false, ") +
-                          jsonString(narrow(use.getConstraintValue())) + ", " +
-                          typeOf(*use.getAttrDeclaration()->getTypeDefinition()) + "}";
+      byName[attribute] =
+          "{" + jsonString(attribute) + (use.getRequired() ? ", true, " : ", false, ") +
+          jsonString(narrow(use.getConstraintValue())) + ", " +
+          typeOf(*use.getAttrDeclaration()->getTypeDefinition()) + ", " +
+          jsonString(documentationOf(use.getAttrDeclaration()->getAnnotation())) + "}";
     }
     std::vector<std::string> attributes;
     llvm::append_range(attributes, llvm::make_second_range(byName));
     return "{" + jsonString(narrow(element.getName())) + ", " +
            define("AttributeRule", "[]", attributes) + ", " +
-           define("Tag", "[]", childrenOf(type)) + "}";
+           define("Tag", "[]", childrenOf(type)) + ", " +
+           jsonString(documentationOf(element.getAnnotation())) + "}";
   }
 
   static std::vector<std::string> childrenOf(XSComplexTypeDefinition &type) {
