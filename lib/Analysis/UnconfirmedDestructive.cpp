@@ -1,6 +1,6 @@
 // unconfirmed-destructive
-#include "Analysis/DestructiveForms.h"
 #include "Analysis/Pass.h"
+#include "Commands/Command.h"
 #include "IR/Consent.h"
 #include "Schema/Vocabulary.h"
 #include "Syntax/TextValue.h"
@@ -48,9 +48,11 @@ void checkUnconfirmedDestructive(const PassContext &context) {
   for (NodeId step : graph.allSteps()) {
     NodeId block = graph[graph[step].scope].block;
     const Item &item = *graph[step].item;
-    if (unasked.live[block] && unasked.live[step])
-      if (auto command = findDestructive(valueOrDefault(item, "env"), textValue(item, buffer)))
-        report(context, block, step, *command);
+    if (!unasked.live[block] || !unasked.live[step])
+      continue;
+    StringRef text = textValue(item, buffer);
+    if (auto found = inspectCommand(envNamed(valueOrDefault(item, "env")), text, {}).destructive)
+      report(context, block, step, text.slice(found->begin, found->end));
   }
 }
 

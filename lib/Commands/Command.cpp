@@ -1,17 +1,25 @@
 #include "Commands/Command.h"
 
+#include "Commands/Destructive.h"
+#include "Commands/Http.h"
+#include "Commands/Python.h"
+#include "Commands/Slots.h"
+#include "Commands/Sql.h"
+
 namespace dialc {
 
-CommandFacts inspectCommand(Env env, StringRef /*text*/, ArrayRef<Slot> /*slots*/) {
+CommandFacts inspectCommand(Env env, StringRef text, ArrayRef<Slot> slots) {
   switch (env) {
   case Env::Shell:
-
+    if (std::optional<StringRef> found = findDestructiveShell(text))
+      return {.destructive = rangeIn(text, *found)};
+    break;
   case Env::Python:
-
+    return inspectPython(text, slots);
   case Env::Sql:
-
+    return inspectSql(text, slots);
   case Env::Http:
-
+    return inspectHttp(text, slots);
   case Env::Other:
     break;
   }
@@ -19,9 +27,22 @@ CommandFacts inspectCommand(Env env, StringRef /*text*/, ArrayRef<Slot> /*slots*
 }
 
 Expected<BoundCommand> bindCommand(Env env, StringRef text, ArrayRef<Slot> slots,
-                                   ArrayRef<std::string> /*values*/) {
-  if (!slots.empty() && env != Env::Other)
-    return failure("a value cannot be bound in this env");
+                                   ArrayRef<std::string> values) {
+  assert(slots.size() == values.size());
+  switch (env) {
+  case Env::Shell:
+    if (!slots.empty())
+      return failure("a value cannot be bound in this env");
+    break;
+  case Env::Python:
+    return bindPython(text, slots, values);
+  case Env::Sql:
+    return bindSql(text, slots, values);
+  case Env::Http:
+    return bindHttp(text, slots, values);
+  case Env::Other:
+    break;
+  }
   return BoundCommand{text.str()};
 }
 

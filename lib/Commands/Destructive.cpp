@@ -1,9 +1,8 @@
-#include "Analysis/DestructiveForms.h"
+#include "Commands/Destructive.h"
 
-#include "Analysis/Statements.h"
 #include "Basic/ShellWords.h"
 #include "Basic/Text.h"
-#include "Syntax/Json.h"
+#include "Commands/Sql.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -191,37 +190,15 @@ std::optional<StringRef> findInShell(StringRef text, int depth) {
   return std::nullopt;
 }
 
+} // namespace
+
 bool isListed(StringRef kind, StringRef word) {
   return llvm::any_of(formsOf(kind),
                       [&](const Form &form) { return word.equals_insensitive(form.start[0]); });
 }
 
-std::optional<StringRef> findInHttp(StringRef text) {
-  if (text.startswith("curl"))
-    return findInShell(text, 0);
-  JsonValue descriptor;
-  bool described = text.startswith("{") && !readJson(text, 1, descriptor);
-  if (isListed("http", described ? descriptor.stringAt("method") : text.take_until(isBlank)))
-    return described ? text : text.take_until(isLineEnd);
-  return std::nullopt;
-}
+std::optional<StringRef> findDestructiveSql(StringRef text) { return findInSql(text); }
 
-} // namespace
-
-std::optional<StringRef> findDestructive(StringRef env, StringRef text) {
-  if (env == "shell" || env == "bash" || env == "sh")
-    return findInShell(text, 0);
-  if (env == "sql")
-    return findInSql(text);
-  if (env == "http")
-    return findInHttp(text);
-  std::optional<StringRef> found;
-  if (env == "python")
-    forEachPythonCall(text, [&](StringRef name) {
-      if (!found && isListed("python", name))
-        found = name;
-    });
-  return found;
-}
+std::optional<StringRef> findDestructiveShell(StringRef text) { return findInShell(text, 0); }
 
 } // namespace dialc

@@ -1,0 +1,66 @@
+// Reads an `http` step, in any of its three forms, as one request.
+#pragma once
+
+#include "Commands/Command.h"
+
+namespace dialc {
+
+struct HttpHeader {
+  std::string name, value;
+};
+
+inline namespace http {
+
+/// Nothing in it names a local file.
+struct HttpRequest {
+  std::string method, url;
+  std::vector<HttpHeader> headers;
+  std::optional<std::string> body;
+  /// The body's type, if no header gives one.
+  std::string defaultType = "application/x-www-form-urlencoded";
+  /// USER:PASSWORD, or empty.
+  std::string login;
+  /// In seconds; 0 is no limit.
+  double timeLimit = 0, connectTimeLimit = 0;
+  bool followsRedirects = true;
+  bool showsHeaders = false;
+  bool acceptsCompression = false;
+  bool verifiesServer = true;
+  /// A curl line has curl's defaults, and so does not take a body for JSON by its look.
+  bool isCurlLine = false;
+
+  const HttpHeader *findHeader(StringRef name) const;
+};
+
+} // namespace http
+
+/// The text's slots must have been replaced by markers, which stay in the request as they are.
+std::optional<Finding> readHttpRequest(StringRef text, HttpRequest &request);
+
+/// `{{dialc_1}}` stands for the first slot.
+std::string markerName(size_t slot);
+
+struct Marker {
+  Range range;
+  size_t slot;
+};
+
+std::optional<Marker> findMarker(StringRef text, size_t from = 0);
+
+/// The text with each marker replaced. `inString` says whether it stands in a JSON string.
+std::string replaceMarkers(StringRef text,
+                           function_ref<std::string(const Marker &, bool inString)> replacement);
+
+/// Leaves only letters, digits, `-._~` and the bytes of `kept` as they are.
+std::string percentEncode(StringRef text, StringRef kept = {});
+
+/// Whether the text could be a header's value: it has no control character but the tab.
+bool fitsInHeader(StringRef text);
+bool isHeaderLine(StringRef line);
+/// `line` is `Name: value`.
+HttpHeader splitHeader(StringRef line);
+
+/// The part of readHttpRequest that reads `curl …`.
+std::optional<Finding> readCurlLine(StringRef text, HttpRequest &request);
+
+} // namespace dialc

@@ -1,0 +1,24 @@
+// What the SQL, Python and HTTP readers share in dealing with slots.
+#pragma once
+
+#include "Commands/Command.h"
+
+namespace dialc {
+
+/// The place of `part`, which is a view of `text`.
+inline Range rangeIn(StringRef text, StringRef part) {
+  return Range(part.begin() - text.begin(), part.end() - text.begin());
+}
+
+ArrayRef<Slot> slotsWithin(ArrayRef<Slot> slots, Range range);
+
+/// A JSON string's content, or any other value as it is written.
+std::string valueText(StringRef json);
+
+/// The first fault or unsafe slot, as the reason why a command cannot be bound.
+Error refuseToBind(const CommandFacts &facts);
+
+/// Reports each `$DIAL_NAME`, for an env in which nothing expands variables.
+void reportContextVariables(StringRef text, CommandFacts &facts);
+
+} // namespace dialc

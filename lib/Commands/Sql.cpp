@@ -1,0 +1,316 @@
+#include "Commands/Sql.h"
+
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+#include "Commands/Destructive.h"
+#include "Commands/Slots.h"
+#include "Commands/SqlLexer.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+namespace {
+
+using Kind = SqlToken::Kind;
+using Tokens = ArrayRef<SqlToken>;
+
+/// The first quote, comment or bracket that is not closed, or closer that was not opened.
+std::optional<Finding> findImbalance(StringRef text, SqlDialect dialect) {
+  std::optional<Finding> found;
+  auto report = [&](StringRef part, const Twine &message, StringRef help) {
+    if (!found)
+      found = {rangeIn(text, part), message.str(), help.str()};
+  };
+  splitSql(text, dialect, {}, [&](Tokens tokens) {
+    SmallVector<StringRef, 8> open;
+    for (const SqlToken &token : tokens) {
+      if (token.kind == Kind::Unclosed && token.text.startswith("/*"))
+        report(token.text.take_front(2), "this SQL comment never ends", "close it with */");
+      else if (token.kind == Kind::Unclosed)
+        report(token.text.take_front(), "this SQL quote is never closed",
+               "close it; within a string, write an apostrophe twice: 'it''s'");
+      else if (token.isOneOf({"(", "["}))
+        open.push_back(token.text);
+      else if (token.isOneOf({")", "]"}) &&
+               (open.empty() || open.pop_back_val() != (token.is(")") ? "(" : "[")))
+        report(token.text, quote(token.text) + " closes nothing in this SQL",
+               "remove it, or add the bracket that it closes");
+    }
+    if (!open.empty())
+      report(open.back(), quote(open.back()) + " is never closed in this SQL",
+             "add the closing bracket");
+  });
+  return found;
+}
+
+/// A step does not say which database it is for, so it is taken for one that can read it.
+SqlDialect likelyDialect(StringRef text) {
+  return findImbalance(text, SqlDialect::Postgres) && !findImbalance(text, SqlDialect::Sqlite)
+             ? SqlDialect::Sqlite
+             : SqlDialect::Postgres;
+}
+
+/// Finds the slots of one statement that stand where SQL takes no value.
+class SlotChecker {
+public:
+  SlotChecker(StringRef text, ArrayRef<Slot> slots, Tokens tokens, CommandFacts &facts)
+      : text(text), slots(slots), tokens(tokens), facts(facts) {}
+
+  void check() {
+    // Whether each open bracket holds a query; in any other, FROM belongs to a function's call.
+    SmallVector<bool, 8> isQuery = {!tokens.front().is("copy")};
+    for (index = 0; index < tokens.size(); ++index) {
+      const SqlToken &token = tokens[index];
+      if (token.is("("))
+        isQuery.push_back(near(1).isOneOf({"select", "delete", "with"}));
+      else if (token.is(")") && isQuery.size() > 1)
+        isQuery.pop_back();
+      for (const Slot &slot : slotsWithin(slots, rangeIn(text, token.text)))
+        checkSlot(slot, isQuery.back());
+    }
+  }
+
+private:
+  SqlToken near(ptrdiff_t distance) const {
+    size_t at = index + distance;
+    return at < tokens.size() ? tokens[at] : SqlToken{};
+  }
+
+  bool touches(ptrdiff_t side) const {
+    StringRef own = tokens[index].text;
+    SqlToken other = near(side);
+    return (other.kind == Kind::Word || other.kind == Kind::Slot || other.is(".")) &&
+           (other.text.end() == own.begin() || other.text.begin() == own.end());
+  }
+
+  bool isCodeString() const {
+    return tokens.front().is("do") || near(-1).isOneOf({"execute", "program"}) ||
+           (near(-1).is("as") && createsRoutine(tokens)) ||
+           (near(-1).is("(") && near(-2).isOneOf({"query_to_xml", "ts_stat"})) ||
+           (near(-1).isOneOf({"(", ","}) && (near(-2).isOneOf({"dblink", "dblink_exec"}) ||
+                                             near(-4).isOneOf({"dblink", "dblink_exec"})));
+  }
+
+  bool isName(bool inQuery) const {
+    SqlToken before = near(-1);
+    return touches(-1) || touches(1) ||
+           before.isOneOf({"join", "into", "update", "table", "truncate", "exists", "column",
+                           "database", "::"}) ||
+           (before.is("from") && inQuery && !near(-2).is("distinct")) ||
+           (before.is("set") && near(1).is("=")) ||
+           (before.is("by") && near(-2).isOneOf({"order", "group", "partition"}));
+  }
+
+  bool isClause() const {
+    bool endsClause = index + 1 == tokens.size() ||
+                      near(1).isOneOf({")", "order", "group", "limit", "returning"});
+    return index == 0 || near(-1).isOneOf({"explain", "analyze", "in"}) ||
+           (near(-1).isOneOf({"where", "having"}) && endsClause);
+  }
+
+  /// `X'…'`, or an E string with a numbered escape.
+  bool isEncodedString() const {
+    const SqlToken &token = tokens[index];
+    if (token.text.startswith_insensitive("e")) {
+      for (size_t at = token.content.find('\\'); at != npos; at = token.content.find('\\', at + 2))
+        if (StringRef("01234567xuU").contains(token.content[at + 1]))
+          return true;
+    }
+    return near(-1).text.end() == token.text.begin() &&
+           (near(-1).isOneOf({"x", "b", "n"}) || (near(-1).is("&") && near(-2).is("u")));
+  }
+
+  void checkSlot(const Slot &slot, bool inQuery) {
+    Kind kind = tokens[index].kind;
+    std::string written = text.slice(slot.range.begin, slot.range.end).str();
+    auto report = [&](StringRef role, const Twine &help) {
+      facts.unsafeSlots.push_back({slot.range, written + " would be " + role.str(), help.str()});
+    };
+    if (kind != Kind::Identifier && isCodeString()) {
+      if (!slot.isNumber)
+        report("code that the database runs",
+               "use the value in a plain statement, or pass it to a function as an argument");
+    } else if (kind == Kind::String && isEncodedString()) {
+      report("part of an encoded string", "join it to the string with ||");
+    } else if (kind == Kind::Slot && isName(inQuery)) {
+      report("a name in the SQL", "put the whole name in double quotes, as \"" + written + "\"");
+    } else if (kind == Kind::Slot && isClause()) {
+      report("SQL code", "write the SQL out, and use a reference for each single value, as in "
+                         "WHERE id = " +
+                             written);
+    }
+  }
+
+  StringRef text;
+  ArrayRef<Slot> slots;
+  Tokens tokens;
+  CommandFacts &facts;
+  size_t index = 0;
+};
+
+/// What a piece of a string or of a quoted name stands for.
+std::string unquote(const SqlToken &token, StringRef piece) {
+  char closer = token.text.back();
+  bool backslashEscapes = token.text.startswith_insensitive("e");
+  if (closer == '$' || closer == ']')
+    return piece.str();
+  std::string result;
+  for (size_t at = 0; at < piece.size(); ++at) {
+    if (backslashEscapes && piece[at] == '\\') {
+      if (++at == piece.size())
+        break;
+      size_t letter = StringRef("bfnrt").find(piece[at]);
+      result += letter == npos ? piece[at] : "\b\f\n\r\t"[letter];
+    } else {
+      result += piece[at];
+      at += piece[at] == closer ? 1 : 0;
+    }
+  }
+  return result;
+}
+
+/// Gathers the words of the statements that one written statement would run.
+class StatementReader {
+public:
+  using Visit = function_ref<void(ArrayRef<StringRef>)>;
+
+  /// `depth` counts the strings of code that the text is inside.
+  static void read(StringRef text, unsigned depth, Visit visit) {
+    constexpr unsigned maxDepth = 4;
+    if (depth <= maxDepth)
+      splitSql(text, likelyDialect(text), {}, [&](Tokens tokens) {
+        if (!createsRoutine(tokens))
+          StatementReader(depth, visit).readStatement(tokens);
+      });
+  }
+
+private:
+  StatementReader(unsigned depth, Visit visit) : depth(depth), visit(visit) {}
+
+  static Tokens skipExplainAnalyze(Tokens tokens) {
+    if (!tokens.front().is("explain"))
+      return tokens;
+    Tokens options = tokens.take_until([](const SqlToken &token) {
+      return token.isOneOf({"select", "insert", "update", "delete", "merge", "with", "create"});
+    });
+    bool runs = llvm::any_of(options, [](const SqlToken &token) {
+      return token.isOneOf({"analyze", "analyse"});
+    });
+    return runs ? tokens.drop_front(options.size()) : Tokens();
+  }
+
+  SqlToken firstWord() const {
+    return {Kind::Word, words.size() > starts.back() ? words[starts.back()] : StringRef()};
+  }
+
+  void finish() {
+    if (words.size() > starts.back())
+      visit(ArrayRef<StringRef>(words).drop_front(starts.back()));
+    words.truncate(starts.back());
+  }
+
+  /// Whether the word ends what PL/pgSQL puts before a statement, such as `IF … THEN`.
+  bool endsControl(const SqlToken &token) const {
+    return depth > 0 && token.isOneOf({"begin", "then", "else", "loop"}) &&
+           (firstWord().text.empty() ||
+            firstWord().isOneOf({"if", "elsif", "case", "when", "for", "foreach", "while",
+                                 "exception", "declare"}));
+  }
+
+  void readStatement(Tokens tokens) {
+    bool afterParentheses = false;
+    bool codeFollows = false;
+    for (const SqlToken &token : skipExplainAnalyze(tokens)) {
+      bool endsWith = std::exchange(afterParentheses, token.is(")")) && firstWord().is("with") &&
+                      !token.is("as");
+      if (token.is("(")) {
+        starts.push_back(words.size());
+      } else if (token.isOneOf({")", ";"})) {
+        finish();
+        if (token.is(")") && starts.size() > 1)
+          starts.pop_back();
+      } else if (token.kind == Kind::String && std::exchange(codeFollows, false)) {
+        read(token.content, depth + 1, visit);
+      } else if (endsControl(token)) {
+        words.truncate(starts.back());
+      } else if (token.kind == Kind::Word) {
+        if (endsWith)
+          words.truncate(starts.back());
+        codeFollows |= firstWord().text.empty() && token.is(depth == 0 ? "do" : "execute");
+        words.push_back(token.text);
+      }
+    }
+    finish();
+  }
+
+  unsigned depth;
+  Visit visit;
+  SmallVector<StringRef, 32> words;
+  /// Where in `words` the statement, and each open parenthesis, begins.
+  SmallVector<size_t> starts = {0};
+};
+
+} // namespace
+
+void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)> visit) {
+  StatementReader::read(text, 0, visit);
+}
+
+CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots) {
+  CommandFacts facts;
+  SqlDialect dialect = SqlDialect::Postgres;
+  if (text.startswith("```")) {
+    facts.faults.push_back({{0, 3}, "a Markdown fence is no SQL", "remove the fence's two lines"});
+  } else if (std::optional<Finding> fault = findImbalance(text, dialect)) {
+    dialect = likelyDialect(text);
+    if (dialect == SqlDialect::Postgres)
+      facts.faults.push_back(std::move(*fault));
+  }
+  if (facts.faults.empty() && !slots.empty())
+    splitSql(text, dialect, slots,
+             [&](Tokens tokens) { SlotChecker(text, slots, tokens, facts).check(); });
+  reportContextVariables(text, facts);
+  if (std::optional<StringRef> found = findDestructiveSql(text))
+    facts.destructive = rangeIn(text, *found);
+  return facts;
+}
+
+Expected<BoundCommand> bindSql(StringRef text, ArrayRef<Slot> slots, ArrayRef<std::string> values) {
+  if (slots.empty())
+    return BoundCommand{text.str()};
+  if (Error error = refuseToBind(inspectSql(text, slots)))
+    return error;
+  auto valueOf = [&](const Slot &slot) { return values[&slot - slots.data()]; };
+  auto filledIn = [&](const SqlToken &token, ArrayRef<Slot> inside) {
+    Range rest = rangeIn(text, token.content);
+    std::string filled;
+    for (const Slot &slot : inside) {
+      filled += unquote(token, text.slice(rest.begin, slot.range.begin)) + valueText(valueOf(slot));
+      rest.begin = slot.range.end;
+    }
+    return jsonString(filled + unquote(token, text.slice(rest.begin, rest.end)));
+  };
+  BoundCommand bound;
+  size_t copied = 0;
+  splitSql(text, likelyDialect(text), slots, [&](Tokens tokens) {
+    for (const SqlToken &token : tokens) {
+      Range range = rangeIn(text, token.text);
+      ArrayRef<Slot> inside = slotsWithin(slots, range);
+      if (inside.empty())
+        continue;
+      bool isBare = token.kind == Kind::Slot;
+      std::string name = "dialc_" + std::to_string(bound.values.size() + 1);
+      std::string mark = isBare ? "" : (token.kind == Kind::String ? "'" : "\"");
+      bound.text += text.slice(std::exchange(copied, range.end), range.begin);
+      bound.text += (StringRef(bound.text).endswith(":") ? " :" : ":") + mark + name + mark;
+      bound.values.push_back({name, isBare ? valueOf(inside.front()) : filledIn(token, inside)});
+    }
+  });
+  bound.text += text.substr(copied);
+  for (const BoundValue &value : bound.values)
+    if (StringRef(valueText(value.json)).contains('\0'))
+      return failure("a value holds a NUL, which SQL text cannot");
+  return bound;
+}
+
+} // namespace dialc

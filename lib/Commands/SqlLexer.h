@@ -1,0 +1,47 @@
+// Splits SQL into tokens and statements, as SQLite or PostgreSQL does.
+#pragma once
+
+#include "Commands/Command.h"
+
+namespace dialc {
+
+enum class SqlDialect : uint8_t { Postgres, Sqlite };
+
+struct SqlToken {
+  enum class Kind : uint8_t {
+    Word,
+    /// `'…'`, `E'…'` or `$tag$…$tag$`.
+    String,
+    /// `"…"`, or one of SQLite's other quoted names.
+    Identifier,
+    /// `:name`, `:'name'` or `:"name"`; on SQLite also `?`, `@name` and `$name`.
+    Parameter,
+    Slot,
+    Symbol,
+    /// A quote or a comment that never ends.
+    Unclosed
+  };
+  Kind kind = Kind::Symbol;
+  /// A view of the input.
+  StringRef text;
+  /// What stands between its quotes, or a parameter's name.
+  StringRef content;
+
+  /// Whether it is this keyword, in any case, or this symbol.
+  bool is(StringRef wanted) const {
+    return (kind == Kind::Word || kind == Kind::Symbol) && text.equals_insensitive(wanted);
+  }
+  bool isOneOf(std::initializer_list<StringRef> wanted) const {
+    return llvm::any_of(wanted, [&](StringRef each) { return is(each); });
+  }
+};
+
+/// Calls `visit` with the tokens of each statement that has any, less its comments and its `;`. The
+/// body of a trigger or a function stays in its statement.
+void splitSql(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots,
+              function_ref<void(ArrayRef<SqlToken>)> visit);
+
+/// Whether the statement creates a trigger, a function or a procedure.
+bool createsRoutine(ArrayRef<SqlToken> statement);
+
+} // namespace dialc
