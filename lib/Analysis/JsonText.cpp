@@ -1,15 +1,34 @@
 #include "Analysis/JsonText.h"
 
 #include "Basic/Text.h"
+#include "IR/Calls.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
+namespace {
+
+const Item *actAfter(const Item &item, const Item &envelope) {
+  const Item *next = item.descendants().end();
+  while (next < envelope.descendants().end() && !isAct(next->tag))
+    next = next->descendants().end();
+  return next < envelope.descendants().end() ? next : nullptr;
+}
+
+} // namespace
 
 void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
   std::string buffer;
+  // The pass HostCalls checks these.
+  const Item *arguments = nullptr;
   for (const Item &item : envelope.descendants()) {
+    if (item.tag == Tag::Suggest || item.tag == Tag::Step)
+      arguments = callOf(item, item.tag == Tag::Suggest ? actAfter(item, envelope) : nullptr)
+                      .value_or(Call())
+                      .holder;
+    if (&item == arguments)
+      continue;
     bool isPayload = item.tag == Tag::Payload;
     if ((isPayload ? !isJsonPayload(item) : item.tag != Tag::Declare) || item.boundsGuessed)
       continue;

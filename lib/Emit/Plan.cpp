@@ -3,6 +3,7 @@
 #include "Basic/Locator.h"
 #include "Basic/Parallel.h"
 #include "IR/Activation.h"
+#include "IR/Calls.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
 #include "Syntax/Json.h"
@@ -130,6 +131,10 @@ private:
     json.key("line").number(lineNumbers[id]);
     json.key("stage").number(stages[id]);
     writeNodeContent(json, node);
+    if (std::optional<Call> call = callOf(graph, id))
+      json.key("arguments").raw(argumentsOf(*call));
+    if (declaresArguments(graph, id))
+      json.key("argumentsOf").string(ids[NodeId(id.index - 1)]);
     json.key("observe").array([&] {
       for (const Observe &observe : graph.observesOf(id))
         json.string(graph[observe.event].name);

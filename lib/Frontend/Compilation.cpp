@@ -109,8 +109,9 @@ private:
   void addGraph(const Item &envelope, Language language, Validator &validator,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
-    if (!result.externals.empty() || !declared.empty()) {
+    if (!result.externals.empty() || !declared.empty() || isMarkdown) {
       extended = settings.options;
+      extended->isExample = isMarkdown;
       llvm::append_range(extended->externals,
                          llvm::concat<const std::string>(result.externals, declared));
     }

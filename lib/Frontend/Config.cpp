@@ -2,6 +2,7 @@
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
+#include "Host/Description.h"
 #include "IR/Words.h"
 
 #include "llvm/Support/Path.h"
@@ -49,6 +50,7 @@ private:
                                            {"severity", true, &ConfigReader::readSeverity},
                                            {"externals", true, &ConfigReader::readExternals},
                                            {"words", true, &ConfigReader::readWords},
+                                           {"host", true, &ConfigReader::readHost},
                                            {"executors", true, &ConfigReader::readExecutor}};
     std::vector<std::string> names;
     for (const Section &section : sections) {
@@ -149,6 +151,44 @@ private:
     return Error::success();
   }
 
+  Error readHost(Key key, Value value) {
+    HostDescription &host = config.editHost();
+    if (key.str() == "actions") {
+      // An empty list says that the host has no actions.
+      llvm::cantFail(host.addActions("[]", path));
+      return forEachFile(
+          value, [&](const Source &source) { return host.addActions(source.text, source.name); });
+    }
+    for (auto [name, names] :
+         {std::pair("envs", &host.envs), std::pair("inputs", &host.inputs),
+          std::pair("delegates", &host.delegates), std::pair("renders", &host.renders)})
+      if (key.str() == name) {
+        Error error = readNames(value, names->emplace());
+        if (names == &host.inputs)
+          for (const auto &input : **names)
+            settings.options.suppliedKeys.insert(input.first);
+        return error;
+      }
+    return fail(key, "unknown key " + quote(key.str()) +
+                         "; [host] has actions, envs, inputs, delegates and renders");
+  }
+
+  /// A table of names and what each is for, or just the names.
+  Error readNames(Value value, HostDescription::Names &names) const {
+    if (!value.is_table())
+      return forEachString(value, [&](StringRef name, Value) {
+        names[name.str()];
+        return Error::success();
+      });
+    for (const auto &[name, description] : *value.as_table()) {
+      if (!description.is_string())
+        return fail(description, "expected a string that says what " + quote(name.str()) +
+                                     " is; a name with a dot in it needs quotes");
+      names[std::string(name.str())] = description.as_string()->get();
+    }
+    return Error::success();
+  }
+
   StringRef path;
   TextReader readText;
   Config &config;
@@ -173,6 +213,12 @@ bool Config::isExcluded(StringRef absolutePath, bool isFolder) const {
     if (leavesOut(excludes, path, isFolder || path.size() < absolutePath.size()) == true)
       return true;
   return false;
+}
+
+HostDescription &Config::editHost() {
+  if (!host)
+    settings.options.host = host = std::make_shared<HostDescription>();
+  return *host;
 }
 
 Error parseConfig(const Source &source, TextReader readText, Config &config) {

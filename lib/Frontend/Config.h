@@ -19,6 +19,11 @@ struct Config {
   /// Whether the user named the file, rather than dialc finding it.
   bool wasNamed = false;
 
+  /// What `settings.options.host` points to.
+  std::shared_ptr<HostDescription> host;
+
+  /// The host's description, to add to before anything is compiled. The first call makes it.
+  HostDescription &editHost();
   /// The events that `[externals]` gives to the file.
   std::vector<std::string> externalsOf(StringRef absolutePath) const;
   /// Whether `exclude` matches the file or folder, or a folder on the way to it.

@@ -1,1 +1,1 @@
-dialc_library(dialcSchema dialcCommands)
+dialc_library(dialcSchema dialcHost)

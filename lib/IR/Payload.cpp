@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
+#include "IR/Values.h"
 #include "Schema/Vocabulary.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -30,10 +31,33 @@ std::optional<StringRef> declaredJson(const Item &act, std::string &buffer) {
   return std::nullopt;
 }
 
+std::string quoteReferences(StringRef json, StringRef opener, StringRef closer) {
+  std::string result;
+  size_t done = 0;
+  bool inString = false;
+  for (size_t at = json.contains("{{") ? 0 : npos; at < json.size(); ++at) {
+    if (inString && json[at] == '\\') {
+      ++at;
+    } else if (json[at] == '"') {
+      inString = !inString;
+    } else if (!inString && json.substr(at).startswith("{{")) {
+      StringRef path = valuePathAt(json.substr(at + 2).ltrim(' '));
+      size_t end = path.empty() ? npos : json.find_first_not_of(' ', path.end() - json.begin());
+      if (!json.substr(end).startswith("}}"))
+        continue;
+      result += (json.slice(done, at) + opener + json.slice(at + 2, end) + closer).str();
+      done = end + 2;
+      at = end + 1;
+    }
+  }
+  return result += json.substr(done);
+}
+
 std::string payloadAsJson(const Item &payload) {
   std::string buffer;
-  return isJsonPayload(payload) ? compactJson(decodedText(payload, buffer))
-                                : jsonString(textValue(payload, buffer));
+  return isJsonPayload(payload)
+             ? compactJson(quoteReferences(decodedText(payload, buffer), "\"{{", "}}\""))
+             : jsonString(textValue(payload, buffer));
 }
 
 } // namespace dialc

@@ -16,6 +16,10 @@ bool looksLikeJson(StringRef text);
 /// The text of a declare, if it is JSON. It may be a view of `buffer`.
 std::optional<StringRef> declaredJson(const Item &act, std::string &buffer);
 
+/// JSON in which each `{{reference}}` that stands outside a string has these in place of its
+/// braces.
+std::string quoteReferences(StringRef json, StringRef opener, StringRef closer);
+
 /// A checked payload as one JSON value: its own, or else its text as a string.
 std::string payloadAsJson(const Item &payload);
 

@@ -11,6 +11,7 @@ class Codes(Case):
         codes = json.loads(self.dialc("explain", "--format=json").stdout)
         self.assertGreater(len(codes), 30)
         Path("docs").symlink_to(ROOT / "docs")
+        Path("actions.json").write_text('[{"name": "lamp.dim"}]')
         for code in codes:
             words = code["command"].split()
             for example, expected in (("wrong", {code["code"]}), ("right", set())):

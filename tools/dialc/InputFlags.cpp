@@ -4,6 +4,7 @@
 #include "Files/ConfigFile.h"
 #include "Files/Input.h"
 #include "Files/Output.h"
+#include "Host/Description.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -27,6 +28,8 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
     if (Error error = source ? addCatalog(*source, settings) : source.takeError())
       return error;
   }
+  if (Error error = loadActions(actions, config))
+    return error;
   for (const std::string &code : ignores)
     if (Error error = setSeverity(code, std::nullopt, settings))
       return error;
@@ -96,6 +99,19 @@ Expected<Compilation> InputFlags::compileOnlyFile() const {
 bool InputFlags::report(const Compilation &compilation) const {
   llvm::errs() << render(compilation.source, compilation.diagnostics);
   return fails(totalsOf(compilation.diagnostics));
+}
+
+Error loadActions(ArrayRef<std::string> paths, Config &config) {
+  for (const std::string &path : paths) {
+    Expected<Source> source = readText(path);
+    if (Error error =
+            source ? config.editHost().addActions(source->text, path) : source.takeError())
+      return error;
+  }
+  if (config.host)
+    for (const std::string &warning : config.host->takeWarnings())
+      llvm::errs() << "dialc: warning: " + warning + "\n";
+  return Error::success();
 }
 
 Error requireOneEnvelope(const Compilation &compilation) {

@@ -56,6 +56,8 @@ private:
       "ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
       cl::desc("Turn a code off (may repeat); only check can turn off an error")};
   cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Obey no '<!-- dialc: ... -->' comment")};
+  cl::list<std::string> actions{"actions", cl::value_desc("FILE"), shown(),
+                                cl::desc("The host's actions, as MCP lists tools (may repeat)")};
   cl::list<std::string> catalogs{"catalog", cl::value_desc("FILE"), shown(),
                                  cl::desc("Add WUCE actions from FILE (may repeat)")};
   cl::opt<std::string> configPath{"config", cl::value_desc("FILE"), shown(),
@@ -64,6 +66,9 @@ private:
   cl::opt<std::string> stdinName{"stdin-name", cl::value_desc("NAME"), shown(),
                                  cl::desc("Treat standard input as the file NAME")};
 };
+
+/// Adds the files to the host's description, and prints what of it is not enforced.
+Error loadActions(ArrayRef<std::string> paths, Config &config);
 
 /// For `convert` and `run`, which work on one envelope.
 Error requireOneEnvelope(const Compilation &compilation);

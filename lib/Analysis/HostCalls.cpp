@@ -1,0 +1,97 @@
+// unpaired-proposal, unknown-action and invalid-arguments
+#include "Analysis/Pass.h"
+#include "IR/Calls.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+void checkPairing(const PassContext &context, NodeId declare) {
+  const Graph &graph = context.graph;
+  const Attribute *key = graph[declare].keyAttribute;
+  if (!key || !isArgumentsKey(key->value) || declaresArguments(graph, declare))
+    return;
+  // A page of documentation may show the declare on its own.
+  if (context.options.isExample && declare.index == 0 && graph.envelope->tag == Tag::Document)
+    return;
+  bool followsSuggest = declare.index > 0 && graph[NodeId(declare.index - 1)].kind == Tag::Suggest;
+  context
+      .report(Code::UnpairedProposal, declare, key->valueRange,
+              quote(key->value) + " holds arguments, but is not right after a proposal")
+      .withHelp(
+          followsSuggest
+              ? R"(give the suggest before it an action="…")"
+              : R"(move it to right after its <dial-suggest action="…">, or use a key that does not end in 'Suggestion')");
+}
+
+void reportFault(const PassContext &context, NodeId node, const Call &call, StringRef arguments,
+                 const CallFault &fault) {
+  Range range = context.graph[node].item->find("action")->valueRange;
+  if (size_t offset = fault.place.data() - arguments.data(); call.holder)
+    range = fault.place.empty() ? call.holder->nameRange()
+                                : Range(sourceOffset(*call.holder, offset),
+                                        sourceOffset(*call.holder, offset + fault.place.size()));
+  Diagnostic &diagnostic = context.report(fault.code, node, range, fault.message);
+  diagnostic.withHelp(fault.help);
+  if (!call.holder && context.graph[node].kind == Tag::Suggest)
+    diagnostic.help +=
+        R"(, in a <dial-declare context-key="…Suggestion">{…}</dial-declare> right after the suggest)";
+  // Where entities or CDATA are in play, the replacement might need other escapes.
+  bool isPlain = context.source.slice(range.begin, range.end) == fault.place &&
+                 fault.replacement.find_first_of("<&") == npos;
+  if (!fault.replacement.empty() && isPlain)
+    diagnostic.withFix(Safety::Guess, range, fault.replacement);
+  if (fault.isUnreadable && context.options.isExample)
+    diagnostic.severity = Severity::Warning;
+}
+
+void checkCallOf(const PassContext &context, NodeId node, const Call &call,
+                 bool argumentsMayBeLost) {
+  const HostDescription *host = context.options.host.get();
+  StringRef server = serverOf(context.graph[node]);
+  const HostAction *action = findAction(host, call.action, server);
+  if (auto unknown =
+          action ? std::nullopt : checkActionName(host, call.action, server, context.speller)) {
+    Range range = context.graph[node].item->find("action")->valueRange;
+    Diagnostic &diagnostic = context.report(unknown->code, node, range, unknown->message);
+    diagnostic.withHelp(unknown->help);
+    if (!unknown->replacement.empty() && unknown->replacement.find_first_of("<&\"'") == npos)
+      diagnostic.withFix(Safety::Guess, range, unknown->replacement);
+  }
+  // The host makes the arguments from the card that is chosen.
+  if (call.holder ? call.holder->boundsGuessed : call.hasCards || argumentsMayBeLost)
+    return;
+  std::string buffer;
+  StringRef arguments = writtenArguments(call, buffer);
+  Placeholders placeholders{.references = true, .refs = context.graph[node].kind != Tag::Step};
+  for (const CallFault &fault : checkArguments(action, arguments, placeholders, context.speller))
+    reportFault(context, node, call, arguments, fault);
+}
+
+} // namespace
+
+void checkHostCalls(const PassContext &context) {
+  const Graph &graph = context.graph;
+  const HostDescription *host = context.options.host.get();
+  // Arguments that have strayed from their proposal are one fault, and not missing as well.
+  size_t before = context.diagnostics.size();
+  for (NodeId node : graph.outer().nodes)
+    if (graph[node].kind == Tag::Declare)
+      checkPairing(context, node);
+  bool argumentsMayBeLost = context.diagnostics.size() > before || graph.envelope->hasSyntaxError;
+
+  for (NodeId node : graph.allNodes()) {
+    const Item &item = *graph[node].item;
+    if (std::optional<Call> call = callOf(graph, node)) {
+      checkCallOf(context, node, *call, argumentsMayBeLost);
+    } else if (host && host->describesActions() && item.tag == Tag::Step &&
+               isMcpEnv(item.value("env"))) {
+      context
+          .report(Code::UnknownAction, node, graph.place(node),
+                  graph.describe(node) + " names no action")
+          .withHelp(R"(add action="…", and write its arguments as a JSON object in the step)");
+    }
+  }
+}
+
+} // namespace dialc

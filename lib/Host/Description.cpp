@@ -1,0 +1,109 @@
+#include "Host/Description.h"
+
+#include "Basic/Locator.h"
+#include "Basic/Source.h"
+#include "Basic/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace dialc {
+namespace {
+
+bool hintsDestructive(const JsonValue *hints) {
+  return !hints ||
+         !(isTrue(hints->find("readOnlyHint")) || isFalse(hints->find("destructiveHint")));
+}
+
+/// The array of tools, or else why there is none.
+std::pair<const JsonValue *, SchemaRemark> findTools(const JsonValue &root) {
+  if (const JsonValue *error = root.find("error"))
+    return {nullptr,
+            {error->writtenKey,
+             "this is an error, not a list of tools: " +
+                 quote(error->isObject() ? error->stringAt("message") : error->text())}};
+  const JsonValue &result = root.find("result") ? *root.find("result") : root;
+  const JsonValue &tools = result.find("tools") ? *result.find("tools") : result;
+  if (!tools.isArray())
+    return {nullptr, {tools.written, R"(expected {"tools": [...]}, or an array of tools)"}};
+  return {&tools, {}};
+}
+
+} // namespace
+
+HostAction::HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns)
+    : name(tool.stringAt("name")), description(tool.stringAt("description")),
+      isDestructive(hintsDestructive(tool.find("annotations"))), tool(tool),
+      schema(inputSchema, patterns) {}
+
+Error HostDescription::addActions(StringRef json, StringRef origin, OnClash onClash) {
+  json.consume_front(utf8ByteOrderMark);
+  Document &document = documents.emplace_back(Document{json.str()});
+  StringRef text = document.text;
+  Locator locator(text);
+  auto at = [&](size_t offset, const Twine &message) {
+    Position position = locator.locate(offset);
+    return printable(
+        (origin + ":" + Twine(position.line) + ":" + Twine(position.column) + ": " + message)
+            .str());
+  };
+  auto placed = [&](const SchemaRemark &remark) {
+    return at(remark.place.begin() - text.begin(), remark.message);
+  };
+
+  if (std::optional<JsonFault> fault = readJson(text, maxJsonDepth, document.root))
+    return failure(at(fault->offset, "not valid JSON: " + fault->message + "; " + fault->help));
+  auto [tools, whyNot] = findTools(document.root);
+  if (!tools)
+    return failure(placed(whyNot));
+  std::vector<SchemaRemark> unenforced;
+  for (const JsonValue &tool : tools->members)
+    if (std::optional<SchemaRemark> fault = addAction(tool, onClash, unenforced))
+      return failure(placed(*fault));
+
+  llvm::MapVector<StringRef, SmallVector<StringRef, 1>> places;
+  for (const SchemaRemark &remark : unenforced)
+    places[remark.message].push_back(remark.place);
+  for (const auto &[what, all] : places) {
+    std::string others =
+        all.size() > 1 ? ", here and in " + countOf(all.size() - 1, "more place") : "";
+    notEnforced.push_back(placed({all.front(), (what + " is not enforced" + others).str()}));
+  }
+  return Error::success();
+}
+
+std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, OnClash onClash,
+                                                       std::vector<SchemaRemark> &unenforced) {
+  StringRef name = tool.stringAt("name");
+  if (name.empty())
+    return SchemaRemark{tool.written, R"(a tool must be an object with a "name")"};
+  const JsonValue *inputSchema = tool.find("inputSchema");
+  // To pass over a schema under another API's name would let any arguments through.
+  for (StringRef other : {"input_schema", "parameters", "schema"})
+    if (const JsonValue *misnamed = inputSchema ? nullptr : tool.find(other))
+      return SchemaRemark{misnamed->writtenKey, R"(in MCP this is called "inputSchema")"};
+
+  auto earlier = indices.find(name);
+  if (earlier != indices.end()) {
+    if (compactJson(listed[earlier->second]->tool.written) == compactJson(tool.written))
+      return std::nullopt;
+    if (onClash == OnClash::Fail)
+      return SchemaRemark{tool.find("name")->written,
+                          "there is already a different action called " + quote(name)};
+  }
+  static const JsonValue anything{.kind = JsonValue::Kind::Boolean, .written = "true"};
+  HostAction &action = storage.emplace_back(tool, inputSchema ? *inputSchema : anything, patterns);
+  if (std::optional<SchemaRemark> fault = action.schema.scan(unenforced))
+    return SchemaRemark{fault->place, "in the schema of " + quote(name) + ", " + fault->message};
+  if (auto [entry, isNew] = indices.try_emplace(name, listed.size()); isNew)
+    listed.push_back(&action);
+  else
+    listed[entry->second] = &action;
+  return std::nullopt;
+}
+
+const HostAction *HostDescription::findAction(StringRef name) const {
+  auto found = indices.find(name);
+  return found == indices.end() ? nullptr : listed[found->second];
+}
+
+} // namespace dialc

@@ -1,0 +1,81 @@
+// What a host offers its model: actions, envs, inputs, delegates and renders.
+#pragma once
+
+#include "Basic/Failure.h"
+#include "Host/ArgumentSchema.h"
+
+#include <deque>
+#include <map>
+
+namespace dialc {
+
+struct HostAction {
+  HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns);
+
+  StringRef name;
+  StringRef description;
+  /// True unless its hints say that it only reads, or only adds.
+  bool isDestructive;
+  /// The entry of the tool list.
+  const JsonValue &tool;
+  ArgumentSchema schema;
+};
+
+/// Fill it in, and then share it as const, among threads too. A part that has no value is not
+/// described, and so allows anything.
+class HostDescription {
+public:
+  /// Names, each with what it is for.
+  using Names = std::map<std::string, std::string, std::less<>>;
+
+  /// What to do with an action whose name is taken by a different one.
+  enum class OnClash : uint8_t { Fail, Replace };
+
+  HostDescription() = default;
+  HostDescription(const HostDescription &) = delete;
+  HostDescription &operator=(const HostDescription &) = delete;
+
+  /// Reads the result of MCP's `tools/list`, a JSON-RPC response that holds it, or its bare array.
+  /// An error, and each warning, starts with "ORIGIN:LINE:COLUMN: ".
+  Error addActions(StringRef json, StringRef origin, OnClash onClash = OnClash::Fail);
+
+  bool describesActions() const { return !documents.empty(); }
+  /// In the order in which they were added.
+  ArrayRef<const HostAction *> actions() const { return listed; }
+  const HostAction *findAction(StringRef name) const;
+  /// One for each keyword that is not enforced, of the schemas added since the last call.
+  std::vector<std::string> takeWarnings() { return std::exchange(notEnforced, {}); }
+
+  std::optional<Names> envs;
+  /// The values that the host supplies.
+  std::optional<Names> inputs;
+  std::optional<Names> delegates;
+  std::optional<Names> renders;
+
+private:
+  struct Document {
+    std::string text;
+    JsonValue root;
+  };
+
+  std::optional<SchemaRemark> addAction(const JsonValue &tool, OnClash onClash,
+                                        std::vector<SchemaRemark> &unenforced);
+
+  std::deque<Document> documents;
+  Patterns patterns;
+  std::deque<HostAction> storage;
+  std::vector<const HostAction *> listed;
+  /// Indices into `listed`.
+  llvm::DenseMap<StringRef, size_t> indices;
+  std::vector<std::string> notEnforced;
+};
+
+/// Whether a step's env is `mcp` or `mcp:NAME`.
+inline bool isMcpEnv(StringRef env) { return env == "mcp" || env.startswith("mcp:"); }
+
+/// The name of a tool that several servers have: "SERVER.TOOL".
+inline std::string qualifiedName(StringRef server, StringRef tool) {
+  return (server + "." + tool).str();
+}
+
+} // namespace dialc

@@ -1,0 +1,67 @@
+#include "Host/Keyword.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+#include <charconv>
+
+namespace dialc {
+namespace {
+
+struct Row {
+  KeywordForm form;
+  StringRef limitWords;
+};
+
+constexpr Row rows[] = {
+#define KEYWORD(id, name, form, words) {KeywordForm::form, words},
+#include "Host/Keywords.def"
+#undef KEYWORD
+    {KeywordForm::Any, ""}, {KeywordForm::Any, ""}};
+
+} // namespace
+
+Keyword keywordOf(const JsonValue &member) {
+  return llvm::StringSwitch<Keyword>(member.key)
+      .Cases("description", "title", "default", Keyword::Annotation)
+#define KEYWORD(id, name, ...) .Case(name, Keyword::id)
+#include "Host/Keywords.def"
+#undef KEYWORD
+      .Cases("$schema", "$id", "$anchor", "$comment", "examples", "example", Keyword::Annotation)
+      .Cases("deprecated", "readOnly", "writeOnly", "nullable", "discriminator",
+             Keyword::Annotation)
+      .Cases("markdownDescription", "enumNames", "enumDescriptions", Keyword::Annotation)
+      .StartsWith("x-", Keyword::Annotation)
+      .Default(Keyword::Unknown);
+}
+
+KeywordForm formOf(Keyword keyword) { return rows[static_cast<size_t>(keyword)].form; }
+StringRef limitWords(Keyword keyword) { return rows[static_cast<size_t>(keyword)].limitWords; }
+
+ArrayRef<JsonValue> allowedValues(const JsonValue &keyword) {
+  if (keyword.key == "enum")
+    return keyword.members;
+  return keyword.key == "const" ? ArrayRef<JsonValue>(keyword) : ArrayRef<JsonValue>();
+}
+
+double numberOf(const JsonValue &number) {
+  // The JSON reader refuses a number that is too large, and one that is too small stays 0.
+  double value = 0;
+  std::from_chars(number.written.begin(), number.written.end(), value);
+  return value;
+}
+
+size_t sizeOf(const JsonValue &count) {
+  double value = numberOf(count);
+  return value < 0x1p63 ? static_cast<size_t>(value) : SIZE_MAX;
+}
+
+const JsonValue *schemaOfElement(const JsonValue &schema, size_t index) {
+  const JsonValue *items = schema.find("items");
+  bool isOldTuple = items && items->isArray();
+  const JsonValue *tuple = isOldTuple ? items : schema.find("prefixItems");
+  if (tuple && index < tuple->members.size())
+    return &tuple->members[index];
+  return isOldTuple ? schema.find("additionalItems") : items;
+}
+
+} // namespace dialc

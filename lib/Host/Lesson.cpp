@@ -1,0 +1,188 @@
+#include "Host/Lesson.h"
+
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+#include "Commands/Env.h"
+#include "Host/Shape.h"
+#include "Host/Violations.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+namespace {
+
+/// Of the host's own words in an example, which count toward the lesson's size.
+constexpr size_t longestName = 40;
+constexpr size_t longestArguments = 80;
+
+constexpr const char *acts = R"(# DIAL
+Reply with one `<dial>` envelope of acts, and nothing else. In text, write & as `&amp;` and < as `&lt;`. Use only the attributes shown here.
+- `<dial-inform>` shows its text.
+- `<dial-ask>` asks its text. `response-type` is text, number, confirm or choice. A choice holds `<dial-option value="V">Label</dial-option>`s. `timeout` is in seconds.
+- `<dial-declare context-key="KEY">` stores its text or JSON for later turns.
+)";
+
+constexpr const char *delegates =
+    R"(- `<dial-delegate to="NAME">` hands the task in its text to a delegate.
+)";
+
+constexpr const char *renders = R"(- An inform's `render` may be one of the host's renders.
+)";
+
+constexpr const char *events = R"(
+## Events
+All acts start at once, in any order, unless they `observe` a name that another `yield`s. `observe="a+b"` waits for both names, and `observe="a|b"` for either. Each act runs once. A name's last word says when it fires, so use these, with a different X for each act:
+- confirm: `X:yes X:no`
+- choice: `X:V` for each option's value V
+- other ask, inform, declare: `X:done`
+- ask with a timeout: also `X:timeout`
+)";
+
+constexpr const char *values = R"(Say that a thing happened only in an inform that observes it.
+
+## Values
+`{{ID.value}}` is the answer of the ask with that `id`, and `{{KEY}}` a stored value; `{{KEY.a.0}}` goes into JSON. Whatever uses a value must wait for the act that gives it.
+```xml
+<dial>
+<dial-ask id="city" response-type="text" yield="city:done">Which city?</dial-ask>
+<dial-inform observe="city:done">{{city.value}} it is.</dial-inform>
+</dial>
+```
+)";
+
+constexpr const char *proposals = R"(
+## Proposals
+To use an action, write `<dial-suggest action="NAME">` with a short question, and right after it a declare whose key is unique and ends in `Suggestion`, holding the arguments as one strict JSON object. The person accepts, edits or dismisses it, so add no confirm. Only the suggest observes and yields. Ask for a required argument that you lack, and write `"{{ID.value}}"` for it.
+)";
+
+constexpr const char *outcomes =
+    R"(You see its result only in the next turn, as `outcome:ID`. If that has the status invalid, follow its hint and propose again.
+)";
+
+constexpr const char *steps = R"(
+## Commands
+A block, `<dial-execute>`, holds `<step env="ENV">`s, each with a command as its text. Steps too start at once unless they observe. Names do not cross a block's border: a step observes only its block's steps, and an act only acts and blocks. A block fails if a step does. Steps share no variables, and must not prompt. `{{ID.output}}` is a step's output, anywhere. In a command a value is data: never put one in `eval` or `sh -c`. A block that deletes or overwrites must observe a confirm's yes.
+)";
+
+constexpr const char *mcpSteps =
+    R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked harmless.
+)";
+
+bool fitsInExample(StringRef name) { return name.size() <= longestName && nameText(name) == name; }
+
+/// A likely value for the place. Only validation tells whether it is right.
+std::string sampleAt(const ArgumentSchema &schema, std::vector<std::string> &path) {
+  Shape shape = shapeAt(schema, path);
+  if (!shape.values.empty())
+    return shape.values.front();
+  StringRef type = path.empty() ? "object" : shape.typeNames.empty() ? "" : shape.typeNames.front();
+  if (type == "number" || type == "integer")
+    return "1";
+  if (type == "boolean" || type == "array")
+    return type == "array" ? "[]" : "true";
+  if (type != "object")
+    return R"("example")";
+  std::string members;
+  for (const Shape::Member &member : shape.members)
+    if (member.isRequired && path.size() < 2 && members.size() <= longestArguments) {
+      path.push_back(member.name.str());
+      members +=
+          (members.empty() ? "" : ", ") + jsonString(member.name) + ": " + sampleAt(schema, path);
+      path.pop_back();
+    }
+  return "{" + members + "}";
+}
+
+/// Empty if none is found.
+std::string sampleArguments(const HostAction &action) {
+  std::vector<std::string> path;
+  std::string json = sampleAt(action.schema, path);
+  JsonValue value;
+  bool isRight =
+      json.size() <= longestArguments && json.find_first_of("<&`$") == npos &&
+      !StringRef(json).contains("{{") && !readJson(json, maxJsonDepth, value) && value.isObject() &&
+      findViolations(action.schema, value, [](const JsonValue &) { return Known::All; }).empty();
+  return isRight ? json : "";
+}
+
+/// With the first action for which arguments can be made up; one that takes some, if there is one.
+std::string proposalExample(const HostDescription &host) {
+  StringRef name;
+  std::string arguments;
+  for (const HostAction *action : host.actions())
+    if (arguments.size() <= 2 && fitsInExample(action->name))
+      if (std::string sample = sampleArguments(*action); sample.size() > arguments.size())
+        std::tie(name, arguments) = std::pair(action->name, sample);
+  if (name.empty())
+    return "";
+  return (R"(```xml
+<dial>
+<dial-suggest id="p" action=")" +
+          name + R"(" yield="p:done p:failed p:dismissed">Shall I do this?</dial-suggest>
+<dial-declare context-key="pSuggestion">)" +
+          arguments + R"(</dial-declare>
+<dial-inform observe="p:done">Done.</dial-inform>
+</dial>
+```
+)")
+      .str();
+}
+
+/// In the env that a model knows best.
+std::string stepExample(const HostDescription::Names &envs) {
+  static constexpr std::pair<const char *, const char *> commands[] = {
+      {"date +%F", "cksum notes-{{a.output}}.txt"},
+      {"print(6 * 7)", "print(int({{a.output}}) + 1)"},
+      {"ANALYZE", "SELECT count(*) FROM orders"},
+      {"GET https://example.com/health", "GET https://example.com/status"},
+      {"first command", "second command"}};
+  StringRef env;
+  for (const auto &[name, description] : envs)
+    if (fitsInExample(name) && !isMcpEnv(name) && (env.empty() || envNamed(name) < envNamed(env)))
+      env = name;
+  if (env.empty())
+    return "";
+  auto [first, second] = commands[static_cast<size_t>(envNamed(env))];
+  return (R"(```xml
+<dial>
+<dial-ask response-type="confirm" yield="go:yes go:no">Run it?</dial-ask>
+<dial-execute observe="go:yes" yield="job:done job:failed">
+<step id="a" env=")" +
+          env + R"(" yield="a:done">)" + first + R"(</step>
+<step id="b" env=")" +
+          env + R"(" observe="a:done">)" + second + R"(</step>
+</dial-execute>
+<dial-inform observe="job:done">Result: {{b.output}}</dial-inform>
+<dial-inform observe="go:no|job:failed">Not done.</dial-inform>
+</dial>
+```
+)")
+      .str();
+}
+
+} // namespace
+
+std::string lessonFor(const HostDescription &host) {
+  auto has = [](const std::optional<HostDescription::Names> &names) {
+    return names && !names->empty();
+  };
+  bool hasActions = !host.actions().empty();
+  std::string lesson = acts;
+  auto addIf = [&](bool wanted, StringRef text) { lesson += wanted ? text : ""; };
+  addIf(has(host.delegates), delegates);
+  addIf(has(host.renders), renders);
+  lesson += events;
+  addIf(has(host.delegates), "- delegate: `X:accepted X:rejected`\n");
+  addIf(hasActions, "- suggest: `X:done X:failed X:dismissed`\n");
+  addIf(has(host.envs), "- block, step: `X:done X:failed`\n");
+  lesson += values;
+  if (hasActions)
+    lesson += proposals + proposalExample(host) + outcomes;
+  if (has(host.envs)) {
+    lesson += steps + stepExample(*host.envs);
+    addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
+  }
+  return lesson;
+}
+
+} // namespace dialc

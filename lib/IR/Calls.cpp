@@ -1,0 +1,259 @@
+#include "IR/Calls.h"
+
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+#include "Host/Shape.h"
+#include "IR/Payload.h"
+#include "IR/Values.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+/// The first character of the element's text that is not blank, and what follows it in one piece.
+StringRef opening(const Item &element) {
+  for (const Item &piece : element.children())
+    if (isText(piece.tag) && !isAllBlank(piece.text))
+      return piece.text.drop_front(skipBlanks(piece.text, 0));
+  return {};
+}
+
+const Item *firstJsonPayload(const Item &element) {
+  for (const Item &child : element.children())
+    if (child.tag == Tag::Payload && isJsonPayload(child))
+      return &child;
+  return nullptr;
+}
+
+Call proposalOf(const Item &suggest, const Item *next) {
+  Call call{suggest.value("action"), firstJsonPayload(suggest)};
+  call.hasCards = call.holder && opening(*call.holder).startswith("[");
+  if (call.hasCards)
+    call.holder = nullptr;
+  if (call.holder || !next || next->tag != Tag::Declare)
+    return call;
+  const Item *payload = next->firstChild(Tag::Payload);
+  const Item &holder = payload ? *payload : *next;
+  // A declare under another key that holds no object is about something else.
+  if (isArgumentsKey(next->value("context-key")) ||
+      (opening(holder).startswith("{") && !opening(holder).startswith("{{") &&
+       (!payload || isJsonPayload(holder))))
+    std::tie(call.holder, call.declare) = std::pair(&holder, next);
+  return call;
+}
+
+bool isRef(const JsonValue &value) {
+  return value.members.size() == 1 && value.members[0].key == "$ref" && value.members[0].isString();
+}
+
+Known knownOfText(StringRef text) {
+  for (size_t at = text.find("{{"); at != npos; at = text.find("{{", at + 1)) {
+    StringRef rest = text.substr(at + 2).ltrim(' ');
+    StringRef path = valuePathAt(rest);
+    rest = rest.drop_front(path.size()).ltrim(' ');
+    if (!path.empty() && rest.consume_front("}}"))
+      return at == 0 && rest.empty() ? Known::Nothing : Known::OnlyThatItIsText;
+  }
+  return Known::All;
+}
+
+void findRefs(const JsonValue &value, std::vector<CallFault> &faults) {
+  if (isRef(value) && faults.size() < maxViolations)
+    faults.push_back(
+        {{value.key.str(), value.members[0].writtenKey, "an MCP server cannot fill in a '$ref'",
+          "write the value itself, or a {{reference}} to it"}});
+  for (const JsonValue &member : value.members)
+    findRefs(member, faults);
+}
+
+CallFault unreadable(StringRef place, const Twine &message, StringRef help) {
+  return {{"", place, message.str(), help.str()}, Code::InvalidArguments, true};
+}
+
+CallFault explain(const JsonFault &fault, StringRef arguments) {
+  StringRef place = arguments.substr(fault.offset, characterAt(arguments, fault.offset).size());
+  if (fault.kind == JsonFault::Kind::TooDeep)
+    return {{"", place, "the arguments are refused: " + fault.message, fault.help}, Code::Limit};
+  return unreadable(place, "the arguments are not valid JSON: " + fault.message, fault.help);
+}
+
+class Filler {
+public:
+  Filler(const HostAction *action, ValueSource valueOf) : action(action), valueOf(valueOf) {}
+
+  /// Copies the text from `done` to each string that it replaces.
+  Error fill(const JsonValue &value, const char *&done, std::string &out) {
+    if (value.string.contains("{{")) {
+      Expected<std::string> json = valueOf(value.string);
+      if (!json)
+        return json.takeError();
+      out.append(std::exchange(done, value.written.end()), value.written.begin());
+      out += knownOfText(value.string) == Known::Nothing ? converted(std::move(*json)) : *json;
+    }
+    for (const JsonValue &member : value.members) {
+      path.push_back(value.isObject() ? member.key.str()
+                                      : std::to_string(&member - value.members.data()));
+      if (Error error = fill(member, done, out))
+        return error;
+      path.pop_back();
+    }
+    return Error::success();
+  }
+
+private:
+  std::string converted(std::string json) const {
+    JsonValue value;
+    if (!action || readJson(json, 0, value))
+      return json;
+    std::vector<StringRef> types = shapeAt(action->schema, path).typeNames;
+    if (value.isString() && !types.empty() && !llvm::is_contained(types, "string") &&
+        !checkJson(value.string))
+      return compactJson(value.string);
+    llvm::erase_if(types, [](StringRef type) { return type == "null"; });
+    if (!value.isString() && value.kind != JsonValue::Kind::Null && !types.empty() &&
+        llvm::all_of(types, [](StringRef type) { return type == "string"; }))
+      return jsonString(json);
+    return json;
+  }
+
+  const HostAction *action;
+  ValueSource valueOf;
+  std::vector<std::string> path;
+};
+
+} // namespace
+
+std::optional<Call> callOf(const Item &item, const Item *next) {
+  if ((item.tag != Tag::Suggest && item.tag != Tag::Step) || item.value("action").empty())
+    return std::nullopt;
+  if (item.tag == Tag::Suggest)
+    return proposalOf(item, next);
+  if (!isMcpEnv(item.value("env")))
+    return std::nullopt;
+  const Item *payload = firstJsonPayload(item);
+  return Call{item.value("action"), payload || opening(item).empty() ? payload : &item};
+}
+
+std::optional<Call> callOf(const Graph &graph, NodeId node) {
+  if (!graph[node].isProposal && (graph[node].kind != Tag::Step || graph[node].env != Env::Other))
+    return std::nullopt;
+  NodeId next(node.index + 1);
+  return callOf(*graph[node].item,
+                next.index < graph.outer().nodes.limit ? graph[next].item : nullptr);
+}
+
+bool declaresArguments(const Graph &graph, NodeId node) {
+  return graph[node].kind == Tag::Declare && isArgumentsKey(graph[node].contextKey()) &&
+         node.index > 0 && graph[NodeId(node.index - 1)].isProposal;
+}
+
+std::string replyIdOf(const Graph &graph, NodeId suggest) {
+  StringRef id = graph[suggest].id();
+  return id.empty() ? "sg-" + std::to_string(graph[suggest].ordinal) : id.str();
+}
+
+StringRef writtenArguments(const Call &call, std::string &buffer) {
+  return call.holder ? decodedText(*call.holder, buffer) : "{}";
+}
+
+std::string argumentsOf(const Call &call) {
+  std::string buffer;
+  return compactJson(quoteReferences(writtenArguments(call, buffer), "\"{{", "}}\""));
+}
+
+StringRef serverOf(const Node &node) {
+  StringRef env = node.kind == Tag::Step ? node.item->value("env") : "";
+  return env.consume_front("mcp:") ? env : "";
+}
+
+const HostAction *findAction(const HostDescription *host, StringRef name, StringRef server) {
+  if (!host)
+    return nullptr;
+  const HostAction *own = server.empty() ? nullptr : host->findAction(qualifiedName(server, name));
+  return own ? own : host->findAction(name);
+}
+
+bool isDestructiveCall(const Graph &graph, NodeId node, const Options &options) {
+  std::optional<Call> call = graph[node].kind == Tag::Step ? callOf(graph, node) : std::nullopt;
+  if (!call)
+    return false;
+  const HostDescription *host = options.host.get();
+  const HostAction *action = findAction(host, call->action, serverOf(graph[node]));
+  // An action that the host does not have is one fault already.
+  return action ? action->isDestructive : !host || !host->describesActions();
+}
+
+std::optional<CallFault> checkActionName(const HostDescription *host, StringRef name,
+                                         StringRef server, Speller &speller) {
+  if (!host || !host->describesActions() || findAction(host, name, server))
+    return std::nullopt;
+  std::vector<StringRef> names;
+  for (const HostAction *action : host->actions())
+    names.push_back(action->name);
+  StringRef near = nearestName(name, names, speller);
+  return CallFault{{"action", name, "the host has no action " + quote(name),
+                    near.empty() ? useOneOf(names) : "did you mean " + quote(near) + "?",
+                    near.str()},
+                   Code::UnknownAction};
+}
+
+std::vector<CallFault> checkArguments(const HostAction *action, StringRef arguments,
+                                      Placeholders placeholders, Speller &speller) {
+  JsonValue root;
+  size_t depth = action || !placeholders.refs ? maxJsonDepth : 0;
+  std::optional<JsonFault> jsonFault = readJson(arguments, depth, root);
+  // Each bare reference becomes a string of the same size, so that offsets stay as they are.
+  std::string quoted;
+  if (jsonFault && placeholders.references && arguments.contains("{{")) {
+    quoted = quoteReferences(arguments, "\"{", "}\"");
+    jsonFault = readJson(quoted, depth, root = {});
+  }
+  if (jsonFault)
+    return {explain(*jsonFault, arguments)};
+  const char *start = quoted.empty() ? arguments.data() : quoted.data();
+  auto original = [&](StringRef view) {
+    return arguments.substr(view.data() - start, view.size());
+  };
+  if (!root.isObject())
+    return {unreadable(original(root.written), "the arguments are no JSON object",
+                       R"(write them as {"name": value}, or as {} if there are none)")};
+
+  auto known = [&](const JsonValue &value) {
+    if (!value.isString() || !placeholders.references)
+      return isRef(value) ? Known::Nothing : Known::All;
+    return original(value.written).front() == '{' ? Known::Nothing : knownOfText(value.string);
+  };
+  std::vector<CallFault> faults;
+  if (!placeholders.refs)
+    findRefs(root, faults);
+  if (action)
+    for (ArgumentFault &fault : findArgumentFaults(*action, root, known, speller))
+      faults.push_back({std::move(fault)});
+  for (CallFault &fault : faults)
+    fault.place = original(fault.place);
+  return faults;
+}
+
+std::vector<CallFault> checkCall(const HostDescription *host, StringRef action, StringRef arguments,
+                                 Placeholders placeholders, StringRef server) {
+  Speller speller;
+  std::vector<CallFault> faults =
+      checkArguments(findAction(host, action, server), arguments, placeholders, speller);
+  if (std::optional<CallFault> unknown = checkActionName(host, action, server, speller))
+    faults.insert(faults.begin(), std::move(*unknown));
+  return faults;
+}
+
+Expected<std::string> fillArguments(const HostAction *action, StringRef arguments,
+                                    ValueSource valueOf) {
+  JsonValue root;
+  if (std::optional<JsonFault> fault = readJson(arguments, maxJsonDepth, root))
+    return failure(explain(*fault, arguments).message);
+  std::string filled;
+  const char *done = arguments.begin();
+  if (Error error = Filler(action, valueOf).fill(root, done, filled))
+    return error;
+  return filled.append(done, arguments.end());
+}
+
+} // namespace dialc
