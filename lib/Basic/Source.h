@@ -30,6 +30,8 @@ struct Range {
 struct Encoding {
   std::string name = "UTF-8";
   StringRef byteOrderMark;
+  /// The bytes that followed the mark, unless they were UTF-8.
+  std::shared_ptr<const std::string> original;
 };
 
 struct Source {

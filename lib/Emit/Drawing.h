@@ -34,6 +34,8 @@ public:
   virtual void endGroup(const Figure &figure) = 0;
   virtual void connect(Endpoint from, Endpoint to, StringRef label, Stroke stroke) = 0;
   virtual void finish() = 0;
+  /// Why the tool that draws the finished picture will refuse it; empty if it will not.
+  virtual std::string warning() const { return {}; }
 };
 
 std::unique_ptr<Canvas> makeDotCanvas(raw_ostream &out);

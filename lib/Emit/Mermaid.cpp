@@ -72,6 +72,19 @@ public:
           << ",color:" << paint.text << '\n';
   }
 
+  std::string warning() const override {
+    // Mermaid's defaults for `maxEdges` and `maxTextSize`, which a diagram cannot raise.
+    constexpr size_t mostArrows = 500;
+    constexpr size_t mostCharacters = 50'000;
+    size_t size = out.tell() - start;
+    if (arrows <= mostArrows && size <= mostCharacters)
+      return {};
+    return ("this picture has " + Twine(arrows) + " arrows in " + Twine(size) +
+            " bytes, and Mermaid draws at most " + Twine(mostArrows) + " arrows and " +
+            Twine(mostCharacters) + " characters; use --format=dot, or --envelope")
+        .str();
+  }
+
 private:
   void writeLabel(ArrayRef<std::string> lines) {
     out << '"';
@@ -102,6 +115,7 @@ private:
   }
 
   raw_ostream &out;
+  uint64_t start = out.tell();
   size_t arrows = 0;
 };
 

@@ -1,11 +1,11 @@
 #include "Files/FileSearch.h"
 
+#include "Basic/Parallel.h"
+#include "Files/GitIgnore.h"
 #include "Files/Paths.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 
 #include <set>
 
@@ -28,79 +28,60 @@ public:
   }
 
 private:
-  struct IgnoreFile {
-    /// Absolute, with a final slash.
-    std::string folder;
-    std::vector<PathPattern> patterns;
-  };
+  using Entry = std::pair<std::string, fs::file_type>;
 
   void start(const std::string &folder) {
-    std::string absolute = absolutePath(folder);
-    // Within a repository, the .gitignore files above the folder apply too.
-    std::vector<StringRef> above;
-    StringRef top = absolute;
-    for (; !top.empty() && !fs::exists(top + "/.git"); top = above.back())
-      above.push_back(llvm::sys::path::parent_path(top));
-    ignoreFiles.clear();
-    if (!top.empty()) {
-      readIgnoreFile(withSlash(top), ".git/info/exclude");
-      for (StringRef parent : llvm::reverse(above))
-        readIgnoreFile(withSlash(parent), ".gitignore");
-    }
-    search(folder, withSlash(absolute));
+    ignored.clear();
+    search(folder, withSlash(absolutePath(folder)), isInRepository(folder), false);
   }
 
-  void readIgnoreFile(const std::string &folder, StringRef name) {
-    auto buffer = llvm::MemoryBuffer::getFile(folder + name);
-    if (!buffer)
-      return;
-    IgnoreFile &file = ignoreFiles.emplace_back(IgnoreFile{folder});
-    StringRef text = (*buffer)->getBuffer();
-    text.consume_front(utf8ByteOrderMark);
-    for (StringRef line : llvm::split(text, '\n')) {
-      StringRef pattern = line.rtrim("\r ");
-      if (!pattern.empty() && !pattern.startswith("#"))
-        file.patterns.emplace_back(pattern.endswith("\\") ? line.take_front(pattern.size() + 1)
-                                                          : pattern);
-    }
-  }
-
-  bool isExcluded(StringRef folder, StringRef name, bool isFolder) const {
-    if (config.excludes.empty() && ignoreFiles.empty())
-      return false;
-    std::string absolute = (folder + name).str();
-    StringRef path = absolute;
-    if (path.startswith(config.root) &&
-        leavesOut(config.excludes, path.substr(config.root.size()), isFolder) == true)
-      return true;
-    for (const IgnoreFile &file : llvm::reverse(ignoreFiles))
-      if (std::optional<bool> verdict =
-              leavesOut(file.patterns, path.substr(file.folder.size()), isFolder))
-        return *verdict;
-    return false;
-  }
-
-  void search(const std::string &folder, const std::string &absolute) {
+  /// `asked` says that git's answer for a folder above covers this one.
+  void search(const std::string &folder, const std::string &absolute, bool mustAsk, bool asked) {
     fs::UniqueID identity;
     if (!fs::getUniqueID(folder, identity) && !visited.insert(identity).second)
       return;
-    size_t inherited = ignoreFiles.size();
-    readIgnoreFile(absolute, ".gitignore");
+    std::vector<Entry> entries = list(folder);
+    auto holds = [&](StringRef ending) {
+      return llvm::any_of(entries,
+                          [&](const Entry &e) { return StringRef(e.first).endswith(ending); });
+    };
+    if (mustAsk || holds("/.git") || (!asked && holds("/.gitignore"))) {
+      askGit(folder, absolute);
+      asked = true;
+    }
+    for (auto &[path, type] : entries)
+      visit(path, type, absolute, asked);
+  }
 
+  std::vector<Entry> list(const std::string &folder) {
     std::error_code error;
-    std::vector<std::pair<std::string, fs::file_type>> entries;
+    std::vector<Entry> entries;
     for (fs::directory_iterator entry(folder, error, false), end; !error && entry != end;
          entry.increment(error))
       entries.emplace_back(entry->path(), entry->type());
     if (error)
       found.failures.push_back("cannot read '" + folder + "': " + error.message());
     llvm::sort(entries, llvm::less_first());
-    for (auto &[path, type] : entries)
-      visit(path, type, absolute);
-    ignoreFiles.resize(inherited);
+    return entries;
   }
 
-  void visit(std::string &path, fs::file_type listedType, const std::string &parent) {
+  void askGit(const std::string &folder, const std::string &absolute) {
+    std::optional<std::vector<std::string>> paths = ignoredPaths(folder);
+    if (!paths)
+      return found.warnings.push_back("git is missing or fails in '" + folder +
+                                      "', so the files that it ignores are not skipped");
+    for (const std::string &path : *paths)
+      ignored.insert(absolute + path);
+  }
+
+  bool isSkipped(StringRef parent, StringRef name, bool isFolder) const {
+    if (config.excludes.empty() && ignored.empty())
+      return false;
+    std::string absolute = (parent + name).str();
+    return ignored.contains(absolute) || config.isExcluded(absolute, isFolder);
+  }
+
+  void visit(std::string &path, fs::file_type listedType, const std::string &parent, bool asked) {
     bool isLink = listedType == fs::file_type::symlink_file;
     fs::file_type type =
         isLink || listedType == fs::file_type::type_unknown ? fs::get_file_type(path) : listedType;
@@ -108,21 +89,21 @@ private:
     StringRef name = StringRef(path).rsplit('/').second;
     // A dangling link is listed, to be reported as unreadable; a pipe would block.
     bool isFile = type == fs::file_type::regular_file || type == fs::file_type::status_error;
-    if ((isFolder ? name == ".git" : !isFile || !wanted(name)) ||
-        isExcluded(parent, name, isFolder))
+    if ((isFolder ? name == ".git" : !isFile || !wanted(name)) || isSkipped(parent, name, isFolder))
       return;
     if (!isFolder)
       found.paths.push_back(StringRef(path).startswith("./") ? path.substr(2) : std::move(path));
     else if (isLink)
       linkedFolders.push_back(path);
     else
-      search(path, parent + name.str() + "/");
+      search(path, parent + name.str() + "/", false, asked);
   }
 
   function_ref<bool(StringRef)> wanted;
   const Config &config;
   FoundFiles &found;
-  std::vector<IgnoreFile> ignoreFiles;
+  /// Absolute paths.
+  llvm::StringSet<> ignored;
   std::vector<std::string> linkedFolders;
   std::set<fs::UniqueID> visited;
 };
@@ -131,16 +112,20 @@ private:
 
 FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> wanted,
                      const Config &config) {
-  // In a long list from a shell's glob, asking what each path is would take a tenth of the time.
-  bool trustNames = paths.size() > 100;
   FoundFiles found;
   FolderSearch search(wanted, config, found);
-  for (const std::string &path : paths) {
-    if (path != "-" && !(trustNames && wanted(path)) && fs::is_directory(path))
-      search.run(path);
-    else
-      found.paths.push_back(path);
-  }
+  // In a long list from a shell's glob, asking what each path is takes a tenth of the time.
+  Threads *threads = config.settings.options.threadsFor(paths.size());
+  inParallel(paths.size(), threads, [&](size_t begin, size_t end) -> Delivery {
+    std::vector<bool> isFolder;
+    for (const std::string &path : paths.slice(begin, end - begin))
+      isFolder.push_back(path != "-" && fs::is_directory(path));
+    return [&, begin, isFolder = std::move(isFolder)] {
+      for (size_t index = 0; index < isFolder.size(); ++index)
+        isFolder[index] ? search.run(paths[begin + index])
+                        : found.paths.push_back(paths[begin + index]);
+    };
+  });
   return found;
 }
 

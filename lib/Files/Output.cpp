@@ -6,7 +6,9 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <atomic>
+#include <csignal>
 #include <filesystem>
+#include <mutex>
 #include <optional>
 #include <unistd.h>
 
@@ -16,6 +18,8 @@ namespace {
 namespace fs = llvm::sys::fs;
 /// Returns whether it wrote all that it meant to.
 using Writer = function_ref<bool(raw_ostream &)>;
+
+constexpr fs::perms ownerOnly = fs::perms(0600);
 
 std::error_code writeTo(int descriptor, Writer write) {
   llvm::raw_fd_ostream out(descriptor, false);
@@ -28,11 +32,18 @@ std::error_code writeTo(int descriptor, Writer write) {
   return error;
 }
 
-std::error_code writeInPlace(StringRef path, Writer write) {
+std::error_code writeInPlace(StringRef path, Readers readers, Writer write) {
+  bool isPrivate = readers == Readers::OwnerOnly;
   int descriptor = -1;
-  if (std::error_code error = fs::openFileForWrite(path, descriptor))
+  std::error_code error =
+      fs::openFileForWrite(path, descriptor, fs::CD_CreateAlways, fs::OF_None,
+                           isPrivate ? ownerOnly : fs::all_read | fs::all_write);
+  if (error)
     return error;
-  std::error_code error = writeTo(descriptor, write);
+  if (isPrivate && fs::is_regular_file(path))
+    error = fs::setPermissions(descriptor, ownerOnly);
+  if (!error)
+    error = writeTo(descriptor, write);
   ::close(descriptor);
   return error;
 }
@@ -45,6 +56,24 @@ std::string targetOf(StringRef path) {
   for (int count = 0; count < mostLinks && std::filesystem::is_symlink(target, error); ++count)
     target = target.parent_path() / std::filesystem::read_symlink(target, error);
   return target;
+}
+
+/// LLVM's handlers take over each signal that ends a process. One that was ignored, as under
+/// `nohup`, or that the command handles itself, is given back.
+void removeOnSignal(StringRef path) {
+  static std::once_flag installed;
+  std::call_once(installed, [] {
+    std::array<struct sigaction, SIGSYS + 1> before{};
+    for (int number = 1; number <= SIGSYS; ++number)
+      sigaction(number, nullptr, &before[number]);
+    llvm::sys::SetInterruptFunction(nullptr);
+    for (int number = 1; number <= SIGSYS; ++number)
+      if (before[number].sa_handler != SIG_DFL)
+        sigaction(number, &before[number], nullptr);
+  });
+  // LLVM's list never shrinks, and is walked each time. A command's long-lived outputs come first.
+  if (static std::atomic<size_t> count = 0; ++count < 100)
+    llvm::sys::RemoveFileOnSignal(path);
 }
 
 /// Fills a new file, and puts it in the target's place.
@@ -68,7 +97,7 @@ Error commit(int descriptor, StringRef temporary, StringRef target, const fs::fi
   return failure(error.message() + "; its whole new text is in '" + temporary + "'");
 }
 
-Error replace(StringRef path, const fs::file_status &old, Writer write) {
+Error replace(StringRef path, const fs::file_status &old, Readers readers, Writer write) {
   std::filesystem::path target = targetOf(path);
   std::error_code error =
       fs::exists(old) ? fs::access(path, fs::AccessMode::Write) : std::error_code();
@@ -77,23 +106,28 @@ Error replace(StringRef path, const fs::file_status &old, Writer write) {
   if (!error)
     error = fs::createUniqueFile(
         (target.parent_path() / ".dialc-%%%%%%%%").string(), descriptor, temporary, fs::OF_None,
-        fs::exists(old) ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write);
+        fs::exists(old) || readers == Readers::OwnerOnly ? ownerOnly
+                                                         : fs::all_read | fs::all_write);
   if (error)
     return llvm::errorCodeToError(error);
-  // LLVM's list never shrinks, and is walked each time. A command's long-lived outputs come first.
-  if (static std::atomic<size_t> count = 0; ++count < 100)
-    llvm::sys::RemoveFileOnSignal(temporary);
+  removeOnSignal(temporary);
   return commit(descriptor, temporary, target.string(), old, write);
 }
 
-Error writePath(StringRef path, bool atomically, Writer write) {
+Error writePath(StringRef path, bool atomically, Readers readers, Writer write) {
   if (path == "-" || path == "/dev/stdout" || path == "/dev/stderr")
     return llvm::errorCodeToError(
         writeTo(path == "/dev/stderr" ? STDERR_FILENO : STDOUT_FILENO, write));
   fs::file_status status;
   if (!atomically || (!fs::status(path, status) && !fs::is_regular_file(status)))
-    return llvm::errorCodeToError(writeInPlace(path, write));
-  return replace(path, status, write);
+    return llvm::errorCodeToError(writeInPlace(path, readers, write));
+  if (readers == Readers::OwnerOnly && fs::exists(status)) {
+    status.permissions(ownerOnly);
+    // A file with hard links is not replaced, but written over.
+    if (std::error_code error = fs::setPermissions(path, ownerOnly))
+      return llvm::errorCodeToError(error);
+  }
+  return replace(path, status, readers, write);
 }
 
 Error cannotWrite(StringRef path, const Twine &reason) {
@@ -101,9 +135,10 @@ Error cannotWrite(StringRef path, const Twine &reason) {
                  ": " + reason);
 }
 
-Error writeAndReport(StringRef path, bool atomically, function_ref<Error(raw_ostream &)> write) {
+Error writeAndReport(StringRef path, bool atomically, Readers readers,
+                     function_ref<Error(raw_ostream &)> write) {
   std::optional<std::string> ownFailure;
-  Error error = writePath(path, atomically, [&](raw_ostream &out) {
+  Error error = writePath(path, atomically, readers, [&](raw_ostream &out) {
     if (Error own = write(out))
       ownFailure = llvm::toString(std::move(own));
     return !ownFailure;
@@ -116,19 +151,19 @@ Error writeAndReport(StringRef path, bool atomically, function_ref<Error(raw_ost
 
 } // namespace
 
-Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write) {
-  return writeOutputOrFail(path, [&](raw_ostream &out) {
+Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write, Readers readers) {
+  return writeAndReport(path, true, readers, [&](raw_ostream &out) {
     write(out);
     return Error::success();
   });
 }
 
 Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write) {
-  return writeAndReport(path, true, write);
+  return writeAndReport(path, true, Readers::Usual, write);
 }
 
-Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write) {
-  return writeAndReport(path, false, write);
+Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write, Readers readers) {
+  return writeAndReport(path, false, readers, write);
 }
 
 Error checkWritable(StringRef path) {

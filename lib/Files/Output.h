@@ -5,15 +5,24 @@
 
 namespace dialc {
 
+enum class Readers : uint8_t {
+  /// A new file's mode is the umask's, and an old one keeps its own.
+  Usual,
+  /// Mode 600, for what may hold a command's output.
+  OwnerOnly,
+};
+
 /// `-` is standard output. A regular file is replaced in one step once all is written, and keeps
 /// its mode, its owner and the links to it. A full disk or a closed pipe is an error.
-Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write);
+Error writeOutput(StringRef path, function_ref<void(raw_ostream &)> write,
+                  Readers readers = Readers::Usual);
 
 /// If `write` fails, a file is left as it was.
 Error writeOutputOrFail(StringRef path, function_ref<Error(raw_ostream &)> write);
 
 /// Writes straight to the file, for a reader that follows it as it grows.
-Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write);
+Error streamOutput(StringRef path, function_ref<Error(raw_ostream &)> write,
+                   Readers readers = Readers::Usual);
 
 /// Whether writeOutput could replace the file. Nothing is changed.
 Error checkWritable(StringRef path);

@@ -207,10 +207,12 @@ std::vector<std::string> Config::externalsOf(StringRef absolutePath) const {
 }
 
 bool Config::isExcluded(StringRef absolutePath, bool isFolder) const {
-  if (excludes.empty() || !absolutePath.consume_front(root))
-    return false;
+  return absolutePath.consume_front(root) && leavesOut(excludes, absolutePath, isFolder);
+}
+
+bool Config::excludesFile(StringRef absolutePath) const {
   for (StringRef path = absolutePath; !path.empty(); path = llvm::sys::path::parent_path(path))
-    if (leavesOut(excludes, path, isFolder || path.size() < absolutePath.size()) == true)
+    if (isExcluded(path, path.size() < absolutePath.size()))
       return true;
   return false;
 }

@@ -26,8 +26,10 @@ struct Config {
   HostDescription &editHost();
   /// The events that `[externals]` gives to the file.
   std::vector<std::string> externalsOf(StringRef absolutePath) const;
-  /// Whether `exclude` matches the file or folder, or a folder on the way to it.
+  /// Whether `exclude` matches the file or folder itself.
   bool isExcluded(StringRef absolutePath, bool isFolder) const;
+  /// Whether it matches the file, or a folder on the way to it.
+  bool excludesFile(StringRef absolutePath) const;
 };
 
 /// Gives the UTF-8 text of a file that a configuration names.

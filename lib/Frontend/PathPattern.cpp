@@ -4,6 +4,7 @@
 #include "llvm/Support/Path.h"
 
 #include <fnmatch.h>
+#include <optional>
 
 namespace dialc {
 
@@ -53,11 +54,11 @@ bool PathPattern::covers(StringRef file) const {
   return false;
 }
 
-std::optional<bool> leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bool isFolder) {
+bool leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bool isFolder) {
   for (const PathPattern &pattern : llvm::reverse(patterns))
     if (pattern.matches(path, isFolder))
       return !pattern.negated;
-  return std::nullopt;
+  return false;
 }
 
 } // namespace dialc

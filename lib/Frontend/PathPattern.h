@@ -1,9 +1,8 @@
-// Patterns for paths, as .gitignore has them.
+// The configuration's patterns for paths, which are written as in a .gitignore.
 #pragma once
 
 #include "Basic/LLVM.h"
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,7 +25,7 @@ private:
   bool foldersOnly = false;
 };
 
-/// What the last pattern that matches says: to leave the path out, or, negated, to keep it.
-std::optional<bool> leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bool isFolder);
+/// Whether a pattern matches the path, and the last that does is not negated.
+bool leavesOut(ArrayRef<PathPattern> patterns, StringRef path, bool isFolder);
 
 } // namespace dialc

@@ -3,6 +3,7 @@
 #include "Files/Filter.h"
 #include "Files/Output.h"
 #include "Files/SchemaFile.h"
+#include "Files/Transcoding.h"
 #include "Frontend/Fixing.h"
 #include "Report/Fixes.h"
 
@@ -69,13 +70,27 @@ private:
       auto [name, path] = flag.split('=');
       if (path.empty() || path == "-")
         return failure("--report takes FORMAT=FILE, as in sarif=dialc.sarif");
-      if (Error error = input.protectFrom(path))
-        return error;
       Expected<const Format *> chosen = parseFormat(name);
       if (!chosen)
         return chosen.takeError();
       reports.emplace_back(**chosen, path);
     }
+    return Error::success();
+  }
+
+  Error protectInputs(ArrayRef<std::string> files) const {
+    std::vector<std::string> outputs = {output};
+    for (const Report &report : reports) {
+      if (llvm::any_of(outputs, [&](StringRef other) {
+            return absolutePath(other) == absolutePath(report.path);
+          }))
+        return failure("'" + report.path + "' is named for two reports");
+      outputs.push_back(report.path.str());
+    }
+    for (StringRef path : outputs)
+      for (ArrayRef<std::string> inputs : {files, ArrayRef<std::string>(schemaPath.getValue())})
+        if (Error error = input.protectFrom(path, inputs))
+          return error;
     return Error::success();
   }
 
@@ -90,6 +105,12 @@ private:
         "check");
     if (!files)
       return files.takeError();
+    if (forceExclude)
+      llvm::erase_if(files->paths, [&](StringRef path) {
+        return path != "-" && input.config.excludesFile(absolutePath(path));
+      });
+    if (Error error = protectInputs(files->paths))
+      return error;
     // Standard output has the diff, or the fixed text of standard input.
     bool pipesFixes = fix && !diff && llvm::is_contained(files->paths, "-");
     bool onStandardError = diff || (pipesFixes && output == "-");
@@ -125,6 +146,12 @@ private:
         [&](size_t index, FileResult &own) { return checkFile(files.paths[index], own); });
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->end(stream.out, result.totals);
+    constexpr size_t mostSarifResults = 25'000;
+    if (size_t count = result.totals.errors + result.totals.warnings;
+        count > mostSarifResults && llvm::is_contained(formats, &sarifFormat))
+      printWarning("the SARIF report has " + Twine(count) +
+                   " results, and GitHub refuses more than " + Twine(mostSarifResults) +
+                   "; check fewer files, or --ignore a code");
     return result;
   }
 
@@ -152,20 +179,21 @@ private:
         formats[index]->writeFile(out, source, diagnostics, index == 0 ? style : Style{false, 0});
       });
     }
-    if (diff)
-      result.texts.back() = diffOf(*compilation);
-    return Error::success();
+    return diff ? diffOf(*compilation).moveInto(result.texts.back()) : Error::success();
   }
 
-  std::string diffOf(Compilation &compilation) const {
+  Expected<std::string> diffOf(Compilation &compilation) const {
     Source before = compilation.source;
     if (fixAll(compilation, leastSafe(), input.settings) == 0)
-      return {};
-    std::string mark = before.encoding.name == "UTF-8" ? before.encoding.byteOrderMark.str() : "";
-    std::string text = printed([&](raw_ostream &out) {
-      writeDiff(out, printable(before.name), mark + before.text.str(),
-                mark + compilation.source.text.str());
-    });
+      return "";
+    // `patch` compares bytes, and a person reads characters.
+    Encoding encoding = diffsAreShown ? Encoding() : before.encoding;
+    std::string old = llvm::cantFail(encodeFile(before.text, encoding));
+    Expected<std::string> fixed = encodeFile(compilation.source.text, encoding);
+    if (!fixed)
+      return failure("cannot fix '" + before.name + "': " + llvm::toString(fixed.takeError()));
+    std::string text =
+        printed([&](raw_ostream &out) { writeDiff(out, printable(before.name), old, *fixed); });
     return diffsAreShown ? printableLines(text) : text;
   }
 
@@ -185,6 +213,8 @@ private:
   cl::opt<bool> markdown{"markdown", shown(), cl::desc("Search folders for Markdown files too")};
   cl::opt<std::string> schemaPath{"schema", cl::value_desc("FILE.xsd"), shown(),
                                   cl::desc("Validate each envelope against this XML Schema")};
+  cl::opt<bool> forceExclude{"force-exclude", shown(),
+                             cl::desc("Skip even a named file if the configuration excludes it")};
   cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
   cl::opt<bool> diff{"diff", shown(), cl::desc("Show those fixes as a diff, and change nothing")};
   cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(),

@@ -48,6 +48,11 @@ void removeForeignFlags() {
     flag->removeArgument();
 }
 
+void printMessage(Colour colour, StringRef label, const Twine &message) {
+  Painter paint{wantsColour(STDERR_FILENO)};
+  llvm::errs() << "dialc: " + paint(colour, label) + " " + printable(message.str()) + "\n";
+}
+
 } // namespace
 
 cl::cat shown() { return {category()}; }
@@ -71,9 +76,8 @@ Error Invocation::parse() const {
   return failure("wrong usage; see '" + program + " --help'");
 }
 
-void printError(const Twine &message) {
-  Painter paint{wantsColour(STDERR_FILENO)};
-  llvm::errs() << "dialc: " + paint(Colour::Red, "error:") + " " + printable(message.str()) + "\n";
-}
+void printError(const Twine &message) { printMessage(Colour::Red, "error:", message); }
+
+void printWarning(const Twine &message) { printMessage(Colour::Yellow, "warning:", message); }
 
 } // namespace dialc

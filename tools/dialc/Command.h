@@ -35,6 +35,7 @@ inline Expected<Exit> exitAfter(Error error, Exit exit = Exit::Success) {
 cl::cat shown();
 
 void printError(const Twine &message);
+void printWarning(const Twine &message);
 
 struct OutputFlag : cl::opt<std::string> {
   OutputFlag()

@@ -1,7 +1,7 @@
 #include "Emit/Fmt.h"
 #include "Batch.h"
-#include "Files/Input.h"
 #include "Files/Output.h"
+#include "Files/Transcoding.h"
 
 namespace dialc {
 namespace {

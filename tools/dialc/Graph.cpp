@@ -22,8 +22,10 @@ Expected<Exit> runGraph(const Invocation &invocation) {
   if (compilation->graphs.empty())
     return exit;
   auto write = [&](raw_ostream &out) {
-    draw(*(form == Form::Dot ? makeDotCanvas : makeMermaidCanvas)(out), compilation->graphs,
-         compilation->diagnostics);
+    std::unique_ptr<Canvas> canvas = (form == Form::Dot ? makeDotCanvas : makeMermaidCanvas)(out);
+    draw(*canvas, compilation->graphs, compilation->diagnostics);
+    if (std::string warning = canvas->warning(); !warning.empty())
+      printWarning(warning);
   };
   return exitAfter(writeOutput(output, write), exit);
 }

@@ -19,9 +19,9 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
   if (noConfig && !configPath.empty())
     return failure("--config and --no-config contradict each other");
   config.wasNamed = !configPath.empty();
-  if (std::string path = config.wasNamed || noConfig ? configPath.getValue() : findConfig();
-      !path.empty())
-    if (Error error = loadConfig(path, config))
+  foundConfig = config.wasNamed || noConfig ? configPath.getValue() : findConfig();
+  if (!foundConfig.empty())
+    if (Error error = loadConfig(foundConfig, config))
       return error;
   for (const std::string &path : catalogs) {
     Expected<Source> source = readText(path);
@@ -46,14 +46,17 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
     options.joinBudget = joinBudget;
   if (noInline)
     settings.directives = AllowedDirectives::None;
-  return output ? protectFrom(*output) : Error::success();
+  return output ? protectFrom(*output, paths) : Error::success();
 }
 
-Error InputFlags::protectFrom(StringRef output) const {
-  if (output != "-" && llvm::sys::fs::is_regular_file(output))
-    for (StringRef path : paths)
-      if (llvm::sys::fs::equivalent(path, output))
-        return failure("'" + output + "' is an input, and would be overwritten");
+Error InputFlags::protectFrom(StringRef output, ArrayRef<std::string> files) const {
+  if (output == "-" || !llvm::sys::fs::is_regular_file(output))
+    return Error::success();
+  auto isOutput = [&](StringRef path) {
+    return llvm::sys::fs::equivalent(path == "-" ? "/dev/stdin" : path, output);
+  };
+  if (llvm::any_of(files, isOutput) || llvm::any_of(catalogs, isOutput) || isOutput(foundConfig))
+    return failure("'" + output + "' is an input, and would be overwritten");
   return Error::success();
 }
 
@@ -63,6 +66,7 @@ Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted,
     return failure("nothing to " + purpose + ": name a file, a folder, or '-' for standard input");
   FoundFiles found = dialc::findFiles(paths, wanted, config);
   llvm::for_each(found.failures, printError);
+  llvm::for_each(found.warnings, printWarning);
   if (found.paths.empty())
     return failure("nothing to " + purpose +
                    ": no file there has an ending that dialc looks for, or all are excluded");
@@ -130,12 +134,12 @@ std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics) {
 }
 
 Error save(StringRef path, StringRef text, const Encoding &encoding) {
-  if (encoding.name == "UTF-8")
+  if (!encoding.original)
     return writeOutput(path, [&](raw_ostream &out) { out << encoding.byteOrderMark << text; });
-  std::optional<std::string> bytes = encode(text, encoding.name);
+  Expected<std::string> bytes = encodeFile(text, encoding);
   if (!bytes)
-    return failure("cannot write '" + path + "': " + encoding.name + " cannot hold the new text");
-  return writeOutput(path, [&](raw_ostream &out) { out << encoding.byteOrderMark << *bytes; });
+    return failure("cannot write '" + path + "': " + llvm::toString(bytes.takeError()));
+  return writeOutput(path, [&](raw_ostream &out) { out << *bytes; });
 }
 
 } // namespace dialc

@@ -23,8 +23,8 @@ public:
   Error parse(const Invocation &invocation, const OutputFlag *output,
               const JobsFlag *jobs = nullptr);
 
-  /// It is an error if writing to `output` would replace an input.
-  Error protectFrom(StringRef output) const;
+  /// It is an error if writing to `output` would replace one of the files, or a file of settings.
+  Error protectFrom(StringRef output, ArrayRef<std::string> files) const;
 
   /// Prints the folders that cannot be read. It is an error to find nothing.
   Expected<FoundFiles> findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const;
@@ -45,6 +45,8 @@ public:
   cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
 
 private:
+  /// The configuration file that was read, if any.
+  std::string foundConfig;
   std::optional<SystemThreads> threads;
   cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
                                   cl::desc("An event that the host fires (may repeat)")};
