@@ -108,6 +108,17 @@ Expected<int> StepRunner::start(const StepTask &task, Process::OnOutput onOutput
   return running.emplace(step, std::move(added)).first->second.process->group();
 }
 
+Expected<int> StepRunner::startCommand(NodeId node, const std::string &command, StringRef input,
+                                       Process::OnOutput onOutput) {
+  Running added{std::make_unique<Process>(loop, std::move(onOutput))};
+  std::string &file = added.files["input"];
+  if (Error error = writeFile("input", input).moveInto(file))
+    return error;
+  if (Error error = added.process->start({{"bash", "-c", command}, file}, environ, "", timeout))
+    return error;
+  return running.emplace(node, std::move(added)).first->second.process->group();
+}
+
 std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
   std::vector<std::pair<NodeId, StepResult>> finished;
   for (auto &[step, each] : running) {

@@ -18,6 +18,9 @@ public:
 
   /// Returns its process group. An error is why the step fails, unrun.
   Expected<int> start(const StepTask &task, Process::OnOutput onOutput);
+  /// Likewise, for a shell command of the user's that reads `input`.
+  Expected<int> startCommand(NodeId node, const std::string &command, StringRef input,
+                             Process::OnOutput onOutput);
   /// Removes the steps that have ended, and gives their results.
   std::vector<std::pair<NodeId, StepResult>> takeFinished();
   void stopAll(StringRef reason);

@@ -10,9 +10,6 @@ namespace dialc {
 /// `file-name` as an environment variable: DIAL_FILE_NAME.
 std::string variableFor(StringRef key);
 
-/// Calls `visit(whole, key)` with each `{{key}}` whose key is one word.
-void forEachPlaceholder(StringRef text, function_ref<void(StringRef, StringRef)> visit);
-
 /// Calls `visit(name)` with each word that starts with DIAL_. The name is a view of `text`.
 void forEachVariable(StringRef text, function_ref<void(StringRef)> visit);
 

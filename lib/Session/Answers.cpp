@@ -2,6 +2,7 @@
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
+#include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
@@ -41,6 +42,11 @@ Expected<Resolution> textAnswer(const Graph &graph, NodeId node, StringRef text)
 Resolution resolutionFor(const Graph &graph, NodeId node, const Outcome &outcome) {
   if (outcome.condition.option)
     return {outcome, {jsonString(graph[outcome.condition.option].value)}};
+  if (Side side = outcome.condition.side; graph[node].isProposal) {
+    ActionStatus other = side == Side::Negative ? ActionStatus::Dismissed : ActionStatus::Failed;
+    return {.outcome = outcome,
+            .action = ActionRecord{side == Side::Positive ? ActionStatus::HandedOff : other}};
+  }
   bool isYesOrNo = graph[node].askType == AskType::Confirm && outcome.kind != "timeout";
   return {outcome, {isYesOrNo ? jsonString(outcome.kind) : ""}};
 }
@@ -67,7 +73,66 @@ Expected<Resolution> typedChoice(const Graph &graph, NodeId node, StringRef line
   return failure(quote(line) + " is not one of the options");
 }
 
+bool namesCard(StringRef name, StringRef json) {
+  JsonValue card;
+  readJson(json, 1, card);
+  for (StringRef key : {"id", "value", "title", "name", "label"})
+    if (const JsonValue *member = card.find(key); member && member->text() == name)
+      return true;
+  return card.text() == name;
+}
+
+/// By its id or title, or else by its place from 1.
+std::optional<Resolution> findCard(const Graph &graph, NodeId suggest, StringRef name) {
+  std::vector<std::string> cards = cardsOf(graph[suggest]);
+  auto card = llvm::find_if(cards, [&](StringRef json) { return namesCard(name, json); });
+  if (size_t place = 0; card == cards.end() && !name.getAsInteger(10, place) && place - 1 < cards.size())
+    card = cards.begin() + static_cast<ptrdiff_t>(place - 1);
+  if (card == cards.end())
+    return std::nullopt;
+  Resolution answer = resolutionFor(graph, suggest, outcomeOn(graph, suggest, Side::Positive));
+  answer.value.json = *card;
+  return answer;
+}
+
+Expected<Resolution> editedArguments(const Graph &graph, NodeId proposal, StringRef json) {
+  JsonValue value;
+  if (std::optional<JsonFault> fault = readJson(json, 0, value, nullptr, maxJsonDepth - 2))
+    return failure("the arguments are not valid JSON: " + fault->message);
+  return Resolution{.outcome = outcomeOn(graph, proposal, Side::Positive),
+                    .value = {compactJson(json)},
+                    .action = ActionRecord{.edited = true}};
+}
+
+Resolution superseded(const Graph &graph, NodeId proposal, StringRef message) {
+  return {.outcome = outcomeOn(graph, proposal, Side::Negative),
+          .action = ActionRecord{.status = ActionStatus::Superseded, .message = message.str()}};
+}
+
+Expected<Resolution> readProposalAnswer(const Graph &graph, NodeId node, StringRef value) {
+  if (trimBlanks(value).startswith("{"))
+    return editedArguments(graph, node, value);
+  if (value == nameOf(ActionStatus::Superseded))
+    return superseded(graph, node, "");
+  if (value.consume_front("text:"))
+    return superseded(graph, node, value);
+  if (value == handedOff.kind)
+    return Resolution{.outcome = handedOff, .action = ActionRecord()};
+  return failure("it takes selected, dismissed, superseded, handed-off, or edited arguments as a "
+                 "JSON object");
+}
+
 } // namespace
+
+std::vector<std::string> cardsOf(const Node &suggest) {
+  std::vector<std::string> cards;
+  const Item *payload = suggest.kind == Tag::Suggest ? suggest.item->firstChild(Tag::Payload) : nullptr;
+  std::string json = payload ? payloadAsJson(*payload) : "";
+  if (JsonValue list; !readJson(json, 1, list) && list.isArray())
+    for (const JsonValue &card : list.members)
+      cards.push_back(card.written.str());
+  return cards;
+}
 
 Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value) {
   if (auto answer =
@@ -79,6 +144,10 @@ Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value
     return resolutionFor(graph, node, *outcome);
   if (graph[node].takesText())
     return textAnswer(graph, node, value);
+  if (std::optional<Resolution> card = findCard(graph, node, value))
+    return *card;
+  if (graph[node].isProposal)
+    return readProposalAnswer(graph, node, value);
   return failure("it takes " + possibleAnswers(graph, node));
 }
 
@@ -99,6 +168,13 @@ Expected<Resolution> typedAnswer(const Graph &graph, NodeId node, StringRef line
     return typedChoice(graph, node, line);
   if (graph[node].takesText())
     return textAnswer(graph, node, line);
+  if (std::optional<Resolution> card = findCard(graph, node, line))
+    return *card;
+  if (graph[node].isProposal && line.startswith("{"))
+    return editedArguments(graph, node, line);
+  // One word is more likely a slip than a new request.
+  if (graph[node].isProposal && line.contains(' '))
+    return superseded(graph, node, line);
   Expected<bool> yes = yesOrNo(line);
   if (!yes)
     return yes.takeError();
@@ -117,7 +193,7 @@ std::string possibleAnswers(const Graph &graph, NodeId node) {
   for (const Outcome &outcome : outcomesOf(graph, node)) {
     if (graph[node].takesText() && answers.empty())
       answers.push_back(nameOf(graph[node].askType).upper());
-    else
+    else if (outcome.condition.side != Side::ActionFailure)
       answers.push_back(
           (outcome.condition.option ? graph[outcome.condition.option].value : outcome.kind).str());
   }

@@ -7,7 +7,9 @@
 namespace dialc {
 
 /// An answer as a program gives it: an option's value; or else an outcome's name; or else text.
-/// What follows `text:` is always text. An error says what would be right.
+/// What follows `text:` is always a person's text. A suggest also takes a card, by its id, title or
+/// place; and a proposal `superseded`, `handed-off`, or edited arguments as a JSON object. An error
+/// says what would be right.
 Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value);
 
 /// A line that a person typed at the node's question. It is never an outcome's name.
@@ -21,6 +23,9 @@ inline bool asksForDecision(const Node &node) { return node.isQuestion() && !nod
 inline bool isYes(const Node &node, const Resolution &answer) {
   return asksForDecision(node) && answer.isPositive();
 }
+
+/// The elements of a suggest's array payload, as JSON.
+std::vector<std::string> cardsOf(const Node &suggest);
 
 /// Options can be chosen by number, unless a number is the value of one.
 bool optionsAreNumbered(const Graph &graph, NodeId ask);

@@ -3,7 +3,6 @@
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
-#include "Session/Answers.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -49,10 +48,11 @@ bool Session::wouldChange(StringRef key, StringRef json) const {
 Error Session::set(StringRef key, StringRef json, bool isSecret) {
   if (key.empty() || checkJson(json))
     return failure("a value needs a key, and must be JSON");
-  auto yes = llvm::find_if(
-      turn.resolutions, [&](const auto &entry) { return isYes(graph[entry.first], entry.second); });
-  if (yes != turn.resolutions.end() && wouldChange(key, json))
-    return failure(graph.describe(yes->first) + " was answered while " + quote(key) +
+  NodeId yes = accepted.empty() ? NodeId() : accepted.begin()->first;
+  for (const auto &[node, resolution] : turn.resolutions)
+    yes = isYes(graph[node], resolution) ? node : yes;
+  if (yes && wouldChange(key, json))
+    return failure(graph.describe(yes) + " was answered while " + quote(key) +
                    " had another value, and a yes holds only for the values it was given under");
   Value value{compactJson(json)};
   auto given = hostValues.find(std::string_view(key));
@@ -74,8 +74,33 @@ SmallVector<ValueReference, 2> Session::referencesOf(NodeId step, StringRef text
   return references;
 }
 
+std::vector<StringRef> Session::unsetVariables(NodeId step, StringRef text) const {
+  std::vector<StringRef> names;
+  forEachVariable(text, [&](StringRef name) {
+    if (!options.variables.contains(std::string_view(name)) && !values.context.findVariable(name) &&
+        needsVariable(text, name))
+      names.push_back(name);
+  });
+  if (names.empty() || graph[step].env != Env::Shell)
+    return names;
+  // The parser knows of those that the script sets or tests; the search above also finds those
+  // that it quotes for another shell.
+  CommandFacts facts = inspectCommand(Env::Shell, text, slotsOf(step));
+  std::vector<VariableUse> required = facts.requiredVariables();
+  std::erase_if(names, [&](StringRef name) {
+    auto isIt = [&](const VariableUse &use) { return use.name == name; };
+    return llvm::any_of(facts.variables, isIt) && llvm::none_of(required, isIt);
+  });
+  return names;
+}
+
+bool Session::hasOwnExecutor(NodeId step) const {
+  return options.ownEnvs.contains(std::string_view(valueOrDefault(*graph[step].item, "env"))) ||
+         options.ownEnvs.contains(std::string_view(graph.envName(step)));
+}
+
 Error Session::checkValues() const {
-  std::set<std::string, std::less<>> variables = options.variables;
+  std::set<std::string, std::less<>> variables;
   for (NodeId act : graph.outer().nodes)
     if (!graph[act].contextKey().empty())
       variables.insert(variableFor(graph[act].contextKey()));
@@ -84,35 +109,28 @@ Error Session::checkValues() const {
         !scheduler.mayStillResolve(graph.blockOf(step)))
       continue;
     std::string text = textValue(*graph[step].item);
-    std::string problem;
+    auto unset = [&](const Twine &name) {
+      return failure(graph.describe(step) + " uses " + name + ", which nothing sets");
+    };
     for (const ValueReference &reference : referencesOf(step, text))
-      if (problem.empty() && !values.isKnown(reference))
-        problem = ("{{" + reference.path + "}}, which nothing sets; give it with --set " +
-                   reference.path + "=VALUE, or pass --literal-braces if the braces are text")
-                      .str();
-    forEachVariable(text, [&](StringRef name) {
-      if (problem.empty() && !variables.contains(std::string_view(name)) &&
-          !values.context.findVariable(name) && needsVariable(text, name))
-        problem = "$" + name.str() + ", which nothing sets; give it with --set " +
-                  name.split('_').second.lower() + "=VALUE";
-    });
-    if (!problem.empty())
-      return failure(graph.describe(step) + " uses " + problem);
+      if (!values.isKnown(reference))
+        return unset("{{" + reference.path + "}}");
+    for (StringRef name : unsetVariables(step, text))
+      if (!variables.contains(std::string_view(name)))
+        return unset("$" + name);
   }
   return Error::success();
 }
 
 /// An unset variable would be empty, and turn `rm -r "$DIAL_DIR/"` into another command.
-Error Session::checkVariables(StringRef text) const {
+Error Session::checkVariables(NodeId step, StringRef text) const {
+  if (std::vector<StringRef> unset = unsetVariables(step, text); !unset.empty())
+    return failure("$" + unset.front() + " has no value: nothing has set its key");
   std::string problem;
   forEachVariable(text, [&](StringRef name) {
-    const Context::Entry *entry = problem.empty() ? values.context.findVariable(name) : nullptr;
+    const Context::Entry *entry = values.context.findVariable(name);
     if (entry && entry->value.flaw != Flaw::None)
       problem = ("the value of $" + name + " " + describe(entry->value.flaw)).str();
-    else if (problem.empty() && !entry && !options.variables.contains(std::string_view(name)) &&
-             needsVariable(text, name))
-      problem =
-          "$" + name.str() + " is not set: no declare, answer or --set has given its key a value";
   });
   return problem.empty() ? Error::success() : failure(problem);
 }
@@ -188,7 +206,7 @@ Expected<StepTask> Session::bind(NodeId step) {
     return task;
   if (Error error = directoryFor(step).moveInto(task.directory))
     return error;
-  if (Error error = checkVariables(task.text))
+  if (Error error = checkVariables(step, task.text))
     return error;
 
   StringRef text = task.text;
@@ -206,11 +224,14 @@ Expected<StepTask> Session::bind(NodeId step) {
   if (Error error = bindPayloads(task))
     return error;
 
-  bool hasOwnExecutor =
-      options.ownEnvs.contains(std::string_view(valueOrDefault(*graph[step].item, "env"))) ||
-      options.ownEnvs.contains(std::string_view(graph.envName(step)));
-  if (Error error =
-          bindCommand(hasOwnExecutor ? Env::Other : graph[step].env, text, task.slots, jsons)
+  if (std::optional<Call> call = callOf(graph, step)) {
+    if (Error error = filledArguments(step, *call).moveInto(task.arguments))
+      return error;
+    if (std::optional<ActionRecord> fault = findFault(step, task.arguments))
+      return failure(fault->hint);
+  }
+if (Error error =
+          bindCommand(hasOwnExecutor(step) ? Env::Other : graph[step].env, text, task.slots, jsons)
               .moveInto(task.command))
     return error;
   return task;

@@ -11,7 +11,7 @@ namespace dialc {
 namespace {
 
 /// This is part of the stored format: a change would make every waiting run start again.
-void addToHash(llvm::SHA256 &hash, const Item &element) {
+void addToHash(llvm::SHA256 &hash, const Item &element, function_ref<std::string(const Item &)> textOf) {
   auto add = [&](StringRef text) {
     hash.update(std::to_string(text.size()) + ":");
     hash.update(text);
@@ -26,18 +26,22 @@ void addToHash(llvm::SHA256 &hash, const Item &element) {
     add(value);
   }
   hash.update(">");
-  add(isEnvelope ? "" : textValue(element));
+  add(isEnvelope ? "" : textOf(element));
   for (const Item &child : element.children())
     if (isElement(child.tag))
-      addToHash(hash, child);
+      addToHash(hash, child, textOf);
   hash.update("/");
 }
 
 } // namespace
 
 std::string fingerprintOf(const Item &envelope) {
+  return fingerprintOf(envelope, [](const Item &element) { return textValue(element); });
+}
+
+std::string fingerprintOf(const Item &envelope, function_ref<std::string(const Item &)> textOf) {
   llvm::SHA256 hash;
-  addToHash(hash, envelope);
+  addToHash(hash, envelope, textOf);
   return llvm::toHex(hash.final(), true);
 }
 

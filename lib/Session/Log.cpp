@@ -8,7 +8,7 @@ namespace {
 using Type = LogEntry::Type;
 
 constexpr StringRef typeNames[] = {"set",      "secret",  "fire",  "start",
-                                   "deadline", "resolve", "refuse"};
+                                   "deadline", "call", "accept", "resolve", "refuse"};
 
 template <typename Number> std::optional<Number> numberAt(const JsonValue &object, StringRef key) {
   Number number = 0;
@@ -22,7 +22,7 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
   const Resolution &resolution = entry.resolution;
   return jsonObject([&](JsonWriter &json) {
     json.key("type").string(typeNames[static_cast<size_t>(entry.type)]);
-    if (entry.type == Type::Resolve || entry.type == Type::Refuse)
+    if (entry.type >= Type::Accept)
       writeResolution(json, graph, entry.node, resolution);
     else if (entry.node)
       json.key("node").string(graph.fullId(entry.node));
@@ -36,7 +36,7 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("directory").string(resolution.step->directory);
     if (resolution.step && resolution.step->timedOut)
       json.key("timed-out").boolean(true);
-    if (Flaw flaw = resolution.step ? resolution.step->flaw : resolution.value.flaw;
+    if (Flaw flaw = std::max(resolution.step ? resolution.step->flaw : Flaw::None, resolution.value.flaw);
         flaw != Flaw::None)
       json.key("flaw").string(nameOf(flaw));
     if (entry.fromVersion1)
@@ -68,9 +68,13 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   entry.node = index.find(object.stringAt("node"));
   if (!entry.node)
     return failure("the turn has no such node");
-  if (entry.type < Type::Resolve)
+  if (entry.type < Type::Accept)
     return entry;
   std::optional<Outcome> outcome = outcomeNamed(graph, entry.node, object.stringAt("outcome"));
+  if (graph[entry.node].isProposal) {
+    entry.resolution.action = readActionRecord(object);
+    outcome = object.stringAt("outcome") == handedOff.kind ? handedOff : outcome;
+  }
   if (!outcome)
     return failure("the node has no such outcome");
   entry.resolution.outcome = *outcome;

@@ -20,6 +20,10 @@ struct LogEntry {
     Fire,
     Start,
     Deadline,
+    /// The action of an accepted proposal has started.
+    Call,
+    /// The person said yes to a proposal, with these arguments.
+    Accept,
     /// If there is a `key`, the resolution sets it, or unsets it.
     Resolve,
     /// The step cannot run, and so its block runs none.

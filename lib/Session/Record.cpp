@@ -27,7 +27,7 @@ std::vector<NodeId> Record::waiting() const {
   std::vector<NodeId> nodes;
   for (NodeId node : graph.allNodes()) {
     NodeId block = graph.blockOf(node);
-    if (scheduler.isPending(node) && graph[node].kind != Tag::Suggest &&
+    if (scheduler.isPending(node) && (graph[node].kind != Tag::Suggest || actionable.contains(node)) &&
         (block ? permitted.contains(block) : !permitted.contains(node)))
       nodes.push_back(node);
   }
@@ -50,6 +50,8 @@ void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
   json.key("outcome").string(nameOf(graph, resolution.outcome));
   if (!resolution.value.json.empty())
     json.key("value").raw(resolution.value.json);
+  if (resolution.action)
+    writeActionRecord(json, *resolution.action);
   if (const std::optional<StepRecord> &step = resolution.step) {
     json.key("exit").raw(step->exit ? std::to_string(*step->exit) : "null");
     json.key("stdout").string(step->out);
@@ -61,8 +63,11 @@ void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
 
 NodeId NodeIndex::find(StringRef id) {
   if (nodes.empty())
-    for (NodeId node : graph.allNodes())
+    for (NodeId node : graph.allNodes()) {
       nodes[graph.fullId(node)] = node;
+      if (graph[node].isProposal)
+        nodes.try_emplace(replyIdOf(graph, node), node);
+    }
   return nodes.lookup(id);
 }
 

@@ -1,7 +1,7 @@
 // What has happened in a turn, as the console, the trace and the reply see it. It holds no secret.
 #pragma once
 
-#include "Basic/JsonWriter.h"
+#include "Session/ActionRecord.h"
 #include "Session/Context.h"
 #include "Session/Scheduler.h"
 
@@ -25,10 +25,12 @@ struct StepRecord {
 
 struct Resolution {
   Outcome outcome;
-  /// An answer or a declared value.
+  /// An answer, a declared value, a chosen card, or the arguments of an accepted proposal.
   Value value;
-  /// Not set for an act, or for a step that a dry run pretended to run.
+  /// Set for a step or an action, unless a dry run only pretended to run it.
   std::optional<StepRecord> step;
+  /// Set for a proposal.
+  std::optional<ActionRecord> action;
 
   bool isPositive() const { return outcome.condition.side == Side::Positive; }
 };
@@ -46,7 +48,7 @@ struct Record {
   std::vector<NodeId> waiting() const;
   /// The names that a node still waits for.
   std::vector<StringRef> missing(NodeId node) const;
-  /// The steps or blocks of the scope that failed, and that no fallback has recovered.
+  /// The steps, blocks or actions of the scope that failed, and that no fallback has recovered.
   std::vector<NodeId> failures(ScopeId scope) const;
   /// A failure counts before what is still waiting.
   Status status() const;
@@ -57,16 +59,18 @@ struct Record {
   std::map<NodeId, Resolution> resolutions;
   /// The running blocks whose steps may start.
   std::set<NodeId> permitted;
+  /// The proposals that the host can carry out, which are more than mere suggestions.
+  std::set<NodeId> actionable;
   /// The host gave up on the turn, as after Ctrl-C.
   bool stopped = false;
 };
 
 /// The members `node` and `outcome`, and those that the resolution has of `value`, `exit`,
-/// `stdout`, `stderr` and `error`.
+/// `stdout`, `stderr` and `error`, and of an action's record.
 void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
                      const Resolution &resolution);
 
-/// Finds nodes by their full ids.
+/// Finds nodes by their full ids, and a proposal also by what the reply calls it.
 class NodeIndex {
 public:
   explicit NodeIndex(const Graph &graph) : graph(graph) {}

@@ -8,7 +8,7 @@ class RecoverySearch {
 public:
   explicit RecoverySearch(const Record &record) : record(record), graph(record.graph) {}
 
-  /// Whether commands that started from the node's failure have fired all of its success names.
+  /// Whether commands or actions that started from the node's failure have fired all of its success names.
   bool recovers(NodeId failed) {
     std::set<EventId> wanted;
     forEachSuccessName(failed, [&](const Yield &yield) { wanted.insert(yield.event); });
@@ -25,7 +25,7 @@ public:
       if (recovered.contains(node))
         forEachSuccessName(node, [&](const Yield &yield) { wanted.erase(yield.event); });
       forEachFiredBy(node, [&](const Yield &yield) {
-        if (graph[node].isCommand())
+        if (graph[node].isCommand() || record.actionable.contains(node))
           wanted.erase(yield.event);
         if (followed.insert(yield.event).second)
           llvm::copy_if(graph.observersOf(yield.event), std::back_inserter(queue),
@@ -64,7 +64,7 @@ std::vector<NodeId> Record::failures(ScopeId scope) const {
   for (const auto &[node, resolution] :
        llvm::reverse(llvm::make_range(resolutions.lower_bound(NodeId(range.first)),
                                       resolutions.lower_bound(NodeId(range.limit)))))
-    if (graph[node].isCommand() && !resolution.isPositive() && !search.recovers(node))
+    if ((graph[node].isCommand() ? !resolution.isPositive() : resolution.outcome.condition.side == Side::ActionFailure) && !search.recovers(node))
       nodes.push_back(node);
   return nodes;
 }

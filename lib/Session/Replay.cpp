@@ -36,6 +36,9 @@ Resolution Session::masked(Resolution resolution) const {
     for (std::string *text : {&step->err, &step->problem, &step->directory})
       *text = secrets.mask(*text);
   }
+  if (std::optional<ActionRecord> &action = resolution.action)
+    for (std::string *text : {&action->field, &action->hint, &action->message})
+      *text = secrets.mask(*text);
   return resolution;
 }
 
@@ -62,6 +65,13 @@ void Session::apply(const LogEntry &entry) {
   case Type::Deadline:
     deadlineOf[entry.node] = entry.deadline;
     deadlines.emplace(entry.deadline, entry.node);
+    break;
+  case Type::Accept:
+    accepted[entry.node] = entry.resolution;
+    turn.actionable.insert(entry.node);
+    break;
+  case Type::Call:
+    calling.insert(entry.node);
     break;
   case Type::Resolve:
     applyResolution(entry);
@@ -99,6 +109,9 @@ void Session::applyResolution(const LogEntry &entry) {
   phases[node] = Phase::None;
   interrupted.erase(node);
   turn.permitted.erase(node);
+  accepted.erase(node);
+  calling.erase(node);
+  offered.erase(node);
   if (auto deadline = deadlineOf.extract(node))
     deadlines.erase({deadline.mapped(), node});
   if (!entry.key.empty())
@@ -115,6 +128,9 @@ void Session::applyResolution(const LogEntry &entry) {
     Value output = outputOf(resolution.step);
     values.setResult(graph.blockOf(node), output);
     values.setResult(node, std::move(output));
+  } else if (graph[node].kind == Tag::Suggest && resolution.value.json.empty() &&
+             cardsOf(graph[node]).empty()) {
+    values.setResult(node, {jsonString(resolution.outcome.kind)});
   } else if (!graph[node].steps) {
     values.setResult(node, resolution.value);
   }
@@ -147,6 +163,10 @@ bool Session::canReplay(const LogEntry &entry) const {
             llvm::all_of(graph.observesOf(entry.node), couldHaveFired));
   case Type::Deadline:
     return state == State::Running && node.hasTimeout && !deadlineOf.contains(entry.node);
+  case Type::Accept:
+    return state == State::Running && entry.resolution.action && !entry.resolution.value.json.empty();
+  case Type::Call:
+    return accepted.contains(entry.node);
   case Type::Resolve:
     return node.steps ? scheduler.isDone(entry.node) : state == State::Running;
   default:

@@ -21,8 +21,12 @@ Time deadlineFor(const Node &ask, Time now) {
 
 Session::Session(const Graph &graph, SessionOptions given)
     : graph(graph), options(std::move(given)), turn(graph, options.externalsHaveFired),
-      values(graph, std::move(options.inherited)), budget(graph.allSteps().size()),
-      phases(graph.nodes.size()) {}
+      values(graph, std::move(options.inherited)), budget(llvm::count_if(graph.nodes, [](const Node &node) { return node.kind == Tag::Step || node.isProposal; })),
+      phases(graph.nodes.size()) {
+  for (NodeId act : graph.outer().nodes)
+    if (routeOf(act) != ActionRoute::None)
+      turn.actionable.insert(act);
+}
 
 std::optional<Task> Session::next(Time now, bool mayStartStep) {
   if (turn.stopped)
@@ -31,15 +35,17 @@ std::optional<Task> Session::next(Time now, bool mayStartStep) {
   expire(now);
   for (;;) {
     queueReady();
-    if (NodeId act = takeQueued(declares))
-      return declare(act);
-    if (NodeId act = takeQueued(acts))
-      return startAct(act, now);
-    NodeId step = mayStartStep ? takeQueued(steps) : NodeId();
-    if (!step)
+    std::optional<Task> task;
+    if (NodeId declared = takeQueued(declares))
+      task = declare(declared);
+    else if (NodeId act = takeQueued(acts))
+      task = startAct(act, now);
+    else if (NodeId step = mayStartStep ? takeQueued(steps) : NodeId())
+      task = startStep(step);
+    else
       return std::nullopt;
-    if (std::optional<StepTask> task = startStep(step))
-      return std::move(*task);
+    if (task)
+      return task;
   }
 }
 
@@ -88,8 +94,12 @@ void Session::expire(Time now) {
   }
 }
 
-ShowTask Session::declare(NodeId act) {
+std::optional<Task> Session::declare(NodeId act) {
   commit({Type::Start, act});
+  if (declaresArguments(graph, act)) {
+    commit({Type::Resolve, act, {}, {outcomeOn(graph, act, Side::Positive)}});
+    return std::nullopt;
+  }
   StringRef key = graph[act].contextKey();
   const Context::Entry *known = values.context.find(key);
   bool overruled = known && known->fromHost;
@@ -98,13 +108,15 @@ ShowTask Session::declare(NodeId act) {
           overruled ? "" : key.str(),
           {outcomeOn(graph, act, Side::Positive),
            values.fillJson(act, declaredValue(*graph[act].item))}});
-  return {act, {}, overruled};
+  return ShowTask{act, {}, overruled};
 }
 
-Task Session::startAct(NodeId act, Time now) {
+std::optional<Task> Session::startAct(NodeId act, Time now) {
   const Node &node = graph[act];
   if (node.steps)
     return offerBlock(act);
+  if (turn.actionable.contains(act))
+    return offerProposal(act);
   commit({Type::Start, act});
   Content content = values.contentOf(act, options.secrets);
   if (hasOneOutcome(node)) {
@@ -121,13 +133,21 @@ Task Session::startAct(NodeId act, Time now) {
 Error Session::answer(NodeId node, Resolution answer, Time now) {
   if (!graph[node].isQuestion())
     return failure(graph.describe(node) + " is no question");
-  if (scheduler.stateOf(node) != State::Running)
+  if (scheduler.stateOf(node) != State::Running || accepted.contains(node))
     return failure(graph.describe(node) + " is not open");
-  if (!outcomeNamed(graph, node, nameOf(graph, answer.outcome)))
+  if (graph[node].isProposal != answer.action.has_value() ||
+      (answer.outcome.kind != handedOff.kind && !outcomeNamed(graph, node, nameOf(graph, answer.outcome))))
     return failure(graph.describe(node) + " has no such outcome");
+  if (Error error = checkAnswer(node, answer))
+    return error;
   if (auto deadline = deadlineOf.find(node);
       deadline != deadlineOf.end() && deadline->second <= now)
     return failure("the time to answer " + graph.describe(node) + " has run out");
+  // A card is the turn's text, and an edit the person's.
+  if (graph[node].kind == Tag::Suggest && !(answer.action && answer.action->edited))
+    answer.value = values.fillJson(node, answer.value.json);
+  if (answer.isPositive() && turn.actionable.contains(node))
+    return accept(node, std::move(answer));
   resolve(node, std::move(answer));
   return Error::success();
 }
@@ -183,7 +203,7 @@ Error Session::refuse(NodeId step, StringRef problem) {
   return Error::success();
 }
 
-std::optional<StepTask> Session::startStep(NodeId step) {
+std::optional<Task> Session::startStep(NodeId step) {
   if (interrupted.contains(step))
     return StepTask{.node = step, .interrupted = true};
   commit({Type::Start, step});
@@ -194,32 +214,42 @@ std::optional<StepTask> Session::startStep(NodeId step) {
   return std::nullopt;
 }
 
-Error Session::retry(NodeId step) {
-  if (!interrupted.erase(step))
-    return failure(graph.describe(step) + " was not interrupted");
-  enqueue(step);
+Error Session::retry(NodeId node) {
+  if (!interrupted.erase(node))
+    return failure(graph.describe(node) + " was not interrupted");
+  if (calling.contains(node))
+    retried.insert(node);
+  enqueue(node);
   return Error::success();
 }
 
-Error Session::requireRunningStep(NodeId step) const {
-  if (graph[step].kind != Tag::Step || scheduler.stateOf(step) != State::Running)
-    return failure(graph.describe(step) + " is no step that is running");
-  return Error::success();
+Error Session::requireRunning(NodeId node) const {
+  if (graph[node].kind == Tag::Step ? scheduler.stateOf(node) == State::Running
+                                    : calling.contains(node))
+    return Error::success();
+  return failure(graph.describe(node) + " is no step or action that is running");
 }
 
-Error Session::finish(NodeId step, const StepResult &result) {
-  if (Error error = requireRunningStep(step))
+Error Session::finish(NodeId node, const StepResult &result) {
+  if (Error error = requireRunning(node))
     return error;
-  finishStep(step, result);
+  if (graph[node].kind == Tag::Step)
+    finishStep(node, result);
+  else
+    finishAction(node, result);
   return Error::success();
 }
 
-Error Session::pretend(NodeId step, const Outcome &outcome) {
+Error Session::pretend(NodeId node, const Outcome &outcome) {
   assert(options.dryRun);
-  if (Error error = requireRunningStep(step))
+  if (Error error = requireRunning(node))
     return error;
-  resolve(step, {outcome});
-  finishIfDone(graph.blockOf(step));
+  if (graph[node].kind != Tag::Step) {
+    resolve(node, accepted[node]);
+    return Error::success();
+  }
+  resolve(node, {outcome});
+  finishIfDone(graph.blockOf(node));
   return Error::success();
 }
 

@@ -2,14 +2,19 @@
 #pragma once
 
 #include "Frontend/ValidTurn.h"
+#include "Session/Answers.h"
 #include "Session/OutputBudget.h"
 #include "Session/Secrets.h"
 #include "Session/Task.h"
 #include "Session/Values.h"
 
 #include <deque>
+#include <functional>
 
 namespace dialc {
+
+/// What carries out an action. With None, a proposal is a mere suggestion.
+enum class ActionRoute : uint8_t { None, Executor, Mcp };
 
 struct SessionOptions {
   using Names = std::set<std::string, std::less<>>;
@@ -21,6 +26,12 @@ struct SessionOptions {
   Names allowedEnvs;
   /// The envs that the host runs with executors of its own, in which nothing is bound.
   Names ownEnvs;
+  /// What arguments are checked against; or null.
+  std::shared_ptr<const HostDescription> host;
+  /// If it is not set, no action has a route.
+  std::function<ActionRoute(StringRef action)> routeOf;
+  /// The actions that need no question, unless a block waits on the yes.
+  Names allowedActions;
   /// The DIAL_… variables that the host's environment has.
   Names variables;
   /// The host's events have fired from the start, and `fire` only fires them again.
@@ -65,19 +76,23 @@ public:
 
   /// `answer` comes from Session/Answers.h.
   Error answer(NodeId node, Resolution answer, Time now);
+  /// The part of `answer`'s checks that can be made before the question is open.
+  Error checkAnswer(NodeId node, const Resolution &answer) const;
   /// Lets the steps of a BlockTask start. A dry run may say how the block ends if they succeed.
   Error permit(NodeId block, std::optional<Outcome> pretended = {});
   /// Fails the block of a BlockTask with no step run, because this one could not.
   Error refuse(NodeId step, StringRef problem);
-  Error finish(NodeId step, const StepResult &result);
-  Error pretend(NodeId step, const Outcome &outcome);
-  /// An interrupted step is handed out again.
-  Error retry(NodeId step);
+  /// These three are for a step or an action.
+  Error finish(NodeId node, const StepResult &result);
+  Error pretend(NodeId node, const Outcome &outcome);
+  /// What was interrupted is handed out again.
+  Error retry(NodeId node);
   /// For an event that was compiled as external.
   Error fire(StringRef event);
   /// The turn counts as failed, and `next` gives nothing more.
   void stop() { turn.stopped = true; }
 
+  ActionRoute routeOf(NodeId node) const;
   NodeId find(StringRef id) { return index.find(id); }
   Expected<LogEntry> readEntry(StringRef json) { return readLogEntry(graph, index, json); }
   const Record &record() const { return turn; }
@@ -103,14 +118,21 @@ private:
   void enqueue(NodeId node);
   NodeId takeQueued(std::deque<NodeId> &queue);
   void expire(Time now);
-  Task startAct(NodeId act, Time now);
-  ShowTask declare(NodeId act);
+  std::optional<Task> startAct(NodeId act, Time now);
+  std::optional<Task> declare(NodeId act);
   BlockTask offerBlock(NodeId block);
-  std::optional<StepTask> startStep(NodeId step);
-  Error requireRunningStep(NodeId step) const;
+  std::optional<Task> startStep(NodeId step);
+  Error requireRunning(NodeId node) const;
   void finishStep(NodeId step, const StepResult &result);
   void finishIfDone(NodeId block);
   void resolve(NodeId node, Resolution resolution);
+
+  std::optional<Task> offerProposal(NodeId node);
+  Expected<std::string> filledArguments(NodeId node, const Call &call);
+  std::optional<ActionRecord> findFault(NodeId node, StringRef arguments) const;
+  Error accept(NodeId node, Resolution answer);
+  std::optional<Task> callAction(NodeId node);
+  void finishAction(NodeId node, const StepResult &result);
 
   /// Applies the entry with its true values, and logs it masked.
   void commit(LogEntry entry);
@@ -126,7 +148,10 @@ private:
   Expected<NamedValue> exactValue(const ValueReference &reference) const;
   /// Without those that are text.
   SmallVector<ValueReference, 2> referencesOf(NodeId step, StringRef text) const;
-  Error checkVariables(StringRef text) const;
+  Error checkVariables(NodeId step, StringRef text) const;
+  /// The DIAL_… variables that the step expands, and that neither the context nor the host has.
+  std::vector<StringRef> unsetVariables(NodeId step, StringRef text) const;
+  bool hasOwnExecutor(NodeId step) const;
   Expected<std::string> directoryFor(NodeId step) const;
   bool isSame(const Value &known, StringRef json) const;
 
@@ -142,13 +167,18 @@ private:
   std::map<std::string, Value, std::less<>> hostValues;
   /// With secrets as they are, unlike the record's.
   std::map<NodeId, std::string> directories;
+  /// The proposals that have a yes and have not resolved, and those of them whose action has started.
+  std::map<NodeId, Resolution> accepted;
+  std::set<NodeId> calling;
   std::map<NodeId, Time> deadlineOf;
   std::set<std::pair<Time, NodeId>> deadlines;
 
   bool begun = false;
   Table<Node, Phase> phases;
   std::deque<NodeId> declares, acts, steps;
-  std::set<NodeId> consented, interrupted;
+  std::set<NodeId> consented, interrupted, retried;
+  /// The arguments that each open proposal was shown with.
+  std::map<NodeId, std::string> offered;
   std::map<NodeId, Outcome> pretendedBlocks;
 };
 

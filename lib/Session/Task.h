@@ -34,6 +34,10 @@ struct AskTask {
   NodeId node;
   Content content;
   std::optional<Time> deadline;
+  /// For a proposal that the host can carry out: its arguments as JSON, filled in and masked.
+  std::string arguments;
+  /// The host has allowed its action, and may answer `selected` without asking.
+  bool isAllowed = false;
 };
 
 /// A block that waits for `Session::permit`, or `Session::refuse`.
@@ -69,10 +73,22 @@ struct StepTask {
   /// For an executor of the host's own: the text with the values in it, and the payloads as JSON.
   std::string filled;
   std::vector<std::string> payloads;
+  /// For an `mcp` step: its arguments as JSON, filled in and checked.
+  std::string arguments;
   /// Empty for the host's own working folder.
   std::string directory;
 };
 
-using Task = std::variant<ShowTask, AskTask, BlockTask, StepTask>;
+/// An accepted proposal, which waits for `Session::finish`. Its result is the output.
+struct ActionTask {
+  NodeId node;
+  /// As for a step. There are no arguments then.
+  bool interrupted = false;
+  StringRef action;
+  /// JSON, filled in and checked.
+  std::string arguments;
+};
+
+using Task = std::variant<ShowTask, AskTask, BlockTask, StepTask, ActionTask>;
 
 } // namespace dialc

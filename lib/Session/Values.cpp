@@ -86,7 +86,7 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
     return lacks(graph.describe(reference.node) +
                  (reference.kind == Kind::Answer ? " gave no answer" : " has not run"));
   if (!whole)
-    return lacks("no declare, answer or --set has given its key one");
+    return lacks("nothing has set its key");
 
   Value value = *whole;
   for (StringRef name : splitMembers(members)) {
@@ -130,12 +130,15 @@ Content Values::contentOf(NodeId act, const Secrets &secrets) {
   auto textOf = [&](const Item &element) {
     return secrets.mask(fill(act, textValue(element), false).text);
   };
+  auto jsonOf = [&](const Item &payload) {
+    // Its layout stays, unless a bare reference has to be quoted.
+    std::string text = textValue(payload);
+    return secrets.maskJson(fillJson(act, checkJson(text) ? payloadAsJson(payload) : text).json);
+  };
   Content content{textOf(*graph[act].item)};
   for (const Item &child : graph[act].item->children())
     if (child.tag == Tag::Payload)
-      content.payloads.push_back(
-          {&child, isJsonPayload(child) ? secrets.maskJson(fillJson(act, textValue(child)).json)
-                                        : textOf(child)});
+      content.payloads.push_back({&child, isJsonPayload(child) ? jsonOf(child) : textOf(child)});
   for (OptionId option : graph[act].options)
     content.labels.push_back(textOf(*graph[option].item));
   return content;

@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Session/Fingerprint.h"
+#include "Store/Version1.h"
 
 namespace dialc {
 
@@ -28,7 +29,10 @@ Error Journal::load(const JournalOptions &options) {
     return error;
   if (Error error = file->read([&](Tables &tables) {
         turn.base = tables.newestValue();
-        if (std::optional<StoredTurn> earlier = tables.findTurn(turn)) {
+        std::optional<StoredTurn> earlier = tables.findTurn(turn);
+        if (!earlier && turn.name.empty())
+          earlier = tables.findTurn({.session = turn.session, .fingerprint = version1FingerprintOf(*graph.envelope)});
+        if (earlier) {
           earlierGroups = tables.processesOf(earlier->id);
           earlierScratch = earlier->scratch;
           resumed = !options.fresh && (!options.readOnly || earlier->status.empty());
@@ -37,7 +41,7 @@ Error Journal::load(const JournalOptions &options) {
         inherited = tables.contextAt(turn.session, turn.base);
       }))
     return error;
-  if (turn.fingerprint != fingerprint)
+  if (!turn.name.empty() && turn.fingerprint != fingerprint)
     return failure("--turn-id " + quote(turn.name) + " names another envelope in '" + file->name() +
                    "'; give this one an id of its own, or --fresh to replace that one");
   return Error::success();

@@ -9,4 +9,7 @@ namespace dialc {
 /// cut short is no record.
 Error importVersion1(StringRef text, StringRef path, Tables &tables);
 
+/// What a file of version 1 calls the turn. Some text is now laid out differently.
+std::string version1FingerprintOf(const Item &envelope);
+
 } // namespace dialc

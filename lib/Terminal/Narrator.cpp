@@ -10,11 +10,22 @@ namespace dialc {
 namespace {
 
 std::string failureOf(const Resolution &resolution) {
+  if (resolution.action && resolution.action->status == ActionStatus::Invalid)
+    return "invalid, and not offered: " + resolution.action->hint;
   if (!resolution.step)
     return "as scripted";
   const StepRecord &result = *resolution.step;
   return result.problem.empty() ? "exit " + std::to_string(result.exit.value_or(0))
                                 : result.problem;
+}
+
+bool isInSummary(const Record &record, NodeId id, const Resolution &resolution) {
+  const Node &node = record.graph[id];
+  // A block's failure is told by its steps, unless a dry run scripted it.
+  if (node.steps)
+    return !resolution.isPositive() && record.failures(node.steps).empty();
+  return node.kind == Tag::Step || resolution.outcome.condition.side == Side::ActionFailure ||
+         (resolution.isPositive() && record.actionable.contains(id));
 }
 
 /// The lines of one kind in the summary.
@@ -46,16 +57,20 @@ void Narrator::show(const ShowTask &task) {
   screen.print(present(graph, task.node, task.content));
 }
 
-void Narrator::show(const AskTask &task) { screen.print(present(graph, task.node, task.content)); }
+void Narrator::show(const AskTask &task) { screen.print(present(graph, task)); }
 
 void Narrator::showScripted(const Resolution &answer) {
+  bool isSuperseded = answer.action && answer.action->status == ActionStatus::Superseded;
+  StringRef word = isSuperseded ? nameOf(ActionStatus::Superseded) : answer.outcome.kind;
   std::string json = screen.secrets.maskJson(answer.value.json);
-  screen.print("> " + printable(json.empty() ? answer.outcome.kind.str() : textOfJson(json)) +
+  screen.print("> " + printable(json.empty() ? word.str() : textOfJson(json)) +
                "\n");
 }
 
 void Narrator::stepStarted(NodeId step) {
-  if (dryRun)
+  if (dryRun && graph[step].isProposal)
+    screen.print("would call " + printable(graph[step].item->value("action")) + "\n");
+  else if (dryRun)
     screen.print("would run" + presentCommand(graph, step, session.preview(step)).substr(1));
   else
     screen.live[step] =
@@ -127,9 +142,7 @@ void Narrator::summarize(const WaitReasons &reasons, StringRef ending) {
     llvm::copy(record.failures(ScopeId(scope)), std::inserter(unrecovered, unrecovered.end()));
   for (const auto &entry : record.resolutions) {
     NodeId node = entry.first;
-    // A block's failure is told by its steps, unless a dry run scripted it.
-    if (graph[node].steps ? entry.second.isPositive() || !record.failures(graph[node].steps).empty()
-                          : graph[node].kind != Tag::Step)
+    if (!isInSummary(record, node, entry.second))
       continue;
     NodeId act = graph.actOf(node);
     bool recovered = !unrecovered.contains(node) ||

@@ -163,6 +163,13 @@ std::string present(const Graph &graph, NodeId act, const Content &content) {
   return out;
 }
 
+std::string present(const Graph &graph, const AskTask &task) {
+  std::string out = present(graph, task.node, task.content);
+  if (!task.arguments.empty())
+    addIndented(out, graph[task.node].item->value("action").str() + " " + task.arguments, "    │ ");
+  return out;
+}
+
 std::string presentCommand(const Graph &graph, NodeId step, ArrayRef<NamedValue> values) {
   const Item &item = *graph[step].item;
   std::string out =

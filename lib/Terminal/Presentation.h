@@ -8,6 +8,9 @@ namespace dialc {
 /// Its prose, its payloads as `render` asks, and its options.
 std::string present(const Graph &graph, NodeId act, const Content &content);
 
+/// Likewise, and for a proposal its action and exact arguments.
+std::string present(const Graph &graph, const AskTask &task);
+
 /// A step's env and its exact command, with nothing hidden; and the values that it names.
 std::string presentCommand(const Graph &graph, NodeId step, ArrayRef<NamedValue> values);
 

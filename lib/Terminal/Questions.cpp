@@ -14,7 +14,11 @@
 namespace dialc {
 namespace {
 
-std::string promptFor(const Node &node) {
+std::string promptFor(const Node &node, const AskTask &task) {
+  if (!cardsOf(node).empty())
+    return "Take one? [its title or place, y/n, or Enter to leave it open";
+  if (!task.arguments.empty())
+    return "Do it? [y/n, {…} with other arguments, or Enter to leave it open";
   if (node.kind == Tag::Suggest)
     return "Take it? [y/n, or Enter to leave it open";
   if (node.kind == Tag::Delegate)
@@ -25,6 +29,13 @@ std::string promptFor(const Node &node) {
                          ? "option"
                          : (node.askType == AskType::File ? "path" : nameOf(node.askType));
   return "[" + wanted.str() + ", or /skip";
+}
+
+TypeAhead typeAheadFor(const Node &node, const AskTask &task) {
+  // The yes to a proposal is also the consent to its action.
+  if (!task.arguments.empty())
+    return TypeAhead::Discard;
+  return asksForDecision(node) ? TypeAhead::Deliberate : TypeAhead::Accept;
 }
 
 Expected<Resolution> readLine(const Graph &graph, NodeId act, StringRef line) {
@@ -41,27 +52,26 @@ Expected<Resolution> readLine(const Graph &graph, NodeId act, StringRef line) {
 } // namespace
 
 Question questionFor(const Graph &graph, const AskTask &task, Time now,
-                     const std::function<void(std::optional<Resolution>)> &then) {
+                     const std::function<Error(std::optional<Resolution>)> &then) {
   const Node &node = graph[task.node];
   auto onLine = [&graph, act = task.node, then](StringRef line) -> Error {
     std::optional<Resolution> answer;
     if (graph[act].kind != Tag::Suggest || !isAllBlank(line))
       if (Error error = readLine(graph, act, line).moveInto(answer))
         return error;
-    then(std::move(answer));
-    return Error::success();
+    return then(std::move(answer));
   };
   std::string timeLeft = printed([&](raw_ostream &out) {
     if (task.deadline)
       out << llvm::format("; %g s", static_cast<double>(*task.deadline - now) / 1000);
   });
   return {.node = task.node,
-          .text = present(graph, task.node, task.content),
-          .prompt = promptFor(node) + timeLeft + "] ",
+          .text = present(graph, task),
+          .prompt = promptFor(node, task) + timeLeft + "] ",
           .onLine = onLine,
-          .onEndOfInput = [then] { then(std::nullopt); },
-          .typeAhead = asksForDecision(node) ? TypeAhead::Deliberate : TypeAhead::Accept,
-          .optional = node.kind == Tag::Suggest};
+          .onEndOfInput = [then] { llvm::cantFail(then(std::nullopt)); },
+          .typeAhead = typeAheadFor(node, task),
+          .optional = node.kind == Tag::Suggest && task.arguments.empty()};
 }
 
 Question consentFor(const Session &session, const BlockTask &task, const ExecutorOptions &options,

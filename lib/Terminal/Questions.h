@@ -8,8 +8,9 @@
 namespace dialc {
 
 /// For an ask, a suggestion or a delegate. `then` gets nothing if it is left unanswered.
+/// Its error is shown, and the question is asked again.
 Question questionFor(const Graph &graph, const AskTask &task, Time now,
-                     const std::function<void(std::optional<Resolution>)> &then);
+                     const std::function<Error(std::optional<Resolution>)> &then);
 
 /// Shows the exact commands of the steps, and asks whether they may run.
 Question consentFor(const Session &session, const BlockTask &task, const ExecutorOptions &options,

@@ -7,7 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace dialc {
@@ -32,16 +31,19 @@ public:
                      compilation->diagnostics);
       applySeverities(*compilation, input.settings);
     }
-    if (input.report(*compilation))
-      return Exit::Faults;
+    bool isRefused = input.report(*compilation);
     if (Error error = checkOutputs())
       return error;
+    if (isRefused)
+      return exitAfter(saveReply(replyPath, [&] {
+        return replyToRefused(*compilation, options.session.host.get(), options.session.secrets);
+      }), Exit::Faults);
 
     // With the trace or the reply on standard output, what is for people goes to standard error.
     bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
     int descriptor = givesWay ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
-      return runTurn(*ValidTurn::of(*compilation), {givesWay ? llvm::errs() : out, descriptor});
+      return runTurn(*compilation, {givesWay ? llvm::errs() : out, descriptor});
     });
     if (signal != 0)
       endBySignal(signal);
@@ -55,12 +57,16 @@ private:
   Error readFlags() {
     options = {.answers = answers,
                .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
-                           .externalsHaveFired = true,
+                           .host = input.settings.options.host,
+.allowedActions = {allowedActions.begin(), allowedActions.end()},
+.externalsHaveFired = true,
                            .literalBraces = literalBraces,
                            .dryRun = dryRun},
                .executors = {database, input.config.executors, variables},
                .state = {statePath, sessionName, turnId, fresh, dryRun},
-               .tracePath = tracePath,
+               .actionCommand = actionCommand,
+.tracePath = tracePath,
+.replyPath = replyPath,
                .jobs = jobs,
                .stepTimeout = stepTimeout,
                .retry = retry};
@@ -84,6 +90,10 @@ private:
     }
     for (const auto &[env, command] : options.executors.commands)
       options.session.ownEnvs.insert(env);
+    if (actionCommand.getNumOccurrences() > 0 && isAllBlank(actionCommand))
+      return failure("--action-executor takes a command");
+    if (!actionCommand.empty())
+      options.session.routeOf = [](StringRef) { return ActionRoute::Executor; };
     readEnvironment();
     if (Error error = readValues(sets, false))
       return error;
@@ -137,28 +147,16 @@ private:
     return replyPath.empty() ? Error::success() : checkWritable(replyPath);
   }
 
-  Error writeReply(StringRef text) const {
-    if (replyPath.empty())
-      return Error::success();
-    mode_t usual = umask(0077);
-    Error error = save(replyPath, text, {});
-    umask(usual);
-    return error;
-  }
-
-  Error runTurn(ValidTurn turn, Console console) {
-    auto deliver = [&](const Record &record) {
-      return replyPath.empty() ? Error::success() : writeReply(replyTo(record));
-    };
-    Runner runner(turn, options, console);
-    if (Error error = runner.prepare(deliver))
+  Error runTurn(const Compilation &compilation, Console console) {
+    Runner runner(compilation, options, console);
+    if (Error error = runner.prepare())
       return error;
-    Error error = runner.run(deliver).moveInto(status);
+    Error error = runner.run().moveInto(status);
     signal = runner.signal();
     return error;
   }
 
-  InputFlags input{InputFlags::Takes::OneFile};
+InputFlags input{InputFlags::Takes::OneFile};
   OutputFlag output;
   JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
   cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
@@ -177,6 +175,12 @@ private:
   cl::list<std::string> executors{
       "executor", cl::value_desc("ENV=COMMAND"), shown(),
       cl::desc("Hand the steps of ENV to a command, as JSON (may repeat)")};
+  cl::opt<std::string> actionCommand{
+      "action-executor", cl::value_desc("COMMAND"), shown(),
+      cl::desc("Hand each accepted proposal to a command, as JSON")};
+  cl::list<std::string> allowedActions{
+      "allow-action", cl::value_desc("NAME"), cl::CommaSeparated, shown(),
+      cl::desc("Carry out a proposal of this action unasked (may repeat)")};
   cl::opt<std::string> database{"db", cl::value_desc("DATABASE"), shown(),
                                 cl::desc("A SQLite file or a postgresql:// URL, for sql steps")};
   cl::opt<double> stepTimeout{"step-timeout", cl::value_desc("SECONDS"),

@@ -2,9 +2,12 @@
 #include "Runner.h"
 
 #include "Basic/Text.h"
+#include "InputFlags.h"
+#include "Session/Reply.h"
 
 #include <chrono>
 #include <csignal>
+#include <sys/stat.h>
 
 namespace dialc {
 namespace {
@@ -14,13 +17,13 @@ constexpr size_t mostBacklog = 1 << 20;
 
 } // namespace
 
-Expected<Status> Runner::run(Deliver deliver) {
+Expected<Status> Runner::run() {
   if (Prompter::isPossible())
     prompter.emplace(loop, screen);
   watchSignals();
   for (advance(); isBusy(); advance())
     sleep();
-  Error error = finish(deliver);
+  Error error = finish();
   Status status = error ? Status::Failed : session->record().status();
   finished = true;
   narrator->summarize(reasons, caughtSignal != 0 ? "interrupted" : nameOf(status));
@@ -34,7 +37,7 @@ Expected<Status> Runner::run(Deliver deliver) {
   return error ? Expected<Status>(std::move(error)) : status;
 }
 
-Error Runner::finish(Deliver deliver) {
+Error Runner::finish() {
   deadlineTimer.stop();
   steps->removeScratch();
   const Record &record = session->record();
@@ -44,10 +47,13 @@ Error Runner::finish(Deliver deliver) {
 
   WaitReasons given = std::exchange(reasons, {});
   for (NodeId node : record.waiting())
-    reasons[node] = given.contains(node) ? given[node] : stopReason;
+    reasons[node] = stopReason.empty() ? "it was accepted, and needs an executor" : stopReason;
+  for (auto &[node, reason] : reasons)
+    if (given.contains(node))
+      reason = given[node];
   trace.end(record, reasons);
   Error error = journalFailure.empty() ? Error::success() : failure(journalFailure);
-  return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()), deliver(record));
+  return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()), writeReply([&] { return replyTo(record); }));
 }
 
 bool Runner::isBusy() const {
@@ -157,6 +163,15 @@ void Runner::keepUp() {
 Time Runner::readClock() {
   auto sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
   return std::chrono::duration_cast<std::chrono::milliseconds>(sinceEpoch).count();
+}
+
+Error saveReply(StringRef path, function_ref<std::string()> make) {
+  if (path.empty())
+    return Error::success();
+  mode_t usual = umask(0077);
+  Error error = save(path, make(), {});
+  umask(usual);
+  return error;
 }
 
 void endBySignal(int number) {

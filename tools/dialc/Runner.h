@@ -23,30 +23,37 @@ struct RunOptions {
   ExecutorOptions executors;
   /// With no path, no state is kept.
   JournalOptions state;
-  std::string tracePath;
+  /// From `--action-executor`.
+  std::string actionCommand;
+  std::string tracePath, replyPath;
   unsigned jobs = 8;
   double stepTimeout = 600;
   bool retry = false;
 };
 
+/// With no path, nothing is made or written. A new file has mode 600.
+Error saveReply(StringRef path, function_ref<std::string()> make);
+
 class Runner {
 public:
-  /// Writes the reply.
-  using Deliver = function_ref<Error(const Record &)>;
-
-  Runner(ValidTurn turn, const RunOptions &options, Console console);
+  /// The compilation must be a ValidTurn with one envelope.
+  Runner(const Compilation &compilation, const RunOptions &options, Console console);
 
   /// Checks the flags and the steps, and restores the session. Nothing runs, and nothing is stored.
-  /// A turn that has ended is an error, and is delivered again.
-  Error prepare(Deliver deliver);
+  /// A turn that has ended is an error, and its reply is written again.
+  Error prepare();
   /// An error means that the state, the trace or the reply could not be written.
-  Expected<Status> run(Deliver deliver);
+  Expected<Status> run();
   /// The signal that ended the run, or 0.
   int signal() const { return caughtSignal; }
 
 private:
   Error restore();
   Error applyValues();
+  Error checkTurn();
+  Error writeReply(function_ref<std::string()> make) const {
+    return saveReply(options.replyPath, make);
+  }
   Error checkEarlierRun();
 
   static Time readClock();
@@ -60,18 +67,21 @@ private:
   /// Passes the session's new entries to the trace and the journal.
   void drainLog(bool mayHaveExpired = false);
   void commit(bool durably);
-  Error finish(Deliver deliver);
+  Error finish();
 
   void start(const ShowTask &task);
   void start(const AskTask &task);
   void start(const BlockTask &task);
   void start(const StepTask &task);
-  void answer(NodeId node, std::optional<Resolution> given);
+  void start(const ActionTask &task);
+  /// Gives the session an answer, or notes that the node waits for one.
+  Error answer(NodeId node, std::optional<Resolution> given);
   void takeUpInterrupted(NodeId step);
   void finishEndedSteps();
   void finishStep(NodeId step, const StepResult &result);
 
-  ValidTurn turn;
+  const Compilation &compilation;
+  ValidTurn turn = *ValidTurn::of(compilation);
   const Graph &graph = turn.graph();
   const RunOptions &options;
   const bool dryRun = options.session.dryRun;

@@ -1,6 +1,7 @@
 // The part of a run that comes before anything runs.
 #include "Basic/Text.h"
 #include "Runner.h"
+#include "Session/Reply.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,32 +23,26 @@ std::string newScratchPath() {
 
 } // namespace
 
-Runner::Runner(ValidTurn turn, const RunOptions &options, Console console)
-    : turn(turn), options(options), screen(loop, console, options.session.secrets) {}
+Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console)
+    : compilation(compilation), options(options), screen(loop, console, options.session.secrets) {}
 
-Error Runner::prepare(Deliver deliver) {
-  NodeIndex index(graph);
-  for (const std::string &flag : options.answers)
-    if (Error error = script.add(graph, index, flag, dryRun))
-      return error;
+Error Runner::prepare() {
   if (Error error = restore())
     return error;
   // A suggestion can still be taken after the rest of its turn is over.
   if (journal && journal->hasEnded() && !script.hasNews(session->record()))
-    return llvm::joinErrors(deliver(session->record()),
+    return llvm::joinErrors(writeReply([&] { return replyTo(session->record()); }),
                             failure("this turn has already run to its end, says '" +
                                     options.state.path +
                                     "'; --fresh runs it again, and a new --turn-id makes it a "
                                     "turn of its own"));
   if (Error error = script.checkAgainst(session->record()))
     return error;
-  if (Error error = checkSteps(graph, options.executors, dryRun))
-    return error;
   if (Error error = applyValues())
     return error;
-  if (Error error = dryRun ? Error::success() : session->checkValues())
+  if (Error error = checkTurn())
     return error;
-  bool resumes = journal && journal->resumes();
+bool resumes = journal && journal->resumes();
   if (Error error = journal && !dryRun ? checkEarlierRun() : Error::success())
     return error;
 
@@ -67,6 +62,9 @@ Error Runner::restore() {
     given.inherited = journal->takeInherited();
   }
   session.emplace(turn, std::move(given));
+  for (const std::string &flag : options.answers)
+    if (Error error = script.add(*session, flag, dryRun))
+      return error;
   if (!journal)
     return Error::success();
   return journal->forEachEntry([&](StringRef json) {
@@ -88,6 +86,23 @@ Error Runner::applyValues() {
       return failure(llvm::toString(std::move(error)) + "; --fresh starts the turn again");
   }
   return Error::success();
+}
+
+/// The model is told, since it could write a turn that this host can run.
+Error Runner::checkTurn() {
+  std::string advice;
+  std::string problem = llvm::toString(checkSteps(graph, options.executors, dryRun));
+  if (problem.empty() && !dryRun) {
+    problem = llvm::toString(session->checkValues());
+    advice = "; give it with --set KEY=VALUE";
+    advice += StringRef(problem).contains("{{") ? ", or pass --literal-braces if it is text" : "";
+  }
+  if (problem.empty())
+    return Error::success();
+  return llvm::joinErrors(failure(problem + advice), writeReply([&] {
+                            return replyToRefused(compilation, options.session.host.get(),
+                                                  options.session.secrets, problem);
+                          }));
 }
 
 Error Runner::checkEarlierRun() {

@@ -13,27 +13,30 @@ void Runner::start(const ShowTask &task) { narrator->show(task); }
 void Runner::start(const AskTask &task) {
   NodeId node = task.node;
   std::optional<Resolution> scripted = script.take(node);
-  // Nothing comes of answering a suggestion that nothing observes.
-  bool matters = graph[node].kind != Tag::Suggest ||
+  if (!scripted && task.isAllowed)
+    scripted = llvm::cantFail(readAnswer(graph, node, "selected"));
+  // Nothing comes of answering a mere suggestion that nothing observes.
+  bool matters = graph[node].kind != Tag::Suggest || !task.arguments.empty() ||
                  llvm::any_of(graph.yieldsOf(node),
                               [&](const Yield &yield) { return graph[yield.event].isObserved(); });
   if (!scripted && prompter && matters)
     return prompter->ask(questionFor(graph, task, now, [this, node](auto typed) {
       now = readClock();
-      answer(node, std::move(typed));
+      return answer(node, std::move(typed));
     }));
   narrator->show(task);
   if (scripted)
     narrator->showScripted(*scripted);
-  answer(node, std::move(scripted));
+  if (Error error = answer(node, std::move(scripted)))
+    reasons[node] = "its answer was refused: " + llvm::toString(std::move(error));
 }
 
-void Runner::answer(NodeId node, std::optional<Resolution> given) {
-  if (!given)
-    reasons[node] =
-        "it needs --answer " + shellQuote(graph.fullId(node)) + "=" + possibleAnswers(graph, node);
-  else if (Error error = session->answer(node, std::move(*given), now))
-    screen.printError(printable(llvm::toString(std::move(error))) + "\n");
+Error Runner::answer(NodeId node, std::optional<Resolution> given) {
+  if (given)
+    return session->answer(node, std::move(*given), now);
+  reasons[node] =
+      "it needs --answer " + shellQuote(graph.fullId(node)) + "=" + possibleAnswers(graph, node);
+  return Error::success();
 }
 
 void Runner::start(const BlockTask &task) {

@@ -6,12 +6,17 @@
 namespace dialc {
 
 bool Script::sameAnswer(const Resolution &given, const Resolution &earlier) const {
+  bool sameValue = given.value == earlier.value || secrets.maskJson(given.value.json) == earlier.value.json;
+  // An accepted proposal has since ended one way or the other, with its arguments as its value.
+  if (earlier.action && (earlier.step || earlier.action->status == ActionStatus::Invalid))
+    return !earlier.step || (given.isPositive() && (given.value.json.empty() || !earlier.action->edited || sameValue));
   return given.outcome.kind == earlier.outcome.kind &&
          given.outcome.condition == earlier.outcome.condition &&
-         (given.value == earlier.value || secrets.maskJson(given.value.json) == earlier.value.json);
+         sameValue;
 }
 
-Error Script::add(const Graph &graph, NodeIndex &index, StringRef flag, bool dryRun) {
+Error Script::add(Session &session, StringRef flag, bool dryRun) {
+  const Graph &graph = session.record().graph;
   auto wrong = [&](const Twine &reason) {
     return failure("--answer " + quote(flag) + ": " + reason);
   };
@@ -19,7 +24,7 @@ Error Script::add(const Graph &graph, NodeIndex &index, StringRef flag, bool dry
   size_t equals = flag.find('=');
   if (equals == npos)
     return wrong("write ID=VALUE");
-  while (equals != npos && !index.find(flag.take_front(equals)))
+  while (equals != npos && !session.find(flag.take_front(equals)))
     equals = flag.find('=', equals + 1);
   if (equals == npos) {
     std::vector<std::string> ids;
@@ -34,12 +39,14 @@ Error Script::add(const Graph &graph, NodeIndex &index, StringRef flag, bool dry
                                               : "; try " + shorten(listOf(ids, "or"), 200)));
   }
 
-  NodeId node = index.find(flag.take_front(equals));
+  NodeId node = session.find(flag.take_front(equals));
   if (!dryRun && (graph[node].kind == Tag::Step || graph[node].steps))
     return wrong("only --dry-run can pretend how a command ends");
   Expected<Resolution> answer = readAnswer(graph, node, flag.substr(equals + 1));
   if (!answer)
     return wrong(llvm::toString(answer.takeError()));
+  if (Error error = session.checkAnswer(node, *answer))
+    return wrong(llvm::toString(std::move(error)));
   std::vector<Resolution> &list = answers[node].list;
   NodeId block = graph[graph[node].scope].block;
   if (!list.empty() && graph[block ? block : node].until < 2 && !sameAnswer(list.back(), *answer))

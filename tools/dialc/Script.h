@@ -1,8 +1,7 @@
 // The `--answer` flags of `dialc run`.
 #pragma once
 
-#include "Session/Answers.h"
-#include "Session/Secrets.h"
+#include "Session/Session.h"
 
 namespace dialc {
 
@@ -11,7 +10,7 @@ public:
   explicit Script(const Secrets &secrets) : secrets(secrets) {}
 
   /// `flag` is ID=VALUE. A node that repeats takes its answers in order, and then keeps the last.
-  Error add(const Graph &graph, NodeIndex &index, StringRef flag, bool dryRun);
+  Error add(Session &session, StringRef flag, bool dryRun);
 
   std::optional<Resolution> take(NodeId node);
   /// Passes over an answer that the journal already has.

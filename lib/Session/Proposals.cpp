@@ -1,0 +1,145 @@
+// A proposal's way from its offer, through the person's yes, to the end of its action.
+#include "Basic/Text.h"
+#include "IR/Calls.h"
+#include "Session/Session.h"
+#include "Syntax/Json.h"
+
+namespace dialc {
+namespace {
+
+/// Whether a block can start from the proposal's yes, with no other decision between.
+bool gatesBlock(const Graph &graph, NodeId proposal) {
+  std::vector<NodeId> queue = {proposal};
+  std::set<EventId> followed;
+  for (size_t next = 0; next < queue.size(); ++next) {
+    NodeId node = queue[next];
+    if (graph[node].steps)
+      return true;
+    if (next > 0 && asksForDecision(graph[node]))
+      continue;
+    for (const Yield &yield : graph.yieldsOf(node))
+      if ((next > 0 || yield.when.side == Side::Positive) && followed.insert(yield.event).second)
+        llvm::append_range(queue, graph.observersOf(yield.event));
+  }
+  return false;
+}
+
+} // namespace
+
+ActionRoute Session::routeOf(NodeId node) const {
+  if (!graph[node].isProposal || !options.routeOf)
+    return ActionRoute::None;
+  return options.routeOf(graph[node].item->value("action"));
+}
+
+Expected<std::string> Session::filledArguments(NodeId node, const Call &call) {
+  auto valueOf = [&](StringRef text) -> Expected<std::string> {
+    SmallVector<ValueReference, 2> references = referencesOf(node, text);
+    std::string filled;
+    size_t copied = 0;
+    for (const ValueReference &reference : references) {
+      Expected<NamedValue> value = exactValue(reference);
+      if (!value && options.dryRun) {
+        llvm::consumeError(value.takeError());
+        continue;
+      }
+      if (!value)
+        return value.takeError();
+      if (reference.range.size() == text.size())
+        return value->json;
+      filled.append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
+          .append(textOfJson(value->json));
+    }
+    return jsonString(filled.append(text.drop_front(copied)));
+  };
+  return fillArguments(findAction(options.host.get(), call.action, serverOf(graph[node])),
+                       argumentsOf(call), valueOf);
+}
+
+std::optional<ActionRecord> Session::findFault(NodeId node, StringRef arguments) const {
+  bool goesToServer =
+      graph[node].kind == Tag::Step ? !hasOwnExecutor(node) : routeOf(node) == ActionRoute::Mcp;
+  std::vector<CallFault> faults =
+      checkCall(options.host.get(), graph[node].item->value("action"), arguments,
+                {.references = options.dryRun, .refs = !goesToServer}, serverOf(graph[node]));
+  return faults.empty() ? std::nullopt : std::optional(invalidBecause(faults));
+}
+
+std::optional<Task> Session::offerProposal(NodeId node) {
+  if (accepted.contains(node))
+    return routeOf(node) == ActionRoute::None ? std::nullopt : callAction(node);
+  commit({Type::Start, node});
+  Call call = *callOf(graph, node);
+  std::string &arguments = offered[node];
+  std::optional<ActionRecord> fault;
+  if (Error error = filledArguments(node, call).moveInto(arguments))
+    fault = {.status = ActionStatus::Invalid,
+             .code = infoOf(Code::InvalidArguments).name.str(),
+             .hint = llvm::toString(std::move(error))};
+  // The card that is chosen may bring the arguments.
+  else if (call.holder || !call.hasCards)
+    fault = findFault(node, arguments);
+  if (fault) {
+    resolve(node, {.outcome = actionFailure, .action = std::move(fault)});
+    return std::nullopt;
+  }
+
+  AskTask task{.node = node,
+               .content = values.contentOf(node, options.secrets),
+               .arguments = options.secrets.maskJson(arguments),
+               .isAllowed = options.allowedActions.contains(std::string_view(call.action)) &&
+                            !call.hasCards && !gatesBlock(graph, node)};
+  std::erase_if(task.content.payloads,
+                [&](const Content::Payload &payload) { return payload.item == call.holder; });
+  return task;
+}
+
+Error Session::checkAnswer(NodeId node, const Resolution &answer) const {
+  if (answer.outcome.condition.side == Side::ActionFailure && !options.dryRun)
+    return failure("only a dry run can pretend how an action ends");
+  bool isEdit = answer.action && answer.action->edited;
+  if (std::optional<ActionRecord> fault = isEdit ? findFault(node, answer.value.json) : std::nullopt)
+    return failure(fault->hint);
+  return Error::success();
+}
+
+Error Session::accept(NodeId node, Resolution answer) {
+  Call call = *callOf(graph, node);
+  if (!answer.action->edited && (call.holder || answer.value.json.empty())) {
+    // What the person saw counts, whatever the turn has set since.
+    if (auto shown = offered.find(node); shown != offered.end())
+      answer.value.json = shown->second;
+    else if (Error error = filledArguments(node, call).moveInto(answer.value.json))
+      return error;
+  }
+  if (std::optional<ActionRecord> fault = findFault(node, answer.value.json))
+    return failure(fault->hint);
+  commit({Type::Accept, node, {}, std::move(answer)});
+  enqueue(node);
+  return Error::success();
+}
+
+std::optional<Task> Session::callAction(NodeId node) {
+  StringRef action = graph[node].item->value("action");
+  if (calling.contains(node) && !retried.erase(node)) {
+    interrupted.insert(node);
+    return ActionTask{.node = node, .interrupted = true, .action = action};
+  }
+  Value arguments = accepted[node].value;
+  commit({Type::Call, node});
+  if (arguments.flaw == Flaw::None)
+    return ActionTask{.node = node, .action = action, .arguments = std::move(arguments.json)};
+  finishAction(node, {.problem = ("an argument " + describe(arguments.flaw)).str()});
+  return std::nullopt;
+}
+
+void Session::finishAction(NodeId node, const StepResult &result) {
+  Resolution resolution = accepted[node];
+  resolution.step = budget.fit(result, false, options.secrets);
+  resolution.action->status = result.succeeded() ? ActionStatus::Done : ActionStatus::Failed;
+  if (!result.succeeded())
+    resolution.outcome = actionFailure;
+  resolve(node, std::move(resolution));
+}
+
+} // namespace dialc
