@@ -86,7 +86,8 @@ bool namesCard(StringRef name, StringRef json) {
 std::optional<Resolution> findCard(const Graph &graph, NodeId suggest, StringRef name) {
   std::vector<std::string> cards = cardsOf(graph[suggest]);
   auto card = llvm::find_if(cards, [&](StringRef json) { return namesCard(name, json); });
-  if (size_t place = 0; card == cards.end() && !name.getAsInteger(10, place) && place - 1 < cards.size())
+  if (size_t place = 0;
+      card == cards.end() && !name.getAsInteger(10, place) && place - 1 < cards.size())
     card = cards.begin() + static_cast<ptrdiff_t>(place - 1);
   if (card == cards.end())
     return std::nullopt;
@@ -126,7 +127,8 @@ Expected<Resolution> readProposalAnswer(const Graph &graph, NodeId node, StringR
 
 std::vector<std::string> cardsOf(const Node &suggest) {
   std::vector<std::string> cards;
-  const Item *payload = suggest.kind == Tag::Suggest ? suggest.item->firstChild(Tag::Payload) : nullptr;
+  const Item *payload =
+      suggest.kind == Tag::Suggest ? suggest.item->firstChild(Tag::Payload) : nullptr;
   std::string json = payload ? payloadAsJson(*payload) : "";
   if (JsonValue list; !readJson(json, 1, list) && list.isArray())
     for (const JsonValue &card : list.members)

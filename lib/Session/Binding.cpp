@@ -230,7 +230,7 @@ Expected<StepTask> Session::bind(NodeId step) {
     if (std::optional<ActionRecord> fault = findFault(step, task.arguments))
       return failure(fault->hint);
   }
-if (Error error =
+  if (Error error =
           bindCommand(hasOwnExecutor(step) ? Env::Other : graph[step].env, text, task.slots, jsons)
               .moveInto(task.command))
     return error;

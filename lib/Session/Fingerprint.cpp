@@ -11,7 +11,8 @@ namespace dialc {
 namespace {
 
 /// This is part of the stored format: a change would make every waiting run start again.
-void addToHash(llvm::SHA256 &hash, const Item &element, function_ref<std::string(const Item &)> textOf) {
+void addToHash(llvm::SHA256 &hash, const Item &element,
+               function_ref<std::string(const Item &)> textOf) {
   auto add = [&](StringRef text) {
     hash.update(std::to_string(text.size()) + ":");
     hash.update(text);

@@ -7,8 +7,8 @@ namespace {
 
 using Type = LogEntry::Type;
 
-constexpr StringRef typeNames[] = {"set",      "secret",  "fire",  "start",
-                                   "deadline", "call", "accept", "resolve", "refuse"};
+constexpr StringRef typeNames[] = {"set",  "secret", "fire",    "start", "deadline",
+                                   "call", "accept", "resolve", "refuse"};
 
 template <typename Number> std::optional<Number> numberAt(const JsonValue &object, StringRef key) {
   Number number = 0;
@@ -36,7 +36,8 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("directory").string(resolution.step->directory);
     if (resolution.step && resolution.step->timedOut)
       json.key("timed-out").boolean(true);
-    if (Flaw flaw = std::max(resolution.step ? resolution.step->flaw : Flaw::None, resolution.value.flaw);
+    if (Flaw flaw =
+            std::max(resolution.step ? resolution.step->flaw : Flaw::None, resolution.value.flaw);
         flaw != Flaw::None)
       json.key("flaw").string(nameOf(flaw));
     if (entry.fromVersion1)

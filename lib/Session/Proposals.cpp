@@ -98,7 +98,8 @@ Error Session::checkAnswer(NodeId node, const Resolution &answer) const {
   if (answer.outcome.condition.side == Side::ActionFailure && !options.dryRun)
     return failure("only a dry run can pretend how an action ends");
   bool isEdit = answer.action && answer.action->edited;
-  if (std::optional<ActionRecord> fault = isEdit ? findFault(node, answer.value.json) : std::nullopt)
+  if (std::optional<ActionRecord> fault =
+          isEdit ? findFault(node, answer.value.json) : std::nullopt)
     return failure(fault->hint);
   return Error::success();
 }

@@ -27,7 +27,8 @@ std::vector<NodeId> Record::waiting() const {
   std::vector<NodeId> nodes;
   for (NodeId node : graph.allNodes()) {
     NodeId block = graph.blockOf(node);
-    if (scheduler.isPending(node) && (graph[node].kind != Tag::Suggest || actionable.contains(node)) &&
+    if (scheduler.isPending(node) &&
+        (graph[node].kind != Tag::Suggest || actionable.contains(node)) &&
         (block ? permitted.contains(block) : !permitted.contains(node)))
       nodes.push_back(node);
   }

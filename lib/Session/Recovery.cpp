@@ -8,7 +8,8 @@ class RecoverySearch {
 public:
   explicit RecoverySearch(const Record &record) : record(record), graph(record.graph) {}
 
-  /// Whether commands or actions that started from the node's failure have fired all of its success names.
+  /// Whether commands or actions that started from the node's failure have fired all of its success
+  /// names.
   bool recovers(NodeId failed) {
     std::set<EventId> wanted;
     forEachSuccessName(failed, [&](const Yield &yield) { wanted.insert(yield.event); });
@@ -64,7 +65,9 @@ std::vector<NodeId> Record::failures(ScopeId scope) const {
   for (const auto &[node, resolution] :
        llvm::reverse(llvm::make_range(resolutions.lower_bound(NodeId(range.first)),
                                       resolutions.lower_bound(NodeId(range.limit)))))
-    if ((graph[node].isCommand() ? !resolution.isPositive() : resolution.outcome.condition.side == Side::ActionFailure) && !search.recovers(node))
+    if ((graph[node].isCommand() ? !resolution.isPositive()
+                                 : resolution.outcome.condition.side == Side::ActionFailure) &&
+        !search.recovers(node))
       nodes.push_back(node);
   return nodes;
 }

@@ -164,7 +164,8 @@ bool Session::canReplay(const LogEntry &entry) const {
   case Type::Deadline:
     return state == State::Running && node.hasTimeout && !deadlineOf.contains(entry.node);
   case Type::Accept:
-    return state == State::Running && entry.resolution.action && !entry.resolution.value.json.empty();
+    return state == State::Running && entry.resolution.action &&
+           !entry.resolution.value.json.empty();
   case Type::Call:
     return accepted.contains(entry.node);
   case Type::Resolve:

@@ -40,7 +40,8 @@ private:
               StringRef json) {
     size_t act = tree.openImplied(tag, 0, attributes);
     size_t payload = tree.openImplied(Tag::Payload, 0, ofPayload);
-    // With these as escapes, even a reader that only searches finds no tag or reference in the data.
+    // With these as escapes, even a reader that only searches finds no tag or reference in the
+    // data.
     std::string text = replaceAll(replaceAll(json, "<", "\\u003c"), "]]>", "]]\\u003e");
     tree.addLeaf(Tag::Value, tree.keep(replaceAll(text, "{{", "{\\u007b")), {});
     tree.close(payload, 0);

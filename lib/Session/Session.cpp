@@ -21,7 +21,9 @@ Time deadlineFor(const Node &ask, Time now) {
 
 Session::Session(const Graph &graph, SessionOptions given)
     : graph(graph), options(std::move(given)), turn(graph, options.externalsHaveFired),
-      values(graph, std::move(options.inherited)), budget(llvm::count_if(graph.nodes, [](const Node &node) { return node.kind == Tag::Step || node.isProposal; })),
+      values(graph, std::move(options.inherited)),
+      budget(llvm::count_if(
+          graph.nodes, [](const Node &node) { return node.kind == Tag::Step || node.isProposal; })),
       phases(graph.nodes.size()) {
   for (NodeId act : graph.outer().nodes)
     if (routeOf(act) != ActionRoute::None)
@@ -136,7 +138,8 @@ Error Session::answer(NodeId node, Resolution answer, Time now) {
   if (scheduler.stateOf(node) != State::Running || accepted.contains(node))
     return failure(graph.describe(node) + " is not open");
   if (graph[node].isProposal != answer.action.has_value() ||
-      (answer.outcome.kind != handedOff.kind && !outcomeNamed(graph, node, nameOf(graph, answer.outcome))))
+      (answer.outcome.kind != handedOff.kind &&
+       !outcomeNamed(graph, node, nameOf(graph, answer.outcome))))
     return failure(graph.describe(node) + " has no such outcome");
   if (Error error = checkAnswer(node, answer))
     return error;

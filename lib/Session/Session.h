@@ -167,7 +167,8 @@ private:
   std::map<std::string, Value, std::less<>> hostValues;
   /// With secrets as they are, unlike the record's.
   std::map<NodeId, std::string> directories;
-  /// The proposals that have a yes and have not resolved, and those of them whose action has started.
+  /// The proposals that have a yes and have not resolved, and those of them whose action has
+  /// started.
   std::map<NodeId, Resolution> accepted;
   std::set<NodeId> calling;
   std::map<NodeId, Time> deadlineOf;

@@ -31,7 +31,8 @@ Error Journal::load(const JournalOptions &options) {
         turn.base = tables.newestValue();
         std::optional<StoredTurn> earlier = tables.findTurn(turn);
         if (!earlier && turn.name.empty())
-          earlier = tables.findTurn({.session = turn.session, .fingerprint = version1FingerprintOf(*graph.envelope)});
+          earlier = tables.findTurn(
+              {.session = turn.session, .fingerprint = version1FingerprintOf(*graph.envelope)});
         if (earlier) {
           earlierGroups = tables.processesOf(earlier->id);
           earlierScratch = earlier->scratch;

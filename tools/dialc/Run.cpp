@@ -35,9 +35,12 @@ public:
     if (Error error = checkOutputs())
       return error;
     if (isRefused)
-      return exitAfter(saveReply(replyPath, [&] {
-        return replyToRefused(*compilation, options.session.host.get(), options.session.secrets);
-      }), Exit::Faults);
+      return exitAfter(saveReply(replyPath,
+                                 [&] {
+                                   return replyToRefused(*compilation, options.session.host.get(),
+                                                         options.session.secrets);
+                                 }),
+                       Exit::Faults);
 
     // With the trace or the reply on standard output, what is for people goes to standard error.
     bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
@@ -58,15 +61,15 @@ private:
     options = {.answers = answers,
                .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
                            .host = input.settings.options.host,
-.allowedActions = {allowedActions.begin(), allowedActions.end()},
-.externalsHaveFired = true,
+                           .allowedActions = {allowedActions.begin(), allowedActions.end()},
+                           .externalsHaveFired = true,
                            .literalBraces = literalBraces,
                            .dryRun = dryRun},
                .executors = {database, input.config.executors, variables},
                .state = {statePath, sessionName, turnId, fresh, dryRun},
                .actionCommand = actionCommand,
-.tracePath = tracePath,
-.replyPath = replyPath,
+               .tracePath = tracePath,
+               .replyPath = replyPath,
                .jobs = jobs,
                .stepTimeout = stepTimeout,
                .retry = retry};
@@ -156,7 +159,7 @@ private:
     return error;
   }
 
-InputFlags input{InputFlags::Takes::OneFile};
+  InputFlags input{InputFlags::Takes::OneFile};
   OutputFlag output;
   JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
   cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
@@ -175,9 +178,8 @@ InputFlags input{InputFlags::Takes::OneFile};
   cl::list<std::string> executors{
       "executor", cl::value_desc("ENV=COMMAND"), shown(),
       cl::desc("Hand the steps of ENV to a command, as JSON (may repeat)")};
-  cl::opt<std::string> actionCommand{
-      "action-executor", cl::value_desc("COMMAND"), shown(),
-      cl::desc("Hand each accepted proposal to a command, as JSON")};
+  cl::opt<std::string> actionCommand{"action-executor", cl::value_desc("COMMAND"), shown(),
+                                     cl::desc("Hand each accepted proposal to a command, as JSON")};
   cl::list<std::string> allowedActions{
       "allow-action", cl::value_desc("NAME"), cl::CommaSeparated, shown(),
       cl::desc("Carry out a proposal of this action unasked (may repeat)")};

@@ -53,7 +53,8 @@ Error Runner::finish() {
       reason = given[node];
   trace.end(record, reasons);
   Error error = journalFailure.empty() ? Error::success() : failure(journalFailure);
-  return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()), writeReply([&] { return replyTo(record); }));
+  return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()),
+                          writeReply([&] { return replyTo(record); }));
 }
 
 bool Runner::isBusy() const {

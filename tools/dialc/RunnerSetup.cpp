@@ -42,7 +42,7 @@ Error Runner::prepare() {
     return error;
   if (Error error = checkTurn())
     return error;
-bool resumes = journal && journal->resumes();
+  bool resumes = journal && journal->resumes();
   if (Error error = journal && !dryRun ? checkEarlierRun() : Error::success())
     return error;
 

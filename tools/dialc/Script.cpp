@@ -6,13 +6,14 @@
 namespace dialc {
 
 bool Script::sameAnswer(const Resolution &given, const Resolution &earlier) const {
-  bool sameValue = given.value == earlier.value || secrets.maskJson(given.value.json) == earlier.value.json;
+  bool sameValue =
+      given.value == earlier.value || secrets.maskJson(given.value.json) == earlier.value.json;
   // An accepted proposal has since ended one way or the other, with its arguments as its value.
   if (earlier.action && (earlier.step || earlier.action->status == ActionStatus::Invalid))
-    return !earlier.step || (given.isPositive() && (given.value.json.empty() || !earlier.action->edited || sameValue));
+    return !earlier.step || (given.isPositive() &&
+                             (given.value.json.empty() || !earlier.action->edited || sameValue));
   return given.outcome.kind == earlier.outcome.kind &&
-         given.outcome.condition == earlier.outcome.condition &&
-         sameValue;
+         given.outcome.condition == earlier.outcome.condition && sameValue;
 }
 
 Error Script::add(Session &session, StringRef flag, bool dryRun) {
