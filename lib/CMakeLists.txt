@@ -15,6 +15,6 @@ function(dialc_library)
 endfunction()
 
 # A folder may include only the folders before it.
-foreach(folder Basic Syntax Schema Commands Host IR Wuce Analysis Report Frontend Emit Session Executors Store Terminal Files)
+foreach(folder Basic Syntax Schema Commands Host IR Wuce Analysis Report Frontend Emit Session Files Executors Store Terminal)
   add_subdirectory(${folder})
 endforeach()

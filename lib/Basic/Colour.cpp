@@ -1,22 +1,11 @@
 #include "Basic/Colour.h"
 
-#include <cstdlib>
-#include <unistd.h>
-
 namespace dialc {
 
 StringRef Painter::start(Colour colour) const {
   static constexpr StringRef codes[] = {"\033[1m",    "\033[2m",    "\033[1;31m",
                                         "\033[1;32m", "\033[1;33m", "\033[1;36m"};
   return enabled ? codes[static_cast<size_t>(colour)] : "";
-}
-
-bool isCapableTerminal(int descriptor) {
-  return isatty(descriptor) && StringRef(std::getenv("TERM")) != "dumb";
-}
-
-bool wantsColour(int descriptor) {
-  return StringRef(std::getenv("NO_COLOR")).empty() && isCapableTerminal(descriptor);
 }
 
 } // namespace dialc

@@ -20,10 +20,4 @@ struct Painter {
   }
 };
 
-/// Whether the descriptor is a terminal that takes escape codes.
-bool isCapableTerminal(int descriptor);
-
-/// Whether it is one, and NO_COLOR is not set.
-bool wantsColour(int descriptor);
-
 } // namespace dialc

@@ -1,6 +1,5 @@
 #include "Files/Filter.h"
 
-#include "Basic/Colour.h"
 #include "Basic/Parallel.h"
 #include "Basic/Source.h"
 #include "Basic/Text.h"

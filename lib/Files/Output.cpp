@@ -180,4 +180,12 @@ bool hasFailed(raw_ostream &output) {
   return static_cast<llvm::raw_fd_ostream &>(output).has_error();
 }
 
+bool isCapableTerminal(int descriptor) {
+  return isatty(descriptor) && StringRef(std::getenv("TERM")) != "dumb";
+}
+
+bool wantsColour(int descriptor) {
+  return StringRef(std::getenv("NO_COLOR")).empty() && isCapableTerminal(descriptor);
+}
+
 } // namespace dialc

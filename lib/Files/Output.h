@@ -30,4 +30,10 @@ Error checkWritable(StringRef path);
 /// Whether a write to the stream that one of these gave has failed.
 bool hasFailed(raw_ostream &output);
 
+/// Whether the descriptor is a terminal that takes escape codes.
+bool isCapableTerminal(int descriptor);
+
+/// Whether it is one, and NO_COLOR is not set.
+bool wantsColour(int descriptor);
+
 } // namespace dialc

@@ -1,1 +1,1 @@
-dialc_library(dialcExecutors)
+dialc_library(dialcExecutors dialcFiles)

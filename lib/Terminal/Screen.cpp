@@ -1,5 +1,6 @@
 #include "Terminal/Screen.h"
 
+#include "Files/Output.h"
 #include "Basic/Text.h"
 
 #include <sys/ioctl.h>

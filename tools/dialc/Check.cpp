@@ -1,4 +1,3 @@
-#include "Basic/Colour.h"
 #include "Batch.h"
 #include "Files/Filter.h"
 #include "Files/Output.h"

@@ -1,6 +1,7 @@
 #include "Command.h"
 
 #include "Basic/Colour.h"
+#include "Files/Output.h"
 
 #include "llvm/ADT/StringExtras.h"
 

@@ -1,6 +1,5 @@
 #include "InputFlags.h"
 
-#include "Basic/Colour.h"
 #include "Files/ConfigFile.h"
 #include "Files/Input.h"
 #include "Files/Output.h"
