@@ -1,7 +1,7 @@
 #include "Terminal/Screen.h"
 
-#include "Files/Output.h"
 #include "Basic/Text.h"
+#include "Files/Output.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
