@@ -3,7 +3,6 @@ find_package(LLVM REQUIRED CONFIG HINTS ${debian_llvm_roots})
 if(LLVM_VERSION_MAJOR LESS 14)
   message(FATAL_ERROR "dialc needs LLVM 14 or newer, and found ${LLVM_VERSION}")
 endif()
-find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
 
 # dialc_library(LIBRARY...) makes this folder's sources the library dialcFOLDER.

@@ -31,12 +31,11 @@ void writeDial(std::string &out, const Item &envelope, StringRef source, Diagnos
       attributes.insert(attributes.begin(), required);
   if (attributes.size() == envelope.attributeCount)
     return writeMarkup(out, envelope, source, {}, diagnostics);
-  std::vector<Item> items(&envelope, envelope.descendants().end());
-  items[0].text = "dial";
-  items[0].tag = Tag::Dial;
-  items[0].attributeData = attributes.data();
-  items[0].attributeCount = attributes.size();
-  writeMarkup(out, items[0], source, {}, diagnostics);
+  Tree complete(source, envelope.range, envelope.descendantCount + 1);
+  size_t index = complete.openImplied(Tag::Dial, envelope.range.begin, attributes);
+  complete.addCopies(envelope.children());
+  complete.close(index, envelope.range.end);
+  writeMarkup(out, complete[index], source, {}, diagnostics);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "Emit/Fmt.h"
 
 #include "Basic/Text.h"
+#include "Emit/Markup.h"
+#include "Syntax/MarkdownBlocks.h"
 
 namespace dialc {
 namespace {
@@ -23,26 +25,46 @@ StringRef marginOf(const Item &element, StringRef source) {
   return rest.empty() || isLineEnd(rest.back()) ? before.drop_front(rest.size()) : StringRef();
 }
 
-/// The first of the comments right before the root's first act, which may be meant for that act.
-const Item &withComments(const Item &act, StringRef source) {
-  const Item *first = &act;
-  while (first[-1].tag == Tag::Comment &&
-         isAllBlank(source.slice(first[-1].range.end, first->range.begin)))
-    --first;
-  return *first;
+/// A `dial` element around the root's acts, the comments among them, and those right before them,
+/// which may be meant for the first act. Nothing if prose parts the acts.
+std::optional<Tree> wrapActs(const Item &root, const Item &lastAct, StringRef source) {
+  const Item *first = nullptr;
+  bool sawAct = false;
+  size_t end = 0;
+  for (const Item &child : root.children().begin()->siblingsThrough(lastAct)) {
+    bool followsProse =
+        !isAllBlank(source.slice(std::exchange(end, child.range.end), child.range.begin));
+    if (followsProse && sawAct)
+      return std::nullopt;
+    first = followsProse || !first ? &child : first;
+    sawAct |= isElement(child.tag);
+  }
+  Tree tree(source, root.range);
+  size_t envelope = tree.openImplied(Tag::Dial, first->range.begin, {});
+  tree.addCopies(first->siblingsThrough(lastAct));
+  tree.close(envelope, end);
+  tree.close(Tree::rootIndex, root.range.end);
+  return tree;
 }
 
-/// A `dial` element around the acts and the comments among them; nothing if prose parts them.
-std::vector<Item> wrap(const Item &first, const Item &last, StringRef source) {
-  std::vector<Item> items = {
-      {.text = "dial", .range = {first.range.begin, last.range.end}, .tag = Tag::Dial}};
-  items.insert(items.end(), &first, last.descendants().end());
-  items.front().descendantCount = items.size() - 1;
-  size_t end = first.range.begin;
-  for (const Item &child : items.front().children())
-    if (!isAllBlank(source.slice(std::exchange(end, child.range.end), child.range.begin)))
-      return {};
-  return items;
+/// Keeps the element where Markdown has it. Uses up the blocks that end before it.
+void keepInPlace(MarkupStyle &style, const Item &element, StringRef source,
+                 ArrayRef<MarkdownBlock> &blocks) {
+  Range range = element.range;
+  style.oneLine = llvm::none_of(source.slice(range.begin, range.end), isLineEnd);
+  if (style.oneLine)
+    return;
+  auto indentationAt = [&](size_t offset) {
+    StringRef before = source.take_front(offset);
+    return before.substr(before.find_last_of("\r\n") + 1).take_while(isBlank);
+  };
+  style.margin = style.textMargin = indentationAt(range.begin);
+  blocks = blocks.drop_while([&](const MarkdownBlock &b) { return b.range.end <= range.begin; });
+  if (blocks.empty() || !blocks.front().content.contains(range))
+    return;
+  style.fence = blocks.front().fence;
+  style.textMargin =
+      style.margin.take_front(style.fence.data() - source.data() - blocks.front().range.begin);
 }
 
 } // namespace
@@ -52,11 +74,13 @@ bool stopsFormatting(const Diagnostic &diagnostic) {
          diagnostic.code == Code::UnknownElement || diagnostic.code == Code::MisplacedElement;
 }
 
-std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, bool wrapActs,
-                            function_ref<bool(StringRef)> canEncode, Diagnostics &diagnostics) {
+std::string formatEnvelopes(const Compilation &compilation, function_ref<bool(StringRef)> canEncode,
+                            Diagnostics &diagnostics) {
+  StringRef source = compilation.source.text;
+  bool isMarkdown = compilation.kind == InputKind::Markdown;
   std::vector<const Item *> elements;
-  std::vector<Item> wrapped;
-  for (const Item *envelope : envelopes) {
+  std::optional<Tree> wrapped;
+  for (const Item *envelope : compilation.envelopes) {
     if (envelope->tag != Tag::Document) {
       elements.push_back(envelope);
       continue;
@@ -64,11 +88,15 @@ std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, 
     for (const Item &child : envelope->children())
       if (isElement(child.tag))
         elements.push_back(&child);
-    if (wrapActs && elements.size() > 1 && isAct(elements.front()->tag))
-      wrapped = wrap(withComments(*elements.front(), source), *elements.back(), source);
+    if (!isMarkdown && elements.size() > 1 && isAct(elements.front()->tag))
+      wrapped = wrapActs(*envelope, *elements.back(), source);
   }
-  if (!wrapped.empty())
-    elements = {wrapped.data()};
+  if (wrapped)
+    elements = {wrapped->root().firstChild(Tag::Dial)};
+  std::vector<MarkdownBlock> allBlocks;
+  if (isMarkdown)
+    allBlocks = findFencesAndQuotations(source);
+  ArrayRef<MarkdownBlock> blocks = allBlocks;
 
   std::string out;
   out.reserve(source.size() + source.size() / 4);
@@ -77,11 +105,13 @@ std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, 
   for (const Item *element : elements) {
     StringRef prose = source.slice(std::exchange(copied, element->range.end), element->range.begin);
     out += prose;
+    MarkupStyle style{lineEnd, marginOf(*element, source), canEncode};
+    if (isMarkdown)
+      keepInPlace(style, *element, source, blocks);
     // A stray backtick before the element could pair with one that now shares its line.
-    if (prose.substr(prose.find_last_of("\r\n") + 1).contains('`'))
-      out += lineEnd;
-    writeMarkup(out, *element, source, {lineEnd, marginOf(*element, source), canEncode},
-                diagnostics);
+    if (!style.oneLine && prose.substr(prose.find_last_of("\r\n") + 1).contains('`'))
+      out.append(lineEnd).append(style.margin);
+    writeMarkup(out, *element, source, style, diagnostics);
   }
   return std::move(out.append(source.substr(copied)));
 }

@@ -1,16 +1,17 @@
 // What `dialc fmt` makes of a file.
 #pragma once
 
-#include "Emit/Markup.h"
+#include "Frontend/Compilation.h"
 
 namespace dialc {
 
 /// The faults after which the tree may not be what the author meant.
 bool stopsFormatting(const Diagnostic &diagnostic);
 
-/// The source with each of the envelopes rewritten, and the prose around them as it was. With
-/// `wrapActs`, several acts that stand together with no envelope get one, to be one XML document.
-std::string formatEnvelopes(StringRef source, ArrayRef<const Item *> envelopes, bool wrapActs,
-                            function_ref<bool(StringRef)> canEncode, Diagnostics &diagnostics);
+/// The source with each of the envelopes rewritten, and the prose around them as it was. In a
+/// reply, several acts that stand together with no envelope get one, to be one XML document. In
+/// Markdown, each example stays in its place: on its one line, in its fence, or in its list.
+std::string formatEnvelopes(const Compilation &compilation, function_ref<bool(StringRef)> canEncode,
+                            Diagnostics &diagnostics);
 
 } // namespace dialc

@@ -1,6 +1,8 @@
 #include "Emit/Markup.h"
 
 #include "Basic/Text.h"
+#include "Syntax/CodeSpans.h"
+#include "Syntax/Escapes.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
@@ -8,14 +10,27 @@ namespace {
 
 constexpr size_t lineWidth = 100;
 constexpr ByteSet plainBytes([](char byte) {
-  return byte >= ' ' && byte < 0x7F && std::string_view("&<>\"'").find(byte) == npos;
+  return byte >= ' ' && byte < 0x7F && std::string_view("&<>\"'`~").find(byte) == npos;
 });
 
-bool isText(const Item &item) { return !isElement(item.tag) && item.tag != Tag::Comment; }
+bool isTextItem(const Item &item) { return isText(item.tag); }
+bool isCodeMark(char byte) { return byte == '`' || byte == '~'; }
 
 /// Whether the element's text is prose between its children, and not a value.
 bool holdsOnlyChildren(Tag tag) {
   return tag == Tag::Dial || tag == Tag::Execute || tag == Tag::Wuce;
+}
+
+bool needsEndTag(Tag tag) { return tag == Tag::Dial || tag == Tag::Step || tag == Tag::Option; }
+
+/// Whether a tag after the text could be read as part of a code span, a fence or a quotation.
+bool couldHideTag(std::string written, Tag parent) {
+  size_t tag = written.size();
+  written += '<';
+  TagScanner scanner(written, /*complete=*/false);
+  CodeSpans code(scanner);
+  code.restart(0, parent);
+  return code.coverOf(tag) != Cover::None || code.isInQuotation(tag);
 }
 
 class MarkupWriter {
@@ -30,35 +45,41 @@ public:
     ++depth;
     bool endsLine = holdsOnlyChildren(element.tag) ? writeChildren(element) : writeContent(element);
     --depth;
-    if (out.size() == emptyAt) {
+    if (out.size() == emptyAt && !needsEndTag(element.tag)) {
       out.insert(emptyAt - 1, "/");
       return;
     }
-    if (endsLine)
+    if (endsLine && out.size() > emptyAt)
       newLine();
     out.append("</").append(element.text).push_back('>');
   }
 
 private:
   void newLine(size_t extra = 0) {
+    if (style.oneLine)
+      return;
     out += style.lineEnd;
     lineStart = out.size();
     out.append(style.margin).append(2 * depth + extra, ' ');
   }
 
+  bool fits(size_t size) const {
+    return style.oneLine || out.size() - lineStart + size <= lineWidth;
+  }
+
   void writeStartTag(const Item &element) {
     out.append("<").append(element.text);
+    bool isFirst = true;
     for (const Attribute &attribute : element.attributes()) {
-      bool fits =
-          out.size() - lineStart + attribute.name.size() + attribute.value.size() + 5 <= lineWidth;
-      if (fits || &attribute == element.attributeData)
+      if (std::exchange(isFirst, false) || fits(attribute.name.size() + attribute.value.size() + 5))
         out += ' ';
       else
         newLine(4);
-      char mark = attribute.value.contains('"') && !attribute.value.contains('\'') ? '\'' : '"';
+      StringRef value = attribute.value;
+      char mark = value.contains('"') && !value.contains('\'') ? '\'' : '"';
       out.append(attribute.name).append({'=', mark});
-      writeEscaped(attribute.value, attribute.valueRange,
-                   [&](char c) { return c == mark || isBlank(c); });
+      writeEscaped(value, attribute.valueRange,
+                   [&](size_t at) { return value[at] == mark || isBlank(value[at]); });
       out += mark;
     }
     out += '>';
@@ -67,10 +88,17 @@ private:
   /// Returns whether the end tag belongs on a new line.
   bool writeChildren(const Item &element) {
     const Item *previous = nullptr;
+    const Item *firstText = nullptr;
     for (const Item &child : element.children()) {
-      if (previous && followsBlankLine(*previous, child))
-        out += style.lineEnd;
-      writeChild(child);
+      if (!isText(child.tag)) {
+        if (previous && followsBlankLine(*previous, child))
+          out += style.lineEnd;
+        writeChild(child);
+      } else {
+        firstText = previous && isText(previous->tag) ? firstText : &child;
+        if (const Item *next = element.childAfter(child); !next || !isText(next->tag))
+          writeOnOwnLines(looseText(firstText->siblingsThrough(child)), child.range, element.tag);
+      }
       previous = &child;
     }
     return true;
@@ -78,119 +106,102 @@ private:
 
   bool followsBlankLine(const Item &previous, const Item &item) const {
     StringRef gap = source.slice(previous.range.end, item.range.begin);
-    return !isText(previous) && !isText(item) && gap.count(style.lineEnd.back()) > 1 &&
-           isAllBlank(gap);
+    return !isText(previous.tag) && gap.count(style.lineEnd.back()) > 1 && isAllBlank(gap);
   }
 
   void writeChild(const Item &child) {
     newLine();
     if (isElement(child.tag))
       return writeElement(child);
-    if (child.tag == Tag::Text)
-      return writeLooseText(child);
-    bool isComment = child.tag == Tag::Comment;
-    if (isComment && (child.text.contains("--") || child.text.endswith("-")))
+    if (child.text.contains("--") || child.text.endswith("-"))
       diagnostics.report(Code::NotRepresentable, child.range, "XML allows no '--' inside a comment")
           .withHelp("reword the comment");
     checkCharacters(child.text, child.range);
-    out.append(isComment ? "<!--" : "<![CDATA[")
-        .append(child.text)
-        .append(isComment ? "-->" : "]]>");
-  }
-
-  void writeLooseText(const Item &piece) {
-    // As a value of its own, so that it is indented like any other text.
-    std::array<Item, 2> wrapped = {Item{.descendantCount = 1}, piece};
-    writeValue(textValue(wrapped[0]), piece.range, {.cdata = false, .indented = true});
-  }
-
-  struct Layout {
-    bool cdata;
-    /// Its lines are indented, which reading undoes.
-    bool indented;
-    /// The line breaks before and after it are its own.
-    bool framed = false;
-  };
-
-  static bool startsOnOwnLine(const Item &element) {
-    const Item *first = llvm::find_if(element.descendants(), isText);
-    return first->tag != Tag::Value && llvm::any_of(first->text.take_while(isBlank), isLineEnd);
+    out.append("<!--").append(child.text).append("-->");
   }
 
   bool writeContent(const Item &element) {
     std::string buffer;
     StringRef text = textValue(element, buffer);
-    bool hasOthers = !llvm::all_of(element.descendants(), isText);
-    // An open code span or fence would turn the tags after it into text.
-    bool cdata = text.contains('<') || text.contains('&') || text.contains("]]>") ||
-                 (hasOthers && (text.contains('`') || text.contains("~~~")));
-    if (!hasOthers) {
-      if (text.empty())
-        return false;
-      // A command that other tools read right, since it needs no indentation removed, stays so.
-      bool framed =
-          text.contains('\n')
-              ? element.tag != Tag::Step || startsOnOwnLine(element)
-              : out.size() - lineStart + text.size() + element.text.size() + 3 > lineWidth;
-      writeValue(text, element.range, {cdata, framed, framed});
-      return false;
+    if (llvm::all_of(element.children(), isTextItem)) {
+      bool staysInLine = !text.contains('\n') && fits(text.size() + element.text.size() + 3);
+      if (staysInLine)
+        writeText(text, element.range, false);
+      else
+        writeOnOwnLines(text, element.range, Tag::Unknown);
+      return !staysInLine;
     }
     for (const Item &child : element.children()) {
-      if (!isText(child)) {
+      if (!isText(child.tag))
         writeChild(child);
-      } else if (!text.empty() && (child.tag == Tag::Value || !isAllBlank(child.text))) {
-        newLine();
-        writeValue(std::exchange(text, {}), element.range, {cdata, true});
-      }
+      else if (child.tag == Tag::Value || !isAllBlank(child.text))
+        writeOnOwnLines(std::exchange(text, {}), element.range, element.tag);
     }
     return true;
   }
 
-  void writeValue(StringRef text, Range range, Layout layout) {
-    checkCharacters(text, range);
-    out += layout.cdata ? "<![CDATA[" : "";
-    if (layout.framed)
+  /// `parent` is Unknown if only its end tag follows. Several lines are not indented, so a reader
+  /// that only trims them gets the same text.
+  void writeOnOwnLines(StringRef text, Range range, Tag parent) {
+    if (text.empty())
+      return;
+    size_t begin = out.size();
+    if (!text.contains('\n') || style.oneLine)
       newLine();
-    for (size_t at = 0; at < text.size();) {
-      // Blank space at either end is layout, unless it is a reference.
-      size_t end = at == 0 && isBlank(text[0]) ? 0 : plainBytes.skip(text.drop_back(), at);
-      out += text.slice(at, end);
-      Character character = decodeAt(text, end);
-      at = end + character.bytes.size();
-      bool outermost = end == 0 || at == text.size();
-      if ((outermost && isBlank(text[end])) || text[end] == '\r' || !canEncode(character))
-        writeReference(character.point, layout.cdata);
-      else if (text[end] == '\n' && layout.indented && (text[at] != '\n' || at + 1 == text.size()))
-        newLine();
-      else if (text[end] == '\n')
-        out += style.lineEnd;
-      else if (text[end] == '>' && StringRef(out).endswith("]]"))
-        out += layout.cdata ? "]]><![CDATA[>" : "&gt;";
-      else if (!layout.cdata && (text[end] == '&' || text[end] == '<'))
-        writeReference(character.point, false);
-      else
-        out += character.bytes;
-    }
-    if (layout.framed) {
-      --depth;
-      newLine();
-      ++depth;
-    }
-    out += layout.cdata ? "]]>" : "";
+    else
+      out.append(style.lineEnd).append(style.textMargin);
+    size_t textBegin = out.size();
+    writeText(text, range, false);
+    if (parent == Tag::Unknown || text.find_first_of("`~>") == npos ||
+        !couldHideTag(out.substr(begin) + (style.oneLine ? "" : "\n"), parent))
+      return;
+    out.resize(textBegin);
+    writeText(text, range, true);
   }
 
-  void writeEscaped(StringRef text, Range range, function_ref<bool(char)> alsoEscaped) {
+  void writeText(StringRef text, Range range, bool escapesMarkdown) {
+    // Blank space at either end is layout, unless it is a reference.
+    if (text.startswith(" "))
+      writeReference(' ');
+    bool endsInSpace = text.size() > 1 && text.endswith(" ");
+    StringRef inner = text.drop_front(text.startswith(" ") ? 1 : 0).drop_back(endsInSpace ? 1 : 0);
+    writeEscaped(inner, range, [&](size_t at) {
+      const char *byte = inner.data() + at;
+      if (isCodeMark(*byte))
+        return escapesMarkdown || closesFence(inner, at);
+      if (*byte == '>')
+        return escapesMarkdown || inner.take_front(at).endswith("]]");
+      return *byte == '\r' || (*byte == '\n' && style.oneLine) ||
+             (isBlank(*byte) && (byte == text.begin() || byte + 1 == text.end()));
+    });
+    if (endsInSpace)
+      writeReference(' ');
+  }
+
+  bool closesFence(StringRef text, size_t at) const {
+    if (style.fence.empty() || !text.substr(at).startswith(style.fence))
+      return false;
+    StringRef before = text.take_front(at).rtrim(" \t");
+    return before.empty() || before.back() == '\n';
+  }
+
+  /// `alsoEscaped` is asked about the offset of each byte that is not plain.
+  void writeEscaped(StringRef text, Range range, function_ref<bool(size_t)> alsoEscaped) {
     if (!plainBytes.hasAll(text))
       checkCharacters(text, range);
     for (size_t at = 0; at < text.size();) {
       size_t end = plainBytes.skip(text, at);
       out += text.slice(at, end);
-      Character character = decodeAt(text, end);
-      at = end + character.bytes.size();
       if (end == text.size())
         return;
-      if (text[end] == '&' || text[end] == '<' || alsoEscaped(text[end]) || !canEncode(character))
-        writeReference(character.point, false);
+      Character character = decodeAt(text, end);
+      at = end + character.bytes.size();
+      if (text[end] == '&' || text[end] == '<' || alsoEscaped(end) || !canEncode(character))
+        writeReference(character.point);
+      else if (text[end] == '\n')
+        out.append(style.lineEnd)
+            .append(text.substr(at, 2).startswith("\n") && at + 1 < text.size() ? ""
+                                                                                : style.textMargin);
       else
         out += character.bytes;
     }
@@ -200,13 +211,13 @@ private:
     return character.point < 0x80 || !style.canEncode || style.canEncode(character.bytes);
   }
 
-  void writeReference(char32_t point, bool inCData) {
-    out += inCData ? "]]>" : "";
-    if (point == '&' || point == '<' || point == '"')
-      out += point == '&' ? "&amp;" : (point == '<' ? "&lt;" : "&quot;");
+  void writeReference(char32_t point) {
+    const auto *entity =
+        llvm::find_if(entities, [&](const Entity &e) { return e.character == point; });
+    if (entity != std::end(entities))
+      out += entity->written;
     else
       out += "&#" + std::to_string(point) + ";";
-    out += inCData ? "<![CDATA[" : "";
   }
 
   void checkCharacters(StringRef text, Range range) {

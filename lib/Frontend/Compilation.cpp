@@ -1,6 +1,7 @@
 #include "Frontend/Compilation.h"
 
 #include "Analysis/JsonText.h"
+#include "Analysis/Portability.h"
 #include "Basic/Parallel.h"
 #include "Frontend/Directives.h"
 #include "IR/Assumptions.h"
@@ -45,6 +46,8 @@ private:
     // An example with no DIAL in it cannot be wrong.
     if (isMarkdown && envelopes.empty())
       diagnostics.resize(first);
+    if (checksPortability(tree.language))
+      checkPortableMarkup(tree, diagnostics);
     choose(envelopes, first);
 
     Directives directives =
@@ -69,6 +72,11 @@ private:
       bool inside = envelope != envelopes.end() && (*envelope)->range.contains(range);
       return inside ? !(*envelope)->hasSyntaxError : !settings.options.envelope;
     });
+  }
+
+  bool checksPortability(Language language) const {
+    auto found = settings.severities.find(Code::NotPortable);
+    return language == Language::Dial && found != settings.severities.end() && found->second;
   }
 
   /// Keeps only the envelope that the options choose, and only the faults within it.
@@ -136,6 +144,8 @@ private:
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)
       assumeRestOfTurn(checked.graph, spellers.events);
+    if (checksPortability(language))
+      checkPortableEvents(checked.graph, diagnostics);
     runPasses(checked, text, options, spellers, diagnostics);
   }
 

@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Schema/Vocabulary.h"
+#include "Syntax/Envelopes.h"
 
 namespace dialc {
 
@@ -16,10 +17,7 @@ StringRef Graph::envName(NodeId step) const {
 }
 
 std::string Graph::localId(NodeId id) const {
-  const Node &node = nodes[id];
-  StringRef written = node.id();
-  return written.empty() ? kindName(node.kind).str() + "#" + std::to_string(node.ordinal)
-                         : written.str();
+  return localIdOf(*nodes[id].item, nodes[id].ordinal);
 }
 
 std::string Graph::fullId(NodeId id) const {

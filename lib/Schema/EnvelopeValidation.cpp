@@ -129,7 +129,8 @@ bool validateEnvelope(XmlSchema &schema, const Item &envelope, Language language
 bool isVocabularyCode(Code code) {
   return code == Code::UnknownElement || code == Code::MisplacedElement ||
          code == Code::UnknownAttribute || code == Code::MissingAttribute ||
-         code == Code::InvalidValue || code == Code::IncompleteEnvelope;
+         code == Code::InvalidValue || code == Code::IncompleteEnvelope ||
+         code == Code::IgnoredAttribute || code == Code::UnknownRender;
 }
 
 } // namespace dialc

@@ -20,12 +20,13 @@ std::string whatItTakes(const ElementRule &rule) {
   return tagText(rule.name) + " may hold " + listOf(childrenOf(rule), "and");
 }
 
-/// What other workflow languages call `observe`.
-bool soundsLikeAGate(StringRef attribute) {
-  static constexpr StringRef starts[] = {"if",      "when", "after",     "depend", "need",
-                                         "require", "wait", "condition", "trigger"};
-  return llvm::any_of(starts,
-                      [&](StringRef start) { return attribute.startswith_insensitive(start); });
+/// Whether one name is a slip for the other. Two edits make another word of a short name, as `kind`
+/// is beside `id`, unless they only swap letters.
+bool isSlipFor(StringRef written, StringRef known) {
+  constexpr size_t shortName = 5;
+  return written.size() > shortName || known.size() >= shortName ||
+         known.edit_distance(written.lower()) <= 1 ||
+         std::is_permutation(written.begin(), written.end(), known.begin(), known.end());
 }
 
 bool isRoot(Tag tag) { return tag == Tag::Dial || tag == Tag::Wuce; }
@@ -37,12 +38,13 @@ bool isNamespaceAttribute(StringRef name) {
 }
 
 std::vector<StrayValue> Validator::validate(const Item &envelope) {
+  events.emplace(envelope);
   if (envelope.tag == Tag::Document)
     checkChildren(envelope, vocabulary[tree.language == Language::Dial ? Tag::Dial : Tag::Wuce],
                   false);
   else
     checkElement(envelope, false);
-  if (envelope.tag == Tag::Dial && !envelope.boundsGuessed)
+  if (envelope.tag == Tag::Dial && !envelope.boundsGuessed && envelope.attributeCount > 0)
     checkEnvelopeIsComplete(envelope);
   return std::exchange(strayValues, {});
 }
@@ -162,35 +164,62 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
     return;
 
   std::string owner = element.implied ? "a step" : tagText(rule.name);
-  Diagnostic &unknown = diagnostics.report(
-      Code::UnknownAttribute, attribute.nameRange,
-      owner + " has no " + (element.implied ? "field " : "attribute ") + quote(attribute.name));
-  std::vector<std::string> names;
-  for (const AttributeRule &known : rule.attributes)
-    names.push_back(known.name.str());
-  StringRef near = speller.nearest(attribute.name, names);
-  if (near.empty() && rule.find("observe") && soundsLikeAGate(attribute.name))
-    near = "observe";
-  for (StringRef name : names)
-    if (near.empty() && name.split('-').second == attribute.name)
-      near = name;
+  std::string message =
+      owner + " has no " + (element.implied ? "field " : "attribute ") + quote(attribute.name);
+  StringRef near = nearestAttribute(rule, attribute.name);
+  if (isHarmless(element, attribute, near)) {
+    diagnostics.report(Code::IgnoredAttribute, attribute.nameRange, message)
+        .withHelp("a host will ignore it, so remove it")
+        .withFix(Safety::Guess, removalRange(attribute, tree.source), "");
+    return;
+  }
+  Diagnostic &unknown = diagnostics.report(Code::UnknownAttribute, attribute.nameRange, message);
   strayValues.push_back({attribute.value, near == "observe"});
+  if (adviseOnAttribute(unknown, element, attribute, tree.source, *events))
+    return;
   if (!near.empty() && !element.find(near)) {
     misspelt.push_back(rule.find(near)->name);
     unknown.withHelp("did you mean " + quote(near) + "?")
         .withFix(Safety::Guess, attribute.nameRange, near);
     return;
   }
+  std::vector<std::string> names;
+  for (const AttributeRule &known : rule.attributes)
+    names.push_back(known.name.str());
   unknown.withHelp(names.empty()
                        ? "remove it"
                        : "it takes " + listOf(names, "and") +
                              (rule.find("observe") ? "; only observe makes it wait" : ""));
 }
 
+StringRef Validator::nearestAttribute(const ElementRule &rule, StringRef name) {
+  StringRef near = speller.nearest(name, rule.attributes.size(),
+                                   [&](size_t index) { return rule.attributes[index].name; });
+  if (near.empty() && rule.find("observe") && soundsLikeAGate(name))
+    return "observe";
+  for (const AttributeRule &known : rule.attributes)
+    if (near.empty() && known.name.split('-').second == name)
+      near = known.name;
+  return near;
+}
+
+/// Whether the turn runs as its author meant, though a host ignores the attribute.
+bool Validator::isHarmless(const Item &element, const Attribute &attribute, StringRef near) {
+  bool onlyShows =
+      element.tag == Tag::Inform || element.tag == Tag::Acknowledge || element.tag == Tag::Phatic;
+  // An attribute of an ask means that the author expects an answer before the names fire.
+  return onlyShows && (near.empty() || !isSlipFor(attribute.name, near)) &&
+         !soundsLikeAGate(attribute.name) && !vocabulary[Tag::Ask].find(attribute.name) &&
+         !events->standIn(attribute.value);
+}
+
 void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRule &rule) {
-  Diagnostic &invalid = diagnostics.report(
-      Code::InvalidValue, attribute.value.empty() ? attribute.nameRange : attribute.valueRange,
-      quote(attribute.value) + " is not a valid " + quote(attribute.name));
+  Diagnostic &invalid =
+      diagnostics.report(attribute.name == "render" ? Code::UnknownRender : Code::InvalidValue,
+                         attribute.value.empty() ? attribute.nameRange : attribute.valueRange,
+                         quote(attribute.value) + " is not a valid " + quote(attribute.name));
+  if (adviseOnValue(invalid, attribute))
+    return;
   StringRef near = speller.nearest(attribute.value, rule.type->choices);
   if (!near.empty())
     invalid.withHelp("did you mean " + quote(near) + "?")

@@ -3,6 +3,7 @@
 
 #include "Basic/Diagnostic.h"
 #include "Basic/Speller.h"
+#include "Schema/Advice.h"
 #include "Schema/Vocabulary.h"
 
 namespace dialc {
@@ -33,6 +34,8 @@ private:
   void reportMisplaced(const Item &element, const ElementRule &parent);
   void reportUnknownAttribute(const Item &element, const ElementRule &rule,
                               const Attribute &attribute);
+  StringRef nearestAttribute(const ElementRule &rule, StringRef name);
+  bool isHarmless(const Item &element, const Attribute &attribute, StringRef near);
   void reportInvalidValue(const Attribute &attribute, const AttributeRule &rule);
   void reportMissing(const Item &element, const AttributeRule &rule);
   void checkEnvelopeIsComplete(const Item &envelope);
@@ -43,6 +46,8 @@ private:
   Speller &speller;
   Diagnostics &diagnostics;
   std::vector<StrayValue> strayValues;
+  /// Those of the envelope that is being checked.
+  std::optional<EventNames> events;
   /// The attributes that the current element's unknown ones were taken to mean.
   SmallVector<StringRef, 2> misspelt;
 };

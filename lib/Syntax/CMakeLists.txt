@@ -1,1 +1,4 @@
-dialc_library(dialcBasic nlohmann_json::nlohmann_json)
+find_library(CMARK_LIBRARY libcmark.a REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+dialc_library(dialcBasic ${CMARK_LIBRARY})
+target_include_directories(dialcSyntax SYSTEM PRIVATE ${RAPIDJSON_INCLUDE_DIR})

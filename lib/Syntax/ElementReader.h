@@ -3,17 +3,22 @@
 
 #include "Basic/Diagnostic.h"
 #include "Syntax/CodeSpans.h"
-#include "Syntax/TagScanner.h"
+#include "Syntax/ReadListener.h"
 
 namespace dialc {
 
+/// In a text that may still grow, it stops before whatever the text so far does not settle. Each
+/// method that returns a bool gives false for that, and has then changed nothing in the tree.
 class ElementReader {
 public:
-  ElementReader(StringRef text, Tree &tree, Diagnostics &diagnostics)
-      : text(text), tree(tree), diagnostics(diagnostics), scanner(text), code(text) {}
+  ElementReader(TagScanner &scanner, Tree &tree, Diagnostics &diagnostics,
+                ReadListener *listener = nullptr)
+      : scanner(scanner), tree(tree), diagnostics(diagnostics), listener(listener), code(scanner) {}
 
-  /// Adds the element to the tree, and returns its index there.
-  size_t read(const TagHead &head);
+  /// Returns the index that the element will have in the tree.
+  size_t start(const TagHead &head);
+  /// Reads on. Returns whether the element has ended.
+  bool read();
 
 private:
   /// How the content of an element is read.
@@ -40,28 +45,40 @@ private:
   };
 
   Mode modeOf(Tag tag) const;
-  void readUpToNextMarkup();
-  bool skipCode(size_t bracket);
-  void readCData(size_t begin);
-  void readComment(size_t begin);
-  bool isComment(size_t begin, size_t end);
-  bool endsText(size_t from);
-  bool isMarkup(const TagHead &head);
+  bool readUpToNextMarkup();
+  bool readTag(const TagHead &head);
+  bool readSection();
+  Answer skipQuoted(Tag tag);
+  bool readCData();
+  bool readComment();
+  Answer isComment(size_t end);
+  Answer endsText(size_t from);
+  Answer isMarkup(const TagHead &head);
   bool readTagInCommand(const TagHead &head);
-  void openElement(const TagHead &head);
-  void readEndTag(const TagHead &head);
-  void readUnmatchedEndTag(const TagHead &head);
+  bool openElement(const TagHead &head);
+  bool readEndTag(const TagHead &head);
+  void readUnmatchedEndTag(const TagHead &head, bool ownEndFollows);
   void addText(size_t end, Next next);
-  void addContent(Tag tag, StringRef content, Range range);
+  void addContent(Tag tag, Range content, Range range);
+  void startText(size_t offset);
   void closeTop(size_t end);
   void abandonTop(const TagHead &next);
+  void offerEndTag(Diagnostic &diagnostic, size_t latest) const;
   void endInput(std::optional<Range> unclosedSection = std::nullopt);
+  bool waitToReread();
+  bool isWorthRereading();
+  void tellGrowingText() const;
 
-  StringRef text;
+  TagScanner &scanner;
   Tree &tree;
   Diagnostics &diagnostics;
-  TagScanner scanner;
+  ReadListener *listener;
   CodeSpans code;
+  /// The scanner's text.
+  StringRef text;
+  TagHead outermost;
+  size_t outermostIndex = 0;
+  size_t firstDiagnostic = 0;
   SmallVector<Open, 8> stack;
   /// Where the search for the next `<` goes on.
   size_t at = 0;
@@ -72,11 +89,25 @@ private:
   /// What `endsText` has already found for the comments before these offsets.
   size_t commentsAreTextUntil = 0;
   size_t commentsEndTextUntil = 0;
+  /// Whether `at` is at a CDATA section whose closer has yet to come.
+  bool inCData = false;
+
+  /// A tag whose end has yet to come is read again from its start.
+  struct Reread {
+    /// How much text there was at the last look.
+    size_t size;
+    /// How many bytes may be read again.
+    size_t credit = 0;
+    size_t at;
+    bool mayHaveEnded = false;
+  };
+  std::optional<Reread> reread;
 };
 
 /// Reports an end tag that closes nothing.
 void reportStrayEndTag(const TagHead &head, Diagnostics &diagnostics);
-/// Reports a comment, CDATA section or thinking block that the input ends in.
-void reportUnclosedSection(StringRef text, Range opener, Diagnostics &diagnostics);
+/// Reports a comment, CDATA section or reasoning block that the input ends in.
+void reportUnclosedSection(StringRef text, Range opener, StringRef closer,
+                           Diagnostics &diagnostics);
 
 } // namespace dialc

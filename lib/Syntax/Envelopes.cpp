@@ -22,12 +22,41 @@ void reportNoDial(const Tree &tree, Diagnostics &diagnostics) {
       return;
     }
   if (size_t at = text.find("<dial"); at != npos)
-    none.withNote(rangeAt(at, StringRef("<dial").size()),
-                  "this is prose: it is in a code span, a comment or a thinking block, or it is "
-                  "neither <dial> nor an act");
+    none.withNote(
+        rangeAt(at, StringRef("<dial").size()),
+        "this is prose: it is in a code span, a quotation, a comment or reasoning, or it is "
+        "neither <dial> nor an act");
+}
+
+void checkHasActs(const Item &envelope, Diagnostics &diagnostics) {
+  if (envelope.tag != Tag::Dial || envelope.hasSyntaxError ||
+      llvm::any_of(envelope.children(), [](const Item &child) { return isElement(child.tag); }))
+    return;
+  diagnostics.report(Code::EmptyEnvelope, envelope.nameRange(), "this envelope holds no act")
+      .withHelp("put what is to be shown in <dial-inform>…</dial-inform>; loose text and fenced "
+                "acts in an envelope are only prose");
+}
+
+void reportOutside(const Item &element, const Item &envelope, Diagnostics &diagnostics) {
+  std::string tag = "<" + shorten(element.text, 80) + ">";
+  bool isKnown = element.tag != Tag::Unknown || envelope.tag == Tag::Wuce;
+  diagnostics
+      .report(isKnown ? Code::MisplacedElement : Code::UnknownElement, element.nameRange(),
+              isKnown ? tag + " stands outside the envelope" : "unknown element " + tag)
+      .withNote(envelope.nameRange(), "the envelope opens here")
+      .withHelp(Twine(isKnown ? "" : "if it is an act, mend its name and ") +
+                "move it inside; to mention a tag in prose, put it in `backticks`");
 }
 
 } // namespace
+
+std::string localIdOf(const Item &node, uint32_t ordinal) {
+  if (StringRef written = node.value("id"); !written.empty())
+    return written.str();
+  StringRef kind = nameOf(node.tag);
+  kind.consume_front("dial-");
+  return kind.str() + "#" + std::to_string(ordinal);
+}
 
 SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample,
                                            Diagnostics &diagnostics) {
@@ -56,12 +85,11 @@ SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample,
           .withFix(Safety::Guess, {loose.back()->range.end, loose.back()->range.end}, "\n</dial>");
   } else {
     for (const Item *item : loose)
-      diagnostics
-          .report(Code::MisplacedElement, item->nameRange(),
-                  "<" + shorten(item->text, 80) + "> stands outside the envelope")
-          .withNote(envelopes.front()->nameRange(), "the envelope opens here")
-          .withHelp("move it inside; to mention a tag in prose, put it in `backticks`");
+      reportOutside(*item, *envelopes.front(), diagnostics);
   }
+  if (!isExample)
+    for (const Item *envelope : envelopes)
+      checkHasActs(*envelope, diagnostics);
   return envelopes;
 }
 

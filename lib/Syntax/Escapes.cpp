@@ -5,13 +5,12 @@
 namespace dialc {
 
 Reference referenceAt(StringRef text) {
-  static constexpr std::pair<llvm::StringLiteral, char> entities[] = {
-      {"&amp;", '&'}, {"&lt;", '<'}, {"&gt;", '>'}, {"&quot;", '"'}, {"&apos;", '\''}};
+  text = text.take_front(longestReference);
   StringRef rest = text;
   if (!rest.consume_front("&#")) {
     for (const auto &[name, character] : entities)
       if (text.startswith(name))
-        return {name.size(), static_cast<char32_t>(character)};
+        return {name.size(), character};
     return {};
   }
   uint32_t point = 0;
@@ -27,12 +26,14 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
   StringRef reference;
   Range referenceRange;
   std::optional<Range> raw;
+  bool followsTag = false;
   for (const Item &piece : step.children()) {
     // `<a><![CDATA[x]]></a>` in a command is the command's own XML, or else an escape.
-    if (piece.tag == Tag::CData && raw && (&piece - 1)->text.endswith(">") && reference.empty()) {
+    if (piece.tag == Tag::CData && raw && followsTag && reference.empty()) {
       reference = "<![CDATA[";
       referenceRange = {piece.range.begin, piece.range.begin + reference.size()};
     }
+    followsTag = piece.text.endswith(">");
     if (piece.tag != Tag::Text)
       continue;
     auto rangeAt = [&](size_t at, size_t size) {
@@ -50,12 +51,18 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
     if (size_t at = piece.text.find('<'); at != npos && !raw)
       raw = rangeAt(at, 1);
   }
-  if (raw && !reference.empty())
-    diagnostics
-        .report(Code::AmbiguousEscape, referenceRange,
-                quote(reference) + " may be an escape or part of the command")
-        .withNote(*raw, "this character is not escaped")
-        .withHelp("write the command exactly as it should run, inside <![CDATA[…]]>");
+  if (!raw || reference.empty())
+    return;
+  Diagnostic &ambiguous =
+      diagnostics
+          .report(Code::AmbiguousEscape, referenceRange,
+                  quote(reference) + " may be an escape or part of the command")
+          .withNote(*raw, "this character is not escaped")
+          .withHelp("write the command exactly as it should run, inside <![CDATA[…]]>");
+  if (const Item &only = step.descendants().front();
+      step.descendantCount == 1 && !only.text.contains("]]>"))
+    ambiguous.withFix(Safety::Guess, {only.range.begin, only.range.begin}, "<![CDATA[")
+        .withFix(Safety::Guess, {only.range.end, only.range.end}, "]]>");
 }
 
 } // namespace dialc

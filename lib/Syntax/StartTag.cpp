@@ -35,14 +35,20 @@ private:
   }
   Range here() const { return {at, at + characterAt(text, at).size()}; }
 
+  bool isEnd(size_t offset) const {
+    tag.dependsOnEnd |= offset >= text.size();
+    return offset >= text.size();
+  }
+
   bool endsValue(size_t offset) const {
-    return offset >= text.size() || isBlank(text[offset]) || text[offset] == '>' ||
-           text.substr(offset, 2) == "/>" || text.substr(offset) == "/";
+    return isEnd(offset) || isBlank(text[offset]) || text[offset] == '>' ||
+           (text[offset] == '/' && (isEnd(offset + 1) || text[offset + 1] == '>'));
   }
 
   bool startsAttribute(size_t offset) const {
     size_t end = skipName(text, offset);
-    return end > offset && text.substr(skipBlanks(text, end)).startswith("=");
+    size_t next = skipBlanks(text, end);
+    return end > offset && !isEnd(next) && text[next] == '=';
   }
 
   size_t nextAngleBracket() const { return std::min(text.find_first_of("<>", at), text.size()); }
@@ -64,7 +70,7 @@ private:
       tag.selfClosing = true;
     } else if (at == text.size() || text.substr(at) == "/") {
       at = text.size();
-      tag.truncated = tag.incomplete = true;
+      tag.truncated = tag.incomplete = tag.dependsOnEnd = true;
     } else if (lookingAt("<")) {
       if (!tag.incomplete)
         diagnostics.report(Code::Syntax, head.nameRange(), head.spelling() + " lacks its '>'")
@@ -132,7 +138,7 @@ private:
       return add(name, {begin, end}, slice({begin, end}));
     }
     end = text.find(mark, end);
-    if (end != npos && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
+    if (!isEnd(end) && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
                         text.substr(end + 1).startswith("\u00A0"))) {
       at = end + 1;
       return add(name, {begin, end});
@@ -175,7 +181,7 @@ private:
       return (isCurlyQuote(characterAt(text, at)) || lookingAt("\"")) && endsValue(here().end);
     };
     at = opener.end;
-    while (at < text.size() && !closes() && !isLineEnd(text[at]) && !lookingAt("<"))
+    while (!isEnd(at) && !closes() && !isLineEnd(text[at]) && !lookingAt("<"))
       at = here().end;
     bool closed = at < text.size() && closes();
     Range value(opener.end, at);

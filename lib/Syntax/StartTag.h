@@ -15,6 +15,8 @@ struct StartTag {
   bool incomplete = false;
   /// The input ended inside the tag. The caller reports that.
   bool truncated = false;
+  /// More text could change how the tag is read.
+  bool dependsOnEnd = false;
 };
 
 /// Decoded values are kept in `tree`.

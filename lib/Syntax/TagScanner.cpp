@@ -38,14 +38,20 @@ bool TagHead::isDial() const {
 std::string TagHead::spelling() const { return (closes ? "</" : "<") + shorten(name, 80) + ">"; }
 
 TagHead TagScanner::headAt(size_t at) const {
-  bool closes = at + 1 < text.size() && text[at + 1] == '/';
+  // The bound keeps it cheap to ask again and again about a long word after a `<`.
+  constexpr size_t longestName = 256;
+  bool closes = at + 1 < known.size() && known[at + 1] == '/';
   size_t begin = at + (closes ? 2 : 1);
-  size_t end = skipName(text, begin);
+  size_t end = skipName(known.take_front(begin + longestName + 4), begin);
+  if (end - begin > longestName)
+    return {at};
+  if (awaits(end))
+    return {.begin = at, .isUnsettled = true};
   if (end == begin)
     return {at};
-  StringRef name = text.slice(begin, end);
-  if (end < text.size()) {
-    char next = text[end];
+  StringRef name = known.slice(begin, end);
+  if (end < known.size()) {
+    char next = known[end];
     if (next != '>' && !isBlank(next) && next != '/' && next != '<' && llvm::isASCII(next))
       return {at};
   }
@@ -53,20 +59,25 @@ TagHead TagScanner::headAt(size_t at) const {
 }
 
 size_t TagScanner::find(Tag tag, bool closes, size_t from) {
-  size_t &next = (closes ? nextEndTag : nextStartTag)[static_cast<size_t>(tag)];
-  if (next > from)
-    return next;
-  for (next = text.find('<', from); next != npos; next = text.find('<', next + 1))
-    if (text.substr(next).startswith("</") == closes && headAt(next).tag == tag)
-      break;
-  return next;
+  uint32_t &cursor = (closes ? endTagCursors : startTagCursors)[static_cast<size_t>(tag)];
+  for (size_t at = known.find('<', std::max<size_t>(from, cursor)); at != npos;
+       at = known.find('<', at + 1)) {
+    cursor = at;
+    if (awaits(at + 1))
+      return unsettled;
+    if (known.substr(at).startswith("</") != closes)
+      continue;
+    if (TagHead head = headAt(at); head.isUnsettled || head.tag == tag)
+      return head.isUnsettled ? unsettled : at;
+  }
+  cursor = known.size();
+  return notFound();
 }
 
-size_t TagScanner::commentEnd(size_t at) {
-  size_t from = at + StringRef("<!--").size();
-  if (nextCommentCloser < from)
-    nextCommentCloser = text.find("-->", from);
-  return nextCommentCloser == npos ? npos : nextCommentCloser + StringRef("-->").size();
+size_t TagScanner::endOf(StringRef closer, size_t from, size_t &cursor) const {
+  size_t found = known.find(closer, std::max(from, cursor));
+  cursor = found != npos ? found : known.size() - closer.size();
+  return found != npos ? found + closer.size() : notFound();
 }
 
 } // namespace dialc

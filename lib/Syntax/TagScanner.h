@@ -1,4 +1,4 @@
-// Recognises tags, and looks ahead for closers.
+// Recognises tags, and looks ahead for closers, in a text that may still grow.
 #pragma once
 
 #include "Syntax/Tree.h"
@@ -7,6 +7,14 @@
 
 namespace dialc {
 
+/// What a search gives in place of npos while more text may come. It is above every offset.
+constexpr size_t unsettled = npos - 1;
+inline bool isFound(size_t offset) { return offset < unsettled; }
+
+/// The answer to a question about a text that may still grow.
+enum class Answer : uint8_t { No, Yes, Unsettled };
+inline Answer answerOf(bool yes) { return yes ? Answer::Yes : Answer::No; }
+
 /// The start of a tag: `<name` or `</name`, before a blank, `>`, `/`, `<` or the end of the input.
 struct TagHead {
   size_t begin = 0;
@@ -14,6 +22,8 @@ struct TagHead {
   StringRef name;
   Tag tag = Tag::Unknown;
   bool closes = false;
+  /// The text so far ends too soon to tell.
+  bool isUnsettled = false;
 
   explicit operator bool() const { return !name.empty(); }
   Range nameRange() const {
@@ -29,25 +39,47 @@ struct TagHead {
 /// The offset after the XML name at `at`, which is `at` itself if none starts there.
 size_t skipName(StringRef text, size_t at);
 
-/// Offsets must be asked in rising order. Each search is remembered, so the cost is linear.
+/// Each search goes on where the last of its kind stopped, so the cost is linear. Offsets must
+/// therefore be asked in rising order.
 class TagScanner {
 public:
-  explicit TagScanner(StringRef text) : text(text) {}
+  explicit TagScanner(StringRef text, bool complete = true) : known(text), complete(complete) {}
+
+  /// `longer` starts with the text so far, and ends in a whole character.
+  void extend(StringRef longer, bool nowComplete) {
+    assert(!complete && longer.size() >= known.size());
+    known = longer;
+    complete = nowComplete;
+  }
+
+  StringRef text() const { return known; }
+  bool isComplete() const { return complete; }
+  /// Whether the byte at `offset` has yet to come.
+  bool awaits(size_t offset) const { return offset >= known.size() && !complete; }
+  size_t notFound() const { return complete ? npos : unsettled; }
 
   /// What stands at a `<`.
   TagHead headAt(size_t at) const;
-  /// The offset of the next end tag of a known element, or npos.
+  /// The offset of the next end tag of a known element.
   size_t findEndTag(Tag tag, size_t from) { return find(tag, true, from); }
   size_t findStartTag(Tag tag, size_t from) { return find(tag, false, from); }
-  /// The offset after the comment that opens at `at`, or npos.
-  size_t commentEnd(size_t at);
+  /// The offset after the comment that opens at `at`.
+  size_t commentEnd(size_t at) { return endOf("-->", at + commentOpener.size(), commentCursor); }
+  /// The offset after the CDATA section that opens at `at`.
+  size_t cdataEnd(size_t at) { return endOf("]]>", at + cdataOpener.size(), cdataCursor); }
+
+  static constexpr llvm::StringLiteral commentOpener = "<!--";
+  static constexpr llvm::StringLiteral cdataOpener = "<![CDATA[";
 
 private:
   size_t find(Tag tag, bool closes, size_t from);
+  size_t endOf(StringRef closer, size_t from, size_t &cursor) const;
 
-  StringRef text;
-  std::array<size_t, knownTagCount> nextStartTag{}, nextEndTag{};
-  size_t nextCommentCloser = 0;
+  StringRef known;
+  bool complete;
+  std::array<uint32_t, knownTagCount> startTagCursors{}, endTagCursors{};
+  size_t commentCursor = 0;
+  size_t cdataCursor = 0;
 };
 
 } // namespace dialc

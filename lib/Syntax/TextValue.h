@@ -19,6 +19,9 @@ inline std::string textValue(const Item &element) {
   return textValue(element, buffer).str();
 }
 
+/// The value of some of the text that stands between the acts of an envelope.
+std::string looseText(Siblings pieces);
+
 /// Like textValue, but with the layout left in, for readers that ignore it and need positions.
 StringRef decodedText(const Item &element, std::string &buffer);
 

@@ -13,19 +13,46 @@ std::string turnWith(function_ref<std::string()> text, function_ref<std::string(
          "<dial-declare context-key=\"k\">" + text() + "</dial-declare></dial>";
 }
 
+/// Many random texts are faulty, so this makes another until one is not.
+std::optional<std::string> judgeFirstValid(StringRef name, function_ref<std::string()> make) {
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    std::string text = make();
+    if (std::optional<std::string> fault = judgeFormatting(text, name))
+      return fault->empty() ? *fault : text + "\n" + *fault;
+  }
+  return std::nullopt;
+}
+
 TEST(Fmt, KeepsAnyTextAndIsDoneAfterOnePass) {
   EXPECT_TRUE(holds([](Random &random) {
     auto escaped = [&] { return asReferences(awkwardText(random)); };
     std::string turn = turnWith(escaped, escaped);
-    return compileText(turn).diagnostics.hasErrors() ? "this should be valid: " + turn
-                                                     : judgeMarkup(turn);
+    return judgeFormatting(turn).value_or("this should be valid: " + turn);
   }));
 }
 
 TEST(Fmt, KeepsTheMeaningOfRawText) {
-  EXPECT_TRUE(holds([](Random &random) {
+  EXPECT_TRUE(holdsWhereItApplies(0.9, [](Random &random) {
     auto raw = [&] { return below(random, 2) == 0 ? awkwardText(random) : "plain"; };
-    return judgeMarkup(turnWith(raw, [] { return "v"; }));
+    return judgeFirstValid("test.dial", [&] { return turnWith(raw, [] { return "v"; }); });
+  }));
+}
+
+TEST(Fmt, KeepsEachExampleOfMarkdownInItsPlace) {
+  static const std::vector<std::pair<std::string, std::string>> places = {
+      {"| a | <dial>", "</dial> |\n"},
+      {"```xml\n<dial>\n", "</dial>\n```\n"},
+      {"~~~~\n  <dial>\n", "</dial>\n~~~~\n"},
+      {"1. One:\n   ```\n   <dial>\n   ", "</dial>\n   ```\n"}};
+  EXPECT_TRUE(holds([](Random &random) {
+    std::string markdown;
+    for (int count = 0; count < 2; ++count) {
+      const auto &[before, after] = places[below(random, places.size())];
+      markdown += before + "<dial-ask>" + asReferences(awkwardText(random)) +
+                  "<dial-option value='v'>" + asReferences(awkwardText(random)) +
+                  "</dial-option></dial-ask>" + after + "\n";
+    }
+    return judgeFormatting(markdown, "test.md").value_or("this should be valid: " + markdown);
   }));
 }
 
@@ -77,10 +104,8 @@ std::string randomContent(Random &random, int depth) {
 }
 
 TEST(Fmt, KeepsTheMeaningOfAnyMixOfTextCommentsAndChildren) {
-  EXPECT_TRUE(holds([](Random &random) {
-    std::string text = randomContent(random, 0);
-    std::string fault = judgeMarkup(text);
-    return fault.empty() ? fault : text + "\n" + fault;
+  EXPECT_TRUE(holdsWhereItApplies(0.9, [](Random &random) {
+    return judgeFirstValid("test.dial", [&] { return randomContent(random, 0); });
   }));
 }
 

@@ -12,6 +12,7 @@
 #include "Session/Reply.h"
 #include "Session/Session.h"
 #include "Store/Version1.h"
+#include "Syntax/ReplyStream.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -39,8 +40,7 @@ Json meaningOf(const Compilation &compilation) {
 
 std::optional<std::string> formatted(const Compilation &compilation) {
   Diagnostics faults;
-  std::string text =
-      formatEnvelopes(compilation.source.text, compilation.envelopes, true, nullptr, faults);
+  std::string text = formatEnvelopes(compilation, nullptr, faults);
   return faults.empty() ? std::optional(text) : std::nullopt;
 }
 
@@ -111,21 +111,44 @@ Compilation compileText(StringRef text, StringRef name, const Settings &settings
 }
 
 std::string judgeMarkup(StringRef text) {
-  Compilation compilation = compileText(text);
-  for (const std::string &fault :
-       {judgeReports(compilation), judgeReports(compileText(text, "test.md"))})
-    if (!fault.empty())
+  for (StringRef name : {"test.dial", "test.md"})
+    if (std::string fault = judgeReports(compileText(text, name)); !fault.empty())
       return fault;
+  std::string fault = judgeFormatting(text).value_or("");
+  return fault.empty() ? judgeStream(text) : fault;
+}
+
+std::string judgeStream(StringRef text) {
+  auto shown = [&](size_t chunkSize) {
+    std::string all;
+    auto add = [&](const StreamEvent &event) {
+      if (event.kind == StreamEvent::Kind::Reset)
+        all.clear();
+      all += event.act ? "[" + event.node.str() + "]" : event.text.str();
+    };
+    ReplyStream stream;
+    for (size_t at = 0; at < text.size(); at += chunkSize)
+      stream.push(text.substr(at, chunkSize), add);
+    stream.end(add);
+    return all;
+  };
+  std::string whole = shown(text.size());
+  std::string cut = shown(1);
+  return cut == whole ? "" : "the stream depends on its cuts:\n" + whole + "\n" + cut;
+}
+
+std::optional<std::string> judgeFormatting(StringRef text, StringRef name) {
+  Compilation compilation = compileText(text, name);
   std::optional<std::string> once =
       compilation.diagnostics.hasErrors() ? std::nullopt : formatted(compilation);
   if (!once)
-    return {};
-  Compilation again = compileText(*once);
+    return std::nullopt;
+  Compilation again = compileText(*once, name);
   if (again.diagnostics.hasErrors() || meaningOf(again) != meaningOf(compilation))
     return "fmt changed the meaning:\n" + *once;
   if (formatted(again) != once)
     return "fmt is not done after one pass:\n" + *once + "\n" + formatted(again).value_or("");
-  return {};
+  return "";
 }
 
 std::string judgeJsonWuce(StringRef text) {

@@ -9,9 +9,13 @@ namespace dialc {
 Compilation compileText(StringRef text, StringRef name = "test.dial",
                         const Settings &settings = {});
 
-/// Its diagnostics can be printed in each format; and if `fmt` takes it, the result has the same
-/// plan and is formatted.
+/// Its diagnostics can be printed in each format, and the next two hold.
 std::string judgeMarkup(StringRef text);
+/// A stream shows the same for it whole and a byte at a time.
+std::string judgeStream(StringRef text);
+/// What `fmt` makes of it has the same plan, and is formatted. Nothing if `fmt` or `plan` refuses
+/// it.
+std::optional<std::string> judgeFormatting(StringRef text, StringRef name = "test.dial");
 /// If it converts to DIAL, it comes back with the same fields.
 std::string judgeJsonWuce(StringRef text);
 /// If it converts to either WUCE, it comes back with the same steps.

@@ -19,4 +19,22 @@ inline bool holds(function_ref<std::string(Random &)> property) {
   });
 }
 
+/// Likewise, for a property that gives nothing where a case does not reach its assertion. Fails if
+/// less than `leastShare` of the cases do.
+inline testing::AssertionResult
+holdsWhereItApplies(double leastShare,
+                    function_ref<std::optional<std::string>(Random &)> property) {
+  double cases = 0;
+  double reached = 0;
+  if (!holds([&](Random &random) {
+        std::optional<std::string> fault = property(random);
+        ++cases;
+        reached += fault ? 1 : 0;
+        return fault.value_or("");
+      }))
+    return testing::AssertionFailure();
+  return testing::AssertionResult(reached >= leastShare * cases)
+         << reached << " of " << cases << " cases reached the assertion";
+}
+
 } // namespace dialc

@@ -24,17 +24,23 @@ TEST(Reader, AnExampleThatIsCutAnywhereHasAnError) {
   EXPECT_GT(cuts, 1000U);
 }
 
-TEST(Json, TheQuickCheckAgreesWithTheParser) {
+TEST(Json, AgreesWithAnotherParser) {
   EXPECT_TRUE(holds([](Random &random) {
     static const std::vector<std::string> pieces = {
-        "\"", "\"", "\"a b\"", "\\", "\\\"", "\\u00e9", "\\ud83d", "u", "[",    "]", "{",
-        "}",  ",",  ":",       " ",  "\n",   "1",       "-",       "e", "true", "é"};
+        "\"", "\"", "\"a b\"", "\\", "\\\"", "\\u00e9", "\\ud83d", "\\udc00", "u", "[",    "]",
+        "{",  "}",  ",",       ":",  " ",    "\n",      "1",       "-",       "e", "true", "é"};
     for (int attempt = 0; attempt < 200; ++attempt) {
       std::string text;
       for (size_t count = 1 + below(random, 6); count > 0; --count)
         text += pieces[below(random, pieces.size())];
       if (checkJson(text).has_value() == nlohmann::json::accept(text))
         return text;
+      if (!checkJson(text) &&
+          nlohmann::json::parse(compactJson(text)) != nlohmann::json::parse(text))
+        return "compacted: " + text;
+      if (JsonValue value; !readJson(text, 0, value) && value.isString() &&
+                           value.string != nlohmann::json::parse(text).get<std::string>())
+        return "decoded: " + text;
     }
     return std::string();
   }));

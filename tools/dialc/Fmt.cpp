@@ -20,9 +20,9 @@ std::string format(Compilation &compilation) {
     return entry->second;
   };
   bool isUnicode = StringRef(source.encoding.name).startswith("UTF");
-  return formatEnvelopes(
-      source.text, compilation.envelopes, compilation.kind != InputKind::Markdown,
-      isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode), compilation.diagnostics);
+  return formatEnvelopes(compilation,
+                         isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode),
+                         compilation.diagnostics);
 }
 
 } // namespace
