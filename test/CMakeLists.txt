@@ -10,7 +10,7 @@ target_link_libraries(dialcOracles PUBLIC nlohmann_json::nlohmann_json dialcFile
 file(GLOB sources CONFIGURE_DEPENDS */*Test.cpp)
 add_executable(dialc-tests EXCLUDE_FROM_ALL ${sources})
 target_compile_definitions(dialcOracles PUBLIC DIALC_ROOT="${PROJECT_SOURCE_DIR}")
-target_link_libraries(dialc-tests PRIVATE dialcOracles GTest::gtest_main ${RAPIDCHECK_LIBRARY})
+target_link_libraries(dialc-tests PRIVATE dialcOracles dialcLsp GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 
 # These link only with Clang and a sanitizer; tools/fuzz builds them.
 foreach(target Markup JsonWuce HttpStep StateFile SessionLog)

@@ -1,6 +1,7 @@
 #include "Files/ConfigFile.h"
 
 #include "Files/Paths.h"
+#include "Host/Description.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -21,6 +22,16 @@ Error loadConfig(StringRef path, Config &config, TextReader read) {
     return source.takeError();
   config.root = withSlash(llvm::sys::path::parent_path(absolutePath(path)));
   return parseConfig(*source, read, config);
+}
+
+Error addActionFiles(ArrayRef<std::string> paths, Config &config, TextReader read) {
+  for (const std::string &path : paths) {
+    Expected<Source> source = read(path);
+    if (Error error =
+            source ? config.editHost().addActions(source->text, path) : source.takeError())
+      return error;
+  }
+  return Error::success();
 }
 
 } // namespace dialc

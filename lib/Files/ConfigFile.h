@@ -12,4 +12,7 @@ std::string findConfig(StringRef folder = ".");
 /// `read` gives the file, and each that it names.
 Error loadConfig(StringRef path, Config &config, TextReader read = readText);
 
+/// Adds to the description of the host.
+Error addActionFiles(ArrayRef<std::string> paths, Config &config, TextReader read = readText);
+
 } // namespace dialc

@@ -105,12 +105,8 @@ bool InputFlags::report(const Compilation &compilation) const {
 }
 
 Error loadActions(ArrayRef<std::string> paths, Config &config) {
-  for (const std::string &path : paths) {
-    Expected<Source> source = readText(path);
-    if (Error error =
-            source ? config.editHost().addActions(source->text, path) : source.takeError())
-      return error;
-  }
+  if (Error error = addActionFiles(paths, config))
+    return error;
   if (config.host)
     for (const std::string &warning : config.host->takeWarnings())
       llvm::errs() << "dialc: warning: " + warning + "\n";

@@ -1,0 +1,17 @@
+// The nodes that an editor fades.
+#pragma once
+
+#include "Lsp/Snapshot.h"
+
+namespace dialc::lsp {
+
+struct DeadNode {
+  Range range;
+  std::string message;
+};
+
+/// Those that never start, but not in an envelope whose author has turned the diagnostics for that
+/// off. The steps of a dead block are not listed apart. Stops after `limit`.
+std::vector<DeadNode> findDeadNodes(const Snapshot &snapshot, size_t limit);
+
+} // namespace dialc::lsp

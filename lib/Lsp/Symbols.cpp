@@ -1,0 +1,155 @@
+#include "Lsp/Symbols.h"
+
+#include "Analysis/ValueUses.h"
+#include "IR/NameList.h"
+
+namespace dialc::lsp {
+namespace {
+
+using Kind = Symbol::Kind;
+
+/// One place where some symbol is written.
+struct Use {
+  Kind kind;
+  StringRef name;
+  ScopeId scope;
+  NodeId node;
+  Occurrence occurrence;
+
+  bool isOfSameSymbol(const Use &other) const {
+    return kind == other.kind && name == other.name && scope == other.scope && node == other.node;
+  }
+};
+
+/// Reads the elements rather than the graph's edges, which leave out a name that is repeated in its
+/// list, and the triggers of a flow.
+class UseFinder {
+public:
+  UseFinder(const Envelope &envelope, StringRef text)
+      : envelope(envelope), graph(envelope.graph), text(text), values(graph) {}
+
+  std::vector<Use> find() {
+    for (NodeId node : graph.allNodes()) {
+      if (envelope.isWuce() && !graph.blockOf(node))
+        continue;
+      addEvents(node);
+      addNames(node);
+      forEachTextWithBraces(graph, node,
+                            [&](const Item &element, StringRef) { addReferences(node, element); });
+    }
+    return std::move(uses);
+  }
+
+private:
+  void addEvents(NodeId node) {
+    auto add = [&](StringRef name, Range range, bool isDefinition) {
+      uses.push_back({Kind::Event, name, graph[node].scope, {}, {range, isDefinition}});
+    };
+    const Item &element = envelope.elementOf(node);
+    for (StringRef attribute : {"observe", "yield"})
+      if (const Attribute *list = element.find(attribute))
+        for (const ListedName &name : splitNames(*list, text))
+          add(name.text, name.range, attribute == "yield");
+    for (const Item &child : element.children())
+      if (const Attribute *name = child.tag == Tag::Yield ? child.find("name") : nullptr)
+        add(name->value, name->valueRange, false);
+    for (const Yield &yield : graph.yieldsOf(node))
+      if (yield.implicit && !graph[yield.event].isEither)
+        add(graph[yield.event].name, yield.range, true);
+  }
+
+  void addId(NodeId node, Range range, bool isDefinition) {
+    uses.push_back({Kind::Id, graph[node].id(), {}, node, {range, isDefinition}});
+  }
+
+  void addNames(NodeId id) {
+    const Node &node = graph[id];
+    if (!node.id().empty())
+      addId(id, node.idAttribute->valueRange, true);
+    if (!node.contextKey().empty())
+      uses.push_back({Kind::Key, node.contextKey(), {}, {}, {node.keyAttribute->valueRange, true}});
+    if (const Attribute *of = node.kind == Tag::Acknowledge ? node.item->find("of") : nullptr)
+      if (ArrayRef<NodeId> named = values.nodesWithId(of->value);
+          !named.empty() && (named.size() == 1 || !graph.blockOf(named.front())))
+        addId(named.front(), of->valueRange, false);
+  }
+
+  /// Looks in the source itself, so that each name is a view of it.
+  void addReferences(NodeId user, const Item &element) {
+    for (const Item &piece : element.children())
+      if (isText(piece.tag))
+        for (const ValueReference &reference :
+             values.referencesIn(user, text.slice(piece.range.begin, piece.range.end)))
+          addReference(reference);
+  }
+
+  void addReference(const ValueReference &reference) {
+    StringRef name = reference.name;
+    if (reference.kind == ValueReference::Kind::Key) {
+      uses.push_back({Kind::Key, name, {}, {}, {rangeOf(name), false}});
+    } else if (reference.node) {
+      StringRef id = name.take_back(graph[reference.node].id().size());
+      // BLOCK.STEP names the block too.
+      if (id.size() < name.size())
+        addId(graph.blockOf(reference.node), rangeOf(name.drop_back(id.size() + 1)), false);
+      addId(reference.node, rangeOf(id), false);
+    }
+  }
+
+  Range rangeOf(StringRef view) const {
+    return {static_cast<size_t>(view.begin() - text.begin()),
+            static_cast<size_t>(view.end() - text.begin())};
+  }
+
+  const Envelope &envelope;
+  const Graph &graph;
+  StringRef text;
+  ValueNames values;
+  std::vector<Use> uses;
+};
+
+EventId eventNamed(const Graph &graph, const Scope &scope, StringRef name) {
+  for (EventId event : scope.events)
+    if (graph[event].name == name)
+      return event;
+  return {};
+}
+
+} // namespace
+
+EventId Symbol::event() const { return eventNamed(envelope.graph, envelope.graph[scope], name); }
+
+bool Symbol::isExternal() const {
+  const Graph &graph = envelope.graph;
+  // A flow's triggers move from its steps to their block.
+  if (kind != Kind::Event || (graph[scope].block && !envelope.isWuce()))
+    return false;
+  EventId outer = eventNamed(graph, graph.outer(), name);
+  return outer && graph[outer].external;
+}
+
+std::optional<Symbol> symbolAt(const Snapshot &snapshot, size_t offset) {
+  std::optional<Envelope> envelope = snapshot.envelopeAt(offset);
+  if (!envelope)
+    return std::nullopt;
+  std::vector<Use> uses = UseFinder(*envelope, snapshot.text()).find();
+  const Use *chosen = nullptr;
+  for (const Use &use : uses)
+    if (Range range = use.occurrence.range;
+        touches(range, offset) && (!chosen || range.size() < chosen->occurrence.range.size()))
+      chosen = &use;
+  if (!chosen)
+    return std::nullopt;
+
+  Symbol symbol{chosen->kind, chosen->name,  chosen->occurrence.range,
+                *envelope,    chosen->scope, chosen->node};
+  for (const Use &use : uses)
+    if (use.isOfSameSymbol(*chosen))
+      symbol.occurrences.push_back(use.occurrence);
+  llvm::stable_sort(symbol.occurrences, [](const Occurrence &a, const Occurrence &b) {
+    return a.range.begin < b.range.begin;
+  });
+  return symbol;
+}
+
+} // namespace dialc::lsp

@@ -1,0 +1,37 @@
+// The events, ids and context keys of a turn, and the places where each is written.
+#pragma once
+
+#include "Lsp/Snapshot.h"
+
+namespace dialc::lsp {
+
+struct Occurrence {
+  Range range;
+  /// It is where an event is fired, an id is given or a key is set.
+  bool isDefinition;
+};
+
+struct Symbol {
+  enum class Kind : uint8_t { Event, Id, Key };
+
+  Kind kind;
+  StringRef name;
+  /// Where it stands under the cursor.
+  Range range;
+  Envelope envelope;
+  /// An event's scope.
+  ScopeId scope;
+  /// The node that has the id.
+  NodeId node;
+  /// In the order of the source.
+  std::vector<Occurrence> occurrences;
+
+  /// For an event. Not set for a flow's trigger that no scope lists.
+  EventId event() const;
+  /// Whether it is an event that the host fires.
+  bool isExternal() const;
+};
+
+std::optional<Symbol> symbolAt(const Snapshot &snapshot, size_t offset);
+
+} // namespace dialc::lsp

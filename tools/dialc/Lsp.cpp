@@ -1,0 +1,36 @@
+#include "Command.h"
+#include "Files/Output.h"
+#include "Lsp/Protocol/Server.h"
+#include "SystemThreads.h"
+
+#include <unistd.h>
+
+namespace dialc {
+
+Expected<Exit> runLsp(const Invocation &invocation) {
+  cl::opt<std::string> configPath("config", cl::value_desc("FILE"), shown(),
+                                  cl::desc("Use FILE in place of each document's .dialc.toml"));
+  cl::opt<bool> noConfig("no-config", shown(), cl::desc("Read no .dialc.toml"));
+  cl::list<std::string> actions("actions", cl::value_desc("FILE"), shown(),
+                                cl::desc("Add the host's actions from FILE (may repeat)"));
+  cl::opt<bool> stdio("stdio", shown(), cl::desc("Changes nothing; some editors pass it"));
+  if (Error error = invocation.parse())
+    return error;
+  if (noConfig && !configPath.empty())
+    return failure("--config and --no-config contradict each other");
+  if (configPath == "-" || llvm::is_contained(actions, "-"))
+    return failure("standard input is the editor's, so name a file");
+
+  SystemThreads threads(0);
+  lsp::WorkspaceOptions options{.actionPaths = {actions.begin(), actions.end()},
+                                .threads = &threads};
+  if (noConfig || !configPath.empty())
+    options.configPath = configPath;
+  bool wasShutDown = false;
+  Error error = streamOutput("-", [&](raw_ostream &out) {
+    return lsp::serve(STDIN_FILENO, out, options).moveInto(wasShutDown);
+  });
+  return exitAfter(std::move(error), wasShutDown ? Exit::Success : Exit::Faults);
+}
+
+} // namespace dialc
