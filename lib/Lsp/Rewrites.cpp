@@ -66,8 +66,7 @@ std::vector<Edit> format(const Snapshot &snapshot) {
   if (llvm::any_of(read.compilation.diagnostics, stopsFormatting))
     return {};
   Diagnostics faults;
-  std::string formatted = formatEnvelopes(read.text(), read.compilation.envelopes,
-                                          kind != InputKind::Markdown, nullptr, faults);
+  std::string formatted = formatEnvelopes(read.compilation, nullptr, faults);
   return faults.empty() ? editsBetween(read.text(), formatted) : std::vector<Edit>();
 }
 
