@@ -4,6 +4,7 @@ project(dialc VERSION 0.2.0 LANGUAGES C CXX
 
 option(DIALC_STATIC "Link libraries statically, which cuts start-up time to a fifth" ON)
 option(DIALC_TESTS "Define the test programs (tools/test builds them)" OFF)
+option(DIALC_PACKAGES "Build the Node and Python packages, as the tests do too" OFF)
 option(DIALC_WERROR "Treat compiler warnings as errors" OFF)
 set(DIALC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -35,6 +36,11 @@ add_link_options(LINKER:--as-needed)
 add_subdirectory(schema)
 add_subdirectory(lib)
 add_subdirectory(tools/dialc)
+# Node and Python cannot load a sanitized library.
+if((DIALC_PACKAGES OR DIALC_TESTS) AND NOT DIALC_SANITIZE)
+  add_subdirectory(tools/node)
+  add_subdirectory(tools/python)
+endif()
 if(DIALC_TESTS)
   add_subdirectory(test)
 endif()

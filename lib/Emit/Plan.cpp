@@ -67,7 +67,7 @@ constexpr size_t manyNodes = 2000;
 
 class PlanWriter {
 public:
-  PlanWriter(const Graph &graph, Locator &locator, Lines lines, Threads *threads)
+  PlanWriter(const Graph &graph, LineFinder lineOf, Lines lines, Threads *threads)
       : graph(graph), lines(lines), threads(threads), lineNumbers(graph.nodes.size()) {
     auto nameNodes = [&] {
       ids.reserve(graph.nodes.size());
@@ -78,9 +78,9 @@ public:
       stages = stagesOf(graph);
       // In the order of the file, so that it is read once.
       for (NodeId act : graph.outer().nodes) {
-        lineNumbers[act] = locator.lineOf(graph[act].item->range.begin);
+        lineNumbers[act] = lineOf(graph[act].item->range.begin);
         for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
-          lineNumbers[step] = locator.lineOf(graph[step].item->range.begin);
+          lineNumbers[step] = lineOf(graph[step].item->range.begin);
       }
     };
     sideBySide(graph.nodes.size() > manyNodes ? threads : nullptr, nameNodes, placeNodes);
@@ -91,6 +91,12 @@ public:
       json.key("attributes").object([&] { writeAttributes(json, *graph.envelope); });
       writeScope(json, graph.outer(), 2);
     });
+  }
+
+  void writeLoneAct(JsonWriter &json, uint32_t stage) {
+    isAlone = true;
+    stages[NodeId(0)] = stage;
+    json.object([&] { writeNode(json, NodeId(0)); });
   }
 
 private:
@@ -131,7 +137,8 @@ private:
     json.key("line").number(lineNumbers[id]);
     json.key("stage").number(stages[id]);
     writeNodeContent(json, node);
-    if (std::optional<Call> call = callOf(graph, id))
+    if (std::optional<Call> call = callOf(graph, id);
+        call && (call->holder || !isAlone || node.kind == Tag::Step))
       json.key("arguments").raw(argumentsOf(*call));
     if (declaresArguments(graph, id))
       json.key("argumentsOf").string(ids[NodeId(id.index - 1)]);
@@ -183,6 +190,7 @@ private:
   const Graph &graph;
   Lines lines;
   Threads *threads;
+  bool isAlone = false;
   Table<Node, uint32_t> lineNumbers;
   Table<Node, uint32_t> stages;
   Table<Node, std::string> ids;
@@ -190,21 +198,30 @@ private:
 
 } // namespace
 
-void writeNodeContent(JsonWriter &json, const Node &node) {
+void writeNodeAttributes(JsonWriter &json, const Node &node) {
   json.key("attributes").object([&] { writeAttributes(json, *node.item, nameOf(node.askType)); });
+}
+
+void writeNodeContent(JsonWriter &json, const Node &node) {
+  writeNodeAttributes(json, node);
   if (node.kind != Tag::Execute)
     writeText(json, *node.item);
   writePayloads(json, *node.item);
 }
 
+void writeLoneAct(JsonWriter &json, const Graph &graph, uint32_t stage, LineFinder lineOf) {
+  PlanWriter(graph, lineOf, Lines::One, nullptr).writeLoneAct(json, stage);
+}
+
 void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines, Threads *threads) {
   Locator locator(turn.source().text);
+  auto lineOf = [&](size_t offset) { return locator.lineOf(offset); };
   json.object([&] {
     json.key("format").string("dialc-plan");
     json.key("version").number(1);
     json.key("envelopes").array([&] {
       for (const CheckedGraph &checked : turn.graphs())
-        PlanWriter(checked.graph, locator, lines, threads).writeEnvelope(json);
+        PlanWriter(checked.graph, lineOf, lines, threads).writeEnvelope(json);
     });
   });
 }

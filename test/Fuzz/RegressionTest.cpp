@@ -1,4 +1,5 @@
 // Runs each oracle on the inputs in Inputs/, which also seed the fuzzers.
+#include "Support/Library.h"
 #include "Support/Oracles.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -21,6 +22,8 @@ void replay(const std::string &target, std::string (*judge)(StringRef)) {
   EXPECT_GT(count, 0U);
 }
 
+TEST(Fuzz, Calls) { replay("Calls", judgeCalls); }
+TEST(Fuzz, SavedTurn) { replay("SavedTurn", judgeSavedTurn); }
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }
 TEST(Fuzz, HttpStep) { replay("HttpStep", judgeHttpStep); }

@@ -1,4 +1,5 @@
 // The libFuzzer entry. The build defines ORACLE as one of the functions of Oracles.h.
+#include "Support/Library.h"
 #include "Support/Oracles.h"
 
 #include "llvm/Support/ErrorHandling.h"

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from inputs import OPEN, SHAPES, Writer, with_errors
+from library import tables as library_tables
 from measure import Job, medians, round_trip
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -167,6 +168,13 @@ def run(_: int) -> None:
         )
 
 
+def library(seed: int) -> None:
+    for headings, *rows in library_tables(seed):
+        table(headings)
+        for cells in rows:
+            row(*cells)
+
+
 def growth(seed: int) -> None:
     table(["input", "10,000", "100,000", "1,000,000", "worst tenfold step: time", "memory"])
 
@@ -196,7 +204,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, growth)}
+    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, library, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)

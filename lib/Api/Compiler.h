@@ -1,0 +1,58 @@
+// What the C API does with one whole text.
+#pragma once
+
+#include "Api/Fields.h"
+#include "Frontend/Config.h"
+#include "Frontend/ValidTurn.h"
+
+namespace dialc::api {
+
+/// The options that decide whether one reply is ok, besides the compiler's own.
+struct ReplyOptions {
+  static constexpr StringRef keys = "externals envelope strict values secrets context";
+
+  ReplyOptions() = default;
+  explicit ReplyOptions(const Fields &fields);
+
+  std::vector<std::string> externals;
+  /// The keys that the host gives a value.
+  std::vector<std::string> suppliedKeys;
+  std::optional<unsigned> envelope;
+  std::optional<bool> strict;
+};
+
+/// It never changes once it is made, so threads may share it.
+class Compiler {
+public:
+  explicit Compiler(StringRef options);
+
+  /// These return what the functions of dialc.h do.
+  std::string warnings() const;
+  std::string prompt(StringRef options) const;
+  std::string check(StringRef reply, const ReplyOptions &options) const;
+  std::string plan(StringRef reply, const ReplyOptions &options) const;
+  std::string format(StringRef reply) const;
+  std::string graph(StringRef reply, StringRef format, StringRef options) const;
+  std::string convert(StringRef source, StringRef target, StringRef options) const;
+
+  /// The result points into `reply`. Fails the call unless that is ok, and has one envelope.
+  Compilation compileTurn(StringRef reply, const ReplyOptions &options) const;
+  const Settings &settings() const { return config.settings; }
+
+private:
+  void describeHost(const Fields &fields);
+  Compilation compile(StringRef reply, const ReplyOptions &options, const Settings &base) const;
+  void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
+  bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
+
+  Config config;
+  std::vector<std::string> hostWarnings;
+  /// A reply with a warning is not ok.
+  bool strict = false;
+};
+
+/// Fails the call with the compilation's diagnostics. `reason` stands in for them, if they do not
+/// say why.
+[[noreturn]] void refuse(const Compilation &compilation, const Twine &reason = {});
+
+} // namespace dialc::api

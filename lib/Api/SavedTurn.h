@@ -1,0 +1,21 @@
+// What `save` writes. It is a stored format, which docs/library.md describes.
+#pragma once
+
+#include "Api/Compiler.h"
+
+namespace dialc::api {
+
+/// All that a turn needs to be compiled and replayed.
+struct SavedTurn {
+  std::string reply;
+  ReplyOptions options;
+  /// A JSON object: what earlier turns left.
+  std::string context = "{}";
+  /// What `Session::save` gave; empty for a turn that has not begun.
+  std::string log;
+
+  std::string write() const;
+  static SavedTurn read(StringRef saved);
+};
+
+} // namespace dialc::api

@@ -1,0 +1,173 @@
+// dialc.h for Node. Each function takes strings and handles, and returns a string, or a handle and
+// a string. On an error it calls `this.fail` with the JSON. It keeps no state, so workers may load
+// it.
+#include "Api/Binding.h"
+
+#include <node_api.h>
+
+#include <array>
+#include <cmath>
+#include <string>
+
+using namespace dialc::binding;
+
+namespace {
+
+/// Node's own conversion would turn a lone surrogate into U+FFFD. Here it becomes bytes that are no
+/// UTF-8, which the library reports.
+void toUtf8(std::u16string_view units, std::string &bytes) {
+  bytes.resize(units.size() * 3);
+  char *out = bytes.data();
+  for (size_t at = 0; at < units.size(); ++at) {
+    char32_t point = units[at];
+    if (point < 0x80) {
+      *out++ = static_cast<char>(point);
+      continue;
+    }
+    if ((point & 0xFC00) == 0xD800 && at + 1 < units.size() && (units[at + 1] & 0xFC00) == 0xDC00)
+      point = 0x10000 + ((point & 0x3FF) << 10) + (units[++at] & 0x3FF);
+    int following = point < 0x800 ? 1 : (point < 0x10000 ? 2 : 3);
+    *out++ = static_cast<char>((0xFF80 >> following) | (point >> (6 * following)));
+    while (following-- > 0)
+      *out++ = static_cast<char>(0x80 | ((point >> (6 * following)) & 0x3F));
+  }
+  bytes.resize(out - bytes.data());
+}
+
+class Caller {
+public:
+  Caller(napi_env env, napi_callback_info info) : env(env) {
+    size_t count = arguments.size();
+    napi_get_cb_info(env, info, &count, arguments.data(), &addon, nullptr);
+  }
+
+  dialc_text text(size_t index) {
+    std::string &bytes = texts.at(index);
+    if (!readString(arguments[index], bytes) && !readBytes(arguments[index], bytes))
+      throw WrongType{"expected a string or a Uint8Array"};
+    return {bytes.data(), bytes.size()};
+  }
+
+  dialc_time time(size_t index) {
+    double number = 0;
+    if (napi_get_value_double(env, arguments.at(index), &number) != napi_ok ||
+        !(std::abs(number) < 1e18))
+      throw WrongType{"expected a time, in milliseconds"};
+    return static_cast<dialc_time>(number);
+  }
+
+  Handle &handle(size_t index) {
+    void *data = nullptr;
+    if (napi_get_value_external(env, arguments.at(index), &data) != napi_ok)
+      throw WrongType{"expected a handle"};
+    return *static_cast<Handle *>(data);
+  }
+
+  template <typename Call> void run(bool, Call call) { call(); }
+
+  /// Null if an exception is pending.
+  napi_value deliver(Result &result) {
+    napi_value text = nullptr;
+    if (!result.text ||
+        napi_create_string_utf8(env, result.text, std::strlen(result.text), &text) != napi_ok)
+      throw std::bad_alloc();
+    if (result.status == DIALC_OK)
+      return result.made ? pairOf(wrap(std::move(result.made)), text) : text;
+    napi_value fail = nullptr;
+    napi_get_named_property(env, addon, "fail", &fail);
+    napi_call_function(env, addon, fail, 1, &text, nullptr);
+    return nullptr;
+  }
+
+private:
+  bool readString(napi_value value, std::string &bytes) {
+    size_t size = 0;
+    if (napi_get_value_string_utf16(env, value, nullptr, 0, &size) != napi_ok)
+      return false;
+    std::u16string units(size, 0);
+    if (size > 0)
+      napi_get_value_string_utf16(env, value, units.data(), size + 1, nullptr);
+    toUtf8(units, bytes);
+    return true;
+  }
+
+  /// A copy, since another thread could change a shared buffer.
+  bool readBytes(napi_value value, std::string &bytes) {
+    napi_typedarray_type type{};
+    size_t size = 0;
+    void *data = nullptr;
+    if (napi_get_typedarray_info(env, value, &type, &size, &data, nullptr, nullptr) != napi_ok ||
+        type != napi_uint8_array)
+      return false;
+    bytes.assign(static_cast<const char *>(data), size);
+    return true;
+  }
+
+  /// The collector is told roughly what the handle holds, so that it runs before they pile up.
+  napi_value wrap(std::unique_ptr<Handle> handle) {
+    size_t weight = 16 << 10;
+    for (const std::string &text : texts)
+      weight += text.size() * 8;
+    auto finalize = [](napi_env env, void *data, void *hint) {
+      delete static_cast<Handle *>(data);
+      int64_t total = 0;
+      napi_adjust_external_memory(env, -reinterpret_cast<intptr_t>(hint), &total);
+    };
+    napi_value external = nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the hint is a number.
+    if (napi_create_external(env, handle.get(), finalize, reinterpret_cast<void *>(weight),
+                             &external) != napi_ok)
+      throw std::bad_alloc();
+    std::ignore = handle.release();
+    int64_t total = 0;
+    napi_adjust_external_memory(env, static_cast<int64_t>(weight), &total);
+    return external;
+  }
+
+  napi_value pairOf(napi_value first, napi_value second) {
+    napi_value pair = nullptr;
+    napi_create_array_with_length(env, 2, &pair);
+    napi_set_element(env, pair, 0, first);
+    napi_set_element(env, pair, 1, second);
+    return pair;
+  }
+
+  napi_env env;
+  napi_value addon = nullptr;
+  std::array<napi_value, mostArguments> arguments{};
+  std::array<std::string, mostArguments> texts;
+};
+
+template <auto Function> napi_value bound(napi_env env, napi_callback_info info) {
+  try {
+    Caller caller(env, info);
+    Result result;
+    call(Function, caller, result);
+    return caller.deliver(result);
+  } catch (const WrongType &error) {
+    napi_throw_type_error(env, nullptr, error.message);
+  } catch (const std::bad_alloc &) {
+    napi_throw_range_error(env, "limit", "out of memory");
+  }
+  return nullptr;
+}
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): Node names them.
+extern "C" {
+
+/// At a numbered version, Node frees handles only when the event loop turns, so a long synchronous
+/// loop would keep them all. The functions called here are all in version 1.
+NAPI_MODULE_EXPORT int32_t node_api_module_get_api_version_v1() {
+  return NAPI_VERSION_EXPERIMENTAL;
+}
+
+NAPI_MODULE_EXPORT napi_value napi_register_module_v1(napi_env env, napi_value exports) {
+#define DESCRIBE(name) {.utf8name = #name, .method = bound<dialc_##name>},
+  const napi_property_descriptor functions[] = {DIALC_FUNCTIONS(DESCRIBE)};
+  napi_define_properties(env, exports, std::size(functions), functions);
+  return exports;
+}
+}
+// NOLINTEND(readability-identifier-naming)

@@ -1,0 +1,14 @@
+# Lays out the npm package in node/node_modules/dialc of the build folder.
+find_path(NODE_API_INCLUDE_DIR node_api.h PATH_SUFFIXES node nodejs/src REQUIRED)
+set(package ${PROJECT_BINARY_DIR}/node/node_modules/dialc)
+
+dialc_module(node-addon Addon.cpp "napi_register_module_v1; node_api_module_get_api_version_v1")
+target_include_directories(node-addon SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR})
+set_target_properties(node-addon PROPERTIES OUTPUT_NAME dialc SUFFIX .node LIBRARY_OUTPUT_DIRECTORY ${package})
+
+string(REPLACE x86_64 x64 cpu ${CMAKE_SYSTEM_PROCESSOR})
+string(REPLACE aarch64 arm64 cpu ${cpu})
+configure_file(package.json.in ${package}/package.json @ONLY)
+foreach(file README.md index.d.ts index.js native.js run.js)
+  configure_file(${file} ${package}/${file} COPYONLY)
+endforeach()

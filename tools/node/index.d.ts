@@ -1,0 +1,346 @@
+/** A string, or its UTF-8 bytes. */
+export type Text = string | Uint8Array;
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+/** Names, or names with what each is for. */
+export type Names = readonly string[] | Readonly<Record<string, string>>;
+
+export interface Action {
+  name: string;
+  description?: string;
+  inputSchema?: object;
+  annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+}
+
+export interface CompilerOptions {
+  /** The path of a `.dialc.toml`. None is looked for. The other options add to it. */
+  config?: string;
+  /** The result of MCP's `tools/list`, its bare array, or the path of a file with either. */
+  actions?: readonly Action[] | { tools: readonly Action[] } | string;
+  envs?: Names;
+  /** The values that the host supplies. */
+  inputs?: Names;
+  delegates?: Names;
+  renders?: Names;
+  /** The events that the host fires. */
+  externals?: readonly string[];
+  /** More WUCE actions, or the path of a file with them. */
+  catalog?: object | string;
+  /** The codes of warnings to leave out. */
+  ignore?: readonly string[];
+  /** A reply with a warning is not ok. */
+  strict?: boolean;
+}
+
+export interface ValueOptions {
+  /** The host's values, which no declare replaces. */
+  values?: Readonly<Record<string, unknown>>;
+  /** Values that are masked in all that is shown, and never saved. */
+  secrets?: Readonly<Record<string, string>>;
+}
+
+export interface ReplyOptions extends ValueOptions {
+  /** The `context` of the turn before. */
+  context?: Readonly<Record<string, unknown>>;
+  /** More events that the host fires. */
+  externals?: readonly string[];
+  /** The one envelope to look at, counted from 1. */
+  envelope?: number;
+  strict?: boolean;
+}
+
+export interface ConvertOptions extends ReplyOptions {
+  /** To WUCE: the id of the block to take. */
+  block?: string;
+  /** To DIAL: false leaves out the comments that carry WUCE's other fields. */
+  comments?: boolean;
+  /** Gets each warning, in place of `process.emitWarning`. */
+  onWarning?: (warning: Diagnostic) => void;
+}
+
+export interface TurnOptions extends ValueOptions {
+  /** The envs whose steps need no consent. If this is given, any other comes as a `consent` task first. */
+  allow?: readonly string[];
+  /** The actions whose proposals need no answer. */
+  allowActions?: readonly string[];
+  /** The host's events that have happened already. */
+  fired?: readonly string[];
+  /** The most steps that may run at once. */
+  jobs?: number;
+  /** A `{{name}}` in a command that nothing sets is text. */
+  literalBraces?: boolean;
+}
+
+export interface HostAbilities {
+  /** The envs that the host can run. If this is given, a turn with any other is refused. */
+  executors?: readonly string[];
+  /** The actions that the host can run; by default, all. A proposal of any other is a mere suggestion. */
+  actions?: readonly string[];
+}
+
+/** Lines and columns count from 1, and columns count code points. */
+export interface Range {
+  line: number;
+  column: number;
+  endLine: number;
+  endColumn: number;
+}
+
+export interface Diagnostic extends Range {
+  code: string;
+  severity: "error" | "warning";
+  message: string;
+  help: string;
+  file: string;
+  nodes: string[];
+  notes: (Range & { message: string })[];
+  fix?: { safe: boolean; edits: (Range & { text: string })[] };
+}
+
+export interface CheckResult {
+  ok: boolean;
+  diagnostics: Diagnostic[];
+  /** A short text for the model to repair from. Empty if the reply is ok. */
+  feedback: string;
+}
+
+export type PlanResult = CheckResult & { prose: string } & ({ ok: true; plan: Plan } | { ok: false; plan?: undefined });
+
+export type Kind = "inform" | "ask" | "suggest" | "execute" | "acknowledge" | "declare" | "delegate" | "phatic" | "step";
+
+export interface Payload {
+  type: string;
+  encoding?: string;
+  schema?: string;
+  /** JSON, or else the text. */
+  value: Json;
+}
+
+export interface Option {
+  value: string;
+  text: string;
+  default: boolean;
+  disabled: boolean;
+}
+
+export interface PlanScope {
+  nodes: PlanNode[];
+  events: { name: string; from: string[]; to: string[]; external?: true }[];
+}
+
+/** An act or a step. A block has `nodes` and `events`. */
+export interface PlanNode extends Partial<PlanScope> {
+  id: string;
+  kind: Kind;
+  line: number;
+  stage: number;
+  attributes: Record<string, string>;
+  text?: string;
+  payloads?: Payload[];
+  arguments?: JsonObject;
+  argumentsOf?: string;
+  observe: string[];
+  outcomes: Record<string, string[]>;
+  options?: Option[];
+  context?: { text: string; payloads?: Payload[] }[];
+  yields?: Record<string, string>[];
+}
+
+export interface Plan {
+  format: "dialc-plan";
+  version: 1;
+  envelopes: (PlanScope & { attributes: Record<string, string> })[];
+}
+
+export type StreamEvent =
+  | { type: "prose"; text: string }
+  | { type: "text"; node: string; text: string }
+  | { type: "act"; act: PlanNode }
+  | { type: "reset" };
+
+export interface Stream {
+  /** The chunk may end anywhere, inside a character too. Events are for display only. */
+  push(chunk: Text): StreamEvent[];
+  /** Says that no chunk follows, and gives the events that were held back in case one did. */
+  flush(): StreamEvent[];
+  /** What `plan` gives for the whole reply. */
+  end(): PlanResult;
+}
+
+interface TaskBase {
+  node: string;
+  kind: Kind;
+  attributes: Record<string, string>;
+}
+
+/** An inform, acknowledge or phatic. It has resolved already. */
+export interface ShowTask extends TaskBase {
+  type: "show";
+  text: string;
+  payloads: Payload[];
+}
+
+/** A question or a proposal, which waits for `answer`. */
+export interface AskTask extends TaskBase {
+  type: "ask";
+  text: string;
+  payloads: Payload[];
+  options: Option[];
+  /** In milliseconds since 1970. */
+  deadline?: number;
+  /** A proposal has these two. */
+  action?: string;
+  arguments?: JsonObject;
+}
+
+/** A block that waits for `answer(node, true)`. */
+export interface ConsentTask extends TaskBase {
+  type: "consent";
+  /** Those that `allow` lacks. */
+  envs: string[];
+  steps: {
+    node: string;
+    env: string;
+    attributes: Record<string, string>;
+    text: string;
+    payloads: Payload[];
+    /** Those that it names and that are known by now, with secrets masked. */
+    values: JsonObject;
+  }[];
+}
+
+/** A step that has started, and waits for `finish`. */
+export interface StepTask extends TaskBase {
+  type: "step";
+  interrupted: false;
+  env: string;
+  /** As it was written. */
+  text: string;
+  /** What to run. No value is code in it. */
+  command: string;
+  /** By the names that `command` has for them. */
+  values: JsonObject;
+  /** For `shell` and `python`: what to add to the environment. */
+  variables?: Record<string, string>;
+  /** For `shell`: the flags for bash. */
+  flags?: string[];
+  /** For an env that is not built in: the text, with the values in it. */
+  filled?: string;
+  /** For `mcp`: those of the call, whose name is `attributes.action`. */
+  arguments?: JsonObject;
+  payloads: Payload[];
+  context: JsonObject;
+  /** The `directory` that an earlier step finished with. */
+  directory?: string;
+}
+
+/** An accepted proposal, which waits for `finish`. */
+export interface ActionTask extends TaskBase {
+  type: "action";
+  interrupted: false;
+  action: string;
+  arguments: JsonObject;
+  /** The same as text, in which a large number has all its digits. */
+  argumentsJson: string;
+  context: JsonObject;
+}
+
+/** A step or an action that had started when the turn was saved. `finish` it, `retry` it, or leave it. */
+export interface InterruptedTask extends TaskBase {
+  type: "interrupted";
+  interrupted: true;
+}
+
+export type Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | InterruptedTask;
+
+/** Text, an option's value or an outcome's name; yes or no; or a proposal's edited arguments. */
+export type Answer = string | number | boolean | Readonly<Record<string, unknown>>;
+
+export interface Result {
+  ok: boolean;
+  /** A step's text, or an action's result. */
+  output?: unknown;
+  /** Why it failed. */
+  error?: string;
+  /** The rest is for steps. */
+  stderr?: string;
+  exit?: number;
+  timedOut?: boolean;
+  /** Where the steps that follow from it should run. */
+  directory?: string;
+}
+
+export interface Turn {
+  /** The tasks that have become ready. Each comes once. `now` is in milliseconds since 1970. */
+  next(now?: number): Task[];
+  answer(node: string, answer: Answer, now?: number): void;
+  finish(node: string, result: Result): void;
+  /** Has an interrupted task handed out again. */
+  retry(node: string): void;
+  /** Fires one of the host's `externals`. */
+  fire(event: string): void;
+  /** What has happened, as a DIAL envelope for the model. */
+  reply(): string;
+  save(): string;
+  readonly status: "waiting" | "ok" | "failed";
+  /** The nodes that hold the turn up. */
+  readonly waiting: string[];
+  /** When to call `next` again, even if nothing else happens. */
+  readonly deadline: number | undefined;
+  /** To start the next turn with. */
+  readonly context: JsonObject;
+}
+
+type Awaitable<T> = T | PromiseLike<T>;
+
+export interface HandlerOptions {
+  /** Aborts when the deadline comes, or the run stops. */
+  signal: AbortSignal;
+}
+
+export interface Handlers {
+  /** Called in order, and awaited. */
+  show?: (task: ShowTask) => unknown;
+  /** With no answer, the question stays open. */
+  ask?: (task: AskTask, options: HandlerOptions) => Awaitable<Answer | null | void>;
+  consent?: (task: ConsentTask, options: HandlerOptions) => Awaitable<boolean | null | void>;
+  /** By env. Each returns its output or a `Result`, or throws to fail. */
+  executors?: Record<string, (task: StepTask, options: HandlerOptions) => Awaitable<string | Result | null | void>>;
+  /** By name. Each returns its result. It fails by throwing, or with `ok: false` or `isError: true`. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the action's own schema gives the type
+  actions?: Record<string, (args: any, options: HandlerOptions & { task: ActionTask }) => unknown>;
+  /** Gets `turn.save()` before any step or action starts, and at the end. */
+  save?: (saved: string) => unknown;
+  /** Stops the run, which then waits for what has started, and rejects. */
+  signal?: AbortSignal;
+}
+
+export class Compiler {
+  constructor(options?: CompilerOptions);
+  /** One for each keyword of the actions' schemas that is not enforced. */
+  readonly warnings: string[];
+
+  /** The system prompt that teaches a model to write turns for this host. */
+  prompt(options?: Pick<ReplyOptions, "values" | "context">): string;
+  check(reply: Text, options?: ReplyOptions): CheckResult;
+  plan(reply: Text, options?: ReplyOptions): PlanResult;
+  format(reply: Text): string;
+  graph(reply: Text, format?: "dot" | "mermaid", options?: ReplyOptions): string;
+  convert(source: Text, target: "dial" | "wuce" | "wuce-xml", options?: ConvertOptions): string;
+  stream(options?: ReplyOptions): Stream;
+  /** Throws a `DialError`, with diagnostics, if the reply is not ok. */
+  start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities): Turn;
+  resume(saved: Text, options?: TurnOptions & HostAbilities): Turn;
+  /** Runs a reply or a saved turn as far as the handlers take it. No step runs unless `consent` or `allow` says so. */
+  run(reply: Text | { saved: Text }, options?: ReplyOptions & TurnOptions & Handlers): Promise<Turn>;
+}
+
+export type ErrorCode = "refused" | "bad-argument" | "bad-call" | "bad-save" | "limit" | "internal";
+
+export class DialError extends Error {
+  private constructor();
+  readonly code: ErrorCode;
+  /** These two are empty unless the code is `refused`. */
+  readonly diagnostics: Diagnostic[];
+  readonly feedback: string;
+}

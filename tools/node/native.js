@@ -1,0 +1,53 @@
+// The addon, and how values and errors cross to it.
+"use strict";
+
+/** @typedef {import("./index.js").Diagnostic} Diagnostic */
+/** @typedef {import("./index.js").ErrorCode} ErrorCode */
+/** @typedef {{ readonly opaque: unique symbol }} Handle */
+/** @typedef {(...parts: (Handle | string | Uint8Array | number)[]) => string} Call */
+/** @typedef {(...parts: (Handle | string | Uint8Array)[]) => [Handle, string]} Create */
+/**
+ * @typedef {Record<"compiler_new" | "stream_new" | "start" | "resume", Create>
+ *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert", Call>
+ *   & Record<`stream_${"push" | "flush" | "end"}`, Call>
+ *   & Record<`turn_${"next" | "answer" | "finish" | "returned" | "retry" | "fire"}`, Call>
+ *   & Record<`turn_${"state" | "context" | "reply" | "save"}`, Call>
+ *   & { fail: (json: string) => never }} Addon
+ */
+
+class DialError extends Error {
+  name = "DialError";
+
+  /** @param {{ code: ErrorCode, message: string, diagnostics: Diagnostic[], feedback: string }} error */
+  constructor({ code, message, diagnostics, feedback }) {
+    super(message);
+    this.code = code;
+    this.diagnostics = diagnostics;
+    this.feedback = feedback;
+  }
+}
+
+/** @type {Addon} */
+// @ts-expect-error: the build makes it.
+const addon = require("./dialc.node");
+addon.fail = (json) => {
+  throw new DialError(JSON.parse(json));
+};
+
+/**
+ * Refuses what JSON would silently lose, such as a Map, a Promise or NaN.
+ * @param {string} key
+ * @param {unknown} value
+ */
+function keepOrRefuse(key, value) {
+  const kind = Object.prototype.toString.call(value).slice(8, -1);
+  if (["String", "Boolean", "Null", "Undefined", "Array", "Object"].includes(kind) || Number.isFinite(value)) return value;
+  throw new TypeError(`${key ? `'${key}'` : "the value"} is no JSON: ${kind === "Number" ? value : kind}`);
+}
+
+/** @param {unknown} value */
+function toJson(value) {
+  return value === undefined ? "" : JSON.stringify(value, keepOrRefuse);
+}
+
+module.exports = { DialError, addon, toJson };

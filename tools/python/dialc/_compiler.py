@@ -1,0 +1,144 @@
+"""The entry to the library. Every rule of DIAL is behind the native module."""
+
+import json
+import os
+import warnings
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from . import _native
+from ._json import build, to_options
+from ._records import CheckResult, DialWarning, Json, PlanResult, Text
+from ._turn import Stream, Turn
+
+# asyncio takes longer to import than all the rest.
+if TYPE_CHECKING:
+    from ._run import Actions, Ask, Consent, Executors, Handlers, Save, Show
+
+Path = str | os.PathLike[str]
+# Names, or names with what each is for.
+Names = Collection[str] | Mapping[str, str]
+Values = Mapping[str, Json]
+
+_CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}'
+
+
+class Compiler:
+    """Checks, plans and runs replies for one host. Threads may share it. docs/library.md describes each option."""
+
+    def __init__(
+        self,
+        *,
+        config: Path | None = None,
+        actions: Sequence[Values] | Values | Path | None = None,
+        envs: Names | None = None,
+        inputs: Names | None = None,
+        delegates: Names | None = None,
+        renders: Names | None = None,
+        externals: Collection[str] | None = None,
+        catalog: Values | Path | None = None,
+        ignore: Collection[str] | None = None,
+        strict: bool | None = None,
+    ) -> None:
+        self._handle, found = _native.compiler_new(_options(locals()))
+        # One for each keyword of the actions' schemas that is not enforced.
+        self.warnings: list[str] = json.loads(found)
+        for warning in self.warnings:
+            warnings.warn(warning, DialWarning, stacklevel=2)
+
+    def prompt(self, *, values: Values | None = None, context: Values | None = None) -> str:
+        """The system prompt that teaches a model to write turns for this host."""
+        return _native.prompt(self._handle, _options(locals()))
+
+    def check(self, reply: Text, **options: Json) -> CheckResult:
+        """The options are `values`, `secrets`, `context`, `externals`, `envelope` and `strict`."""
+        result = _native.check(self._handle, reply, to_options(options) if options else "")
+        return CheckResult(True, [], "") if result == _CLEAN else build(CheckResult, json.loads(result))
+
+    def plan(self, reply: Text, **options: Json) -> PlanResult:
+        """Like `check`, with the reply's prose, and its plan if it is ok."""
+        return build(PlanResult, json.loads(_native.plan(self._handle, reply, to_options(options))))
+
+    def format(self, reply: Text) -> str:
+        return str(json.loads(_native.format(self._handle, reply))["text"])
+
+    def graph(self, reply: Text, format: Literal["dot", "mermaid"] = "dot", **options: Json) -> str:
+        return str(json.loads(_native.graph(self._handle, reply, format, to_options(options)))["text"])
+
+    def convert(self, source: Text, target: Literal["dial", "wuce", "wuce-xml"], **options: Json) -> str:
+        """Takes `block` and `comments` too. Each warning is a `DialWarning`."""
+        result = json.loads(_native.convert(self._handle, source, target, to_options(options)))
+        for warning in result["diagnostics"]:
+            warnings.warn("line {line}: {message} [{code}]".format_map(warning), DialWarning, stacklevel=2)
+        return str(result["text"])
+
+    def stream(self, **options: Json) -> Stream:
+        return Stream(_native.stream_new(self._handle, to_options(options))[0])
+
+    def start(self, reply: Text, **options: Json) -> Turn:
+        """Raises `DialError`, with diagnostics, if the reply is not ok.
+
+        The options are those of `check` and of `resume`."""
+        return Turn(_native.start(self._handle, reply, to_options(options))[0])
+
+    def resume(self, saved: Text, **options: Json) -> Turn:
+        """The options are `values`, `secrets`, `allow`, `allow_actions`, `executors`, `actions`, `fired`, `jobs` and
+        `literal_braces`."""
+        return Turn(_native.resume(self._handle, saved, to_options(options))[0])
+
+    def run(
+        self,
+        reply: Text | None = None,
+        *,
+        saved: Text | None = None,
+        show: "Show | None" = None,
+        ask: "Ask | None" = None,
+        consent: "Consent | None" = None,
+        save: "Save | None" = None,
+        executors: "Executors | None" = None,
+        actions: "Actions | None" = None,
+        **options: Json,
+    ) -> Turn:
+        """Runs a reply or a saved turn as far as the handlers take it, one task at a time, on this thread.
+
+        No step runs unless `consent` or `allow` says so. The options are those of `start` or `resume`."""
+        from ._run import Handlers, run
+
+        handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
+        turn = self._open(reply, saved, handlers, options)
+        run(turn, handlers)
+        return turn
+
+    async def run_async(
+        self,
+        reply: Text | None = None,
+        *,
+        saved: Text | None = None,
+        show: "Show | None" = None,
+        ask: "Ask | None" = None,
+        consent: "Consent | None" = None,
+        save: "Save | None" = None,
+        executors: "Executors | None" = None,
+        actions: "Actions | None" = None,
+        **options: Json,
+    ) -> Turn:
+        """Like `run`, but handlers may be asynchronous, and those run side by side."""
+        from ._run import AsyncRunner, Handlers
+
+        handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
+        turn = self._open(reply, saved, handlers, options)
+        await AsyncRunner(turn, handlers).run()
+        return turn
+
+    def _open(self, reply: Text | None, saved: Text | None, handlers: "Handlers", options: dict[str, Json]) -> Turn:
+        options.update(executors=list(handlers.executors), actions=list(handlers.actions))
+        options["allow"] = options.get("allow") or []
+        if reply is not None and saved is None:
+            return self.start(reply, **options)
+        if saved is not None and reply is None:
+            return self.resume(saved, **options)
+        raise TypeError("give either a reply or saved=")
+
+
+def _options(arguments: dict[str, Json]) -> str:
+    return to_options({name: value for name, value in arguments.items() if name != "self"})

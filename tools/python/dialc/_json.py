@@ -1,0 +1,86 @@
+"""How values and errors cross to the native module."""
+
+import functools
+import json
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence, Set
+from typing import Any, NoReturn, TypeVar
+
+from . import _native
+from . import _records as records
+from ._records import Json
+
+Record = TypeVar("Record")
+
+# The record that a member holds, or holds a list of.
+_BY_KEY: dict[str, Callable[..., Any]] = {
+    "diagnostics": records.Diagnostic,
+    "notes": records.Note,
+    "fix": records.Fix,
+    "edits": records.Edit,
+    "payloads": records.Payload,
+    "options": records.Option,
+    "steps": records.StepPreview,
+}
+_BY_TYPE: dict[str, Callable[..., Any]] = {
+    "prose": records.ProseEvent,
+    "text": records.TextEvent,
+    "act": records.ActEvent,
+    "reset": records.ResetEvent,
+    "show": records.ShowTask,
+    "ask": records.AskTask,
+    "consent": records.ConsentTask,
+    "step": records.StepTask,
+    "action": records.ActionTask,
+    "interrupted": records.InterruptedTask,
+}
+
+
+@functools.cache
+def _snake_case(key: str) -> str:
+    return re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), key)
+
+
+def _camel_case(name: str) -> str:
+    return re.sub("_([a-z])", lambda start: start[1].upper(), name)
+
+
+def build(record: Callable[..., Record], data: dict[str, Json]) -> Record:
+    fields = {}
+    for key, value in data.items():
+        if inner := _BY_KEY.get(key):
+            value = [build(inner, each) for each in value] if isinstance(value, list) else build(inner, value)
+        fields[_snake_case(key)] = value
+    return record(**fields)
+
+
+def build_each(text: str) -> list[Any]:
+    """Tasks or events."""
+    return [] if text == "[]" else [build(_BY_TYPE[data["type"]], data) for data in json.loads(text)]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, (Sequence, Set)) and not isinstance(value, (bytes, bytearray, memoryview)):
+        return list(value)
+    raise TypeError(f"a {type(value).__name__} is no JSON")
+
+
+def to_json(value: object) -> str:
+    return json.dumps(value, allow_nan=False, ensure_ascii=False, default=_plain)
+
+
+def to_options(options: Mapping[str, object]) -> str:
+    given = {_camel_case(name): value for name, value in options.items() if value is not None}
+    return to_json(given) if given else ""
+
+
+def _fail(text: str) -> NoReturn:
+    raise build(records.DialError, json.loads(text))
+
+
+_native.fail = _fail

@@ -1,0 +1,226 @@
+"""What the library returns: results, events, tasks and errors."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = Any
+Text = str | bytes | bytearray | memoryview
+# Text, an option's value or an outcome's name; yes or no; or a proposal's edited arguments.
+Answer = str | int | float | bool | dict[str, Json]
+
+
+@dataclass(kw_only=True)
+class Range:
+    """Lines and columns count from 1, and columns count code points."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(kw_only=True)
+class Note(Range):
+    message: str
+
+
+@dataclass(kw_only=True)
+class Edit(Range):
+    text: str
+
+
+@dataclass(kw_only=True)
+class Fix:
+    safe: bool
+    edits: list[Edit]
+
+
+@dataclass(kw_only=True)
+class Diagnostic(Range):
+    code: str
+    severity: Literal["error", "warning"]
+    message: str
+    help: str
+    file: str
+    nodes: list[str]
+    notes: list[Note]
+    fix: Fix | None = None
+
+
+@dataclass
+class CheckResult:
+    ok: bool
+    diagnostics: list[Diagnostic]
+    # A short text for the model to repair from. Empty if the reply is ok.
+    feedback: str
+
+
+@dataclass
+class PlanResult(CheckResult):
+    prose: str
+    # As `dialc plan` prints it. None unless the reply is ok.
+    plan: dict[str, Json] | None = None
+
+
+@dataclass(kw_only=True)
+class ProseEvent:
+    type: Literal["prose"]
+    text: str
+
+
+@dataclass(kw_only=True)
+class TextEvent:
+    type: Literal["text"]
+    node: str
+    text: str
+
+
+@dataclass(kw_only=True)
+class ActEvent:
+    type: Literal["act"]
+    act: dict[str, Json]
+
+
+@dataclass(kw_only=True)
+class ResetEvent:
+    """All so far was reasoning."""
+
+    type: Literal["reset"]
+
+
+StreamEvent = ProseEvent | TextEvent | ActEvent | ResetEvent
+
+
+@dataclass(kw_only=True)
+class Payload:
+    type: str
+    # JSON, or else the text.
+    value: Json
+    encoding: str | None = None
+
+
+@dataclass(kw_only=True)
+class Option:
+    value: str
+    text: str
+    default: bool
+    disabled: bool
+
+
+@dataclass(kw_only=True)
+class _Task:
+    node: str
+    kind: str
+    attributes: dict[str, str]
+    interrupted: bool = False
+
+
+@dataclass(kw_only=True)
+class ShowTask(_Task):
+    """An inform, acknowledge or phatic. It has resolved already."""
+
+    type: Literal["show"]
+    text: str
+    payloads: list[Payload]
+
+
+@dataclass(kw_only=True)
+class AskTask(_Task):
+    """A question or a proposal, which waits for `Turn.answer`."""
+
+    type: Literal["ask"]
+    text: str
+    payloads: list[Payload]
+    options: list[Option]
+    # In milliseconds since 1970.
+    deadline: int | None = None
+    # A proposal has these two.
+    action: str | None = None
+    arguments: dict[str, Json] | None = None
+
+
+@dataclass(kw_only=True)
+class StepPreview:
+    node: str
+    env: str
+    attributes: dict[str, str]
+    text: str
+    payloads: list[Payload]
+    # Those that it names and that are known by now, with secrets masked.
+    values: dict[str, Json]
+
+
+@dataclass(kw_only=True)
+class ConsentTask(_Task):
+    """A block that waits for `Turn.answer(node, True)`."""
+
+    type: Literal["consent"]
+    # Those that `allow` lacks.
+    envs: list[str]
+    steps: list[StepPreview]
+
+
+@dataclass(kw_only=True)
+class StepTask(_Task):
+    """A step that has started, and waits for `Turn.finish`."""
+
+    type: Literal["step"]
+    env: str
+    # As it was written.
+    text: str
+    # What to run. No value is code in it.
+    command: str
+    # By the names that `command` has for them.
+    values: dict[str, Json]
+    payloads: list[Payload]
+    context: dict[str, Json]
+    # For `shell` and `python`: what to add to the environment.
+    variables: dict[str, str] = field(default_factory=dict)
+    # For `shell`: the flags for bash.
+    flags: list[str] = field(default_factory=list)
+    # For an env that is not built in: the text, with the values in it.
+    filled: str | None = None
+    # For `mcp`: those of the call, whose name is `attributes["action"]`.
+    arguments: dict[str, Json] | None = None
+    # The `directory` that an earlier step finished with.
+    directory: str | None = None
+
+
+@dataclass(kw_only=True)
+class ActionTask(_Task):
+    """An accepted proposal, which waits for `Turn.finish`."""
+
+    type: Literal["action"]
+    action: str
+    arguments: dict[str, Json]
+    arguments_json: str
+    context: dict[str, Json]
+
+
+@dataclass(kw_only=True)
+class InterruptedTask(_Task):
+    """A step or an action that had started when the turn was saved. Finish it, retry it, or leave it."""
+
+    type: Literal["interrupted"]
+
+
+Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | InterruptedTask
+ErrorCode = Literal["refused", "bad-argument", "bad-call", "bad-save", "limit", "internal"]
+
+
+class DialError(Exception):
+    """`diagnostics` and `feedback` are empty unless the code is "refused"."""
+
+    def __init__(self, message: str, code: ErrorCode, diagnostics: list[Diagnostic], feedback: str) -> None:
+        super().__init__(message, code, diagnostics, feedback)
+        self.message = message
+        self.code = code
+        self.diagnostics = diagnostics
+        self.feedback = feedback
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class DialWarning(UserWarning):
+    """A keyword of an action's schema that is not enforced, or something that `convert` left out."""
