@@ -1,5 +1,5 @@
 # Each table here is compiled in: `#include "schema/NAME.inc"` is its text as a string literal.
-file(GLOB data_files CONFIGURE_DEPENDS *.json *.txt)
+file(GLOB data_files CONFIGURE_DEPENDS *.json *.sh *.txt)
 list(FILTER data_files EXCLUDE REGEX CMakeLists.txt)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${data_files})
 foreach(path IN LISTS data_files)

@@ -22,6 +22,7 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
     envelope.causes = findCauses(graph, liveness);
     PassContext context{graph,   envelope.wuceSteps, liveness,   envelope.causes, source,
                         options, spellers.events,    graphFaults};
+    context.stepFacts = inspectSteps(context);
 #define GRAPH_PASS(name) check##name(context);
 #include "Analysis/Passes.def"
     envelope.live = std::move(liveness.live);

@@ -3,6 +3,7 @@
 
 #include "Analysis/Causes.h"
 #include "Analysis/Precedence.h"
+#include "Analysis/StepFacts.h"
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
 #include "IR/Values.h"
@@ -29,6 +30,8 @@ struct PassContext {
   const Options &options;
   Speller &speller;
   Diagnostics &diagnostics;
+  /// Empty for a node pass; see `factsOf`.
+  std::vector<StepFacts> stepFacts = {};
   /// These two only remember what they have worked out.
   mutable ValueNames values{graph};
   mutable Precedence precedence{graph};

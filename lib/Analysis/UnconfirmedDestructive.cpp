@@ -1,18 +1,16 @@
 // unconfirmed-destructive
 #include "Analysis/Pass.h"
-#include "Commands/Command.h"
 #include "IR/Consent.h"
-#include "Schema/Vocabulary.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
 
-void report(const PassContext &context, NodeId block, NodeId step, StringRef command) {
+void report(const PassContext &context, NodeId step, Range inText) {
   const Graph &graph = context.graph;
-  Range range = textRange(*graph[step].item);
-  if (size_t at = context.source.slice(range.begin, range.end).find(command); at != npos)
-    range = {range.begin + at, range.begin + at + command.size()};
+  NodeId block = graph.blockOf(step);
+  std::string command = textValue(*graph[step].item).substr(inText.begin, inText.size());
+  Range range = sourceRange(*graph[step].item, inText);
   Diagnostic &warning =
       context.report(Code::UnconfirmedDestructive, step, range,
                      quote(excerpt(command, 60)) + " can run with nobody having said yes");
@@ -34,7 +32,7 @@ void report(const PassContext &context, NodeId block, NodeId step, StringRef com
 
 void checkUnconfirmedDestructive(const PassContext &context) {
   const Graph &graph = context.graph;
-  if (graph.allSteps().empty())
+  if (llvm::none_of(context.stepFacts, [](const StepFacts &facts) { return facts.destructive; }))
     return;
   // A confirmation that a misspelt attribute holds is one fault already.
   if (llvm::any_of(graph.yields, [&](const Yield &yield) {
@@ -44,16 +42,9 @@ void checkUnconfirmedDestructive(const PassContext &context) {
   Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {
     return canFire(yield) && !isConsent(graph, yield);
   });
-  std::string buffer;
-  for (NodeId step : graph.allSteps()) {
-    NodeId block = graph[graph[step].scope].block;
-    const Item &item = *graph[step].item;
-    if (!unasked.live[block] || !unasked.live[step])
-      continue;
-    StringRef text = textValue(item, buffer);
-    if (auto found = inspectCommand(envNamed(valueOrDefault(item, "env")), text, {}).destructive)
-      report(context, block, step, text.slice(found->begin, found->end));
-  }
+  for (const StepFacts &facts : context.stepFacts)
+    if (facts.destructive && unasked.live[graph.blockOf(facts.step)] && unasked.live[facts.step])
+      report(context, facts.step, *facts.destructive);
 }
 
 } // namespace dialc

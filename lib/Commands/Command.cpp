@@ -1,9 +1,8 @@
 #include "Commands/Command.h"
 
-#include "Commands/Destructive.h"
 #include "Commands/Http.h"
 #include "Commands/Python.h"
-#include "Commands/Slots.h"
+#include "Commands/Shell.h"
 #include "Commands/Sql.h"
 
 namespace dialc {
@@ -11,9 +10,7 @@ namespace dialc {
 CommandFacts inspectCommand(Env env, StringRef text, ArrayRef<Slot> slots) {
   switch (env) {
   case Env::Shell:
-    if (std::optional<StringRef> found = findDestructiveShell(text))
-      return {.destructive = rangeIn(text, *found)};
-    break;
+    return inspectShell(text, slots);
   case Env::Python:
     return inspectPython(text, slots);
   case Env::Sql:
@@ -31,9 +28,7 @@ Expected<BoundCommand> bindCommand(Env env, StringRef text, ArrayRef<Slot> slots
   assert(slots.size() == values.size());
   switch (env) {
   case Env::Shell:
-    if (!slots.empty())
-      return failure("a value cannot be bound in this env");
-    break;
+    return bindShell(text, slots, values);
   case Env::Python:
     return bindPython(text, slots, values);
   case Env::Sql:

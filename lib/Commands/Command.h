@@ -32,6 +32,8 @@ struct VariableUse {
     /// `${NAME:-default}` and its like, which need no value.
     ReadWithDefault,
     Set,
+    /// Set by the `export` that ends the script, so for nothing in it.
+    FinalExport,
   };
   Kind kind;
   std::string name;
@@ -39,12 +41,8 @@ struct VariableUse {
   Range range;
 };
 
-/// A literal path that a shell command deletes or writes.
-struct PathChange {
-  std::string path;
-  Range range;
-  bool deletes = false;
-};
+/// A command's first faults are enough, and each costs time to place in the source.
+constexpr size_t maxFindings = 16;
 
 struct CommandFacts {
   /// Why the command cannot run.
@@ -56,7 +54,10 @@ struct CommandFacts {
 
   // The rest is known of shell commands only.
   std::vector<VariableUse> variables;
-  std::vector<PathChange> changedPaths;
+  /// It sources a file or uses `eval`.
+  bool setsUnknownVariables = false;
+  /// It may delete or write a path; see ShellPaths.h.
+  bool changesFiles = false;
   /// The first part that would wait for a person, or never end.
   std::optional<Finding> interactive;
   /// The last command, if all that it does is to source a file.

@@ -1,17 +1,19 @@
-// Matches a step's text against schema/destructive.txt.
+// Matches commands against schema/destructive.txt.
 #pragma once
 
-#include "Basic/LLVM.h"
-
-#include <optional>
+#include "Commands/ShellCalls.h"
 
 namespace dialc {
 
-/// The first destructive command or statement, as a view of `text`.
-std::optional<StringRef> findDestructiveShell(StringRef text);
+/// Whether the command destroys data, or runs code that does. `scratchVariables` hold paths that
+/// `mktemp` gave. `depth` counts the shells that it is already inside.
+bool isDestructive(const ShellCalls &calls, ArrayRef<StringRef> scratchVariables = {},
+                   size_t depth = 0);
+
+/// The first destructive statement, as a view of `text`.
 std::optional<StringRef> findDestructiveSql(StringRef text);
 
-/// Whether a row of this kind, "python" or "http", has the word.
-bool isListed(StringRef kind, StringRef word);
+/// Whether a `python` or `http` row has the word, in any case.
+bool isListed(FormKind kind, StringRef word);
 
 } // namespace dialc

@@ -259,7 +259,7 @@ CommandFacts inspectHttp(StringRef text, ArrayRef<Slot> slots) {
       marker && marker->slot < slots.size())
     facts.unsafeSlots.push_back({slots[marker->slot].range, "a value would be the request's method",
                                  "write the method out, in a step for each that is possible"});
-  else if (isListed("http", request.method))
+  else if (isListed(FormKind::Http, request.method))
     facts.destructive =
         Range(0, text.startswith("{") ? text.size() : text.take_until(isLineEnd).size());
   return facts;

@@ -141,7 +141,7 @@ private:
   }
 
   void checkCall(size_t index) {
-    if (!facts.destructive && isListed("python", token(index).text))
+    if (!facts.destructive && isListed(FormKind::Python, token(index).text))
       facts.destructive = rangeIn(text, token(index).text);
     Callee callee = calleeAt(index);
     // A call within a checked argument was checked with it; once is enough, and stays linear.

@@ -26,7 +26,7 @@ Expansion expansionOf(char symbol) {
 
 } // namespace
 
-void ShellParser::parseDollar(Node *parent, Quoting quoting) {
+void ShellParser::parseDollar(Node *parent, Quotes quoting) {
   size_t after = skipContinuations(at + 1);
   char next = after < text.size() ? text[after] : '\0';
   size_t size = specialParameters.has(next) ? 1 : shellNameSize(text.substr(after));
@@ -84,15 +84,15 @@ void ShellParser::parseBraces(Node *node) {
   else if (expansion == Expansion::Edit && !StringRef("#%/^,~").contains(peek()))
     operand = open(Kind::Unparsed, node);
   // In "${x:-'a'}" the single quotes must pair, but they quote nothing.
-  bool quotesAreText = node->quoting != Quoting::None &&
+  bool quotesAreText = node->quoting != Quotes::None &&
                        (expansion == Expansion::Default || expansion == Expansion::Assign);
-  parseUntil(operand, '\0', "}", quotesAreText ? Quoting::Double : Quoting::Single);
+  parseUntil(operand, '\0', "}", quotesAreText ? Quotes::Double : Quotes::Single);
   close(operand);
   if (!eat("}"))
     failUnclosed(opener, "}");
 }
 
-void ShellParser::parseSubstitution(Node *parent, Quoting quoting, StringRef opener) {
+void ShellParser::parseSubstitution(Node *parent, Quotes quoting, StringRef opener) {
   Node *node = open(Kind::Substitution, parent);
   node->quoting = quoting;
   node->text = opener;
@@ -114,7 +114,7 @@ void ShellParser::parseWholeList(Node *parent) {
     failUnexpected();
 }
 
-void ShellParser::parseBackticks(Node *parent, Quoting quoting) {
+void ShellParser::parseBackticks(Node *parent, Quotes quoting) {
   Node *node = open(Kind::Substitution, parent);
   node->quoting = quoting;
   node->text = "`";
@@ -123,7 +123,7 @@ void ShellParser::parseBackticks(Node *parent, Quoting quoting) {
     if (peek() != '\\' || at + 1 == text.size())
       continue;
     ++at;
-    if (StringRef("\\$`").contains(peek()) || (peek() == '"' && quoting != Quoting::None))
+    if (StringRef("\\$`").contains(peek()) || (peek() == '"' && quoting != Quotes::None))
       node->approximate = true;
   }
   if (atEnd()) {
@@ -147,7 +147,7 @@ bool ShellParser::parseArithmetic(Node *parent) {
   return closes;
 }
 
-void ShellParser::parseDollarParentheses(Node *parent, Quoting quoting) {
+void ShellParser::parseDollarParentheses(Node *parent, Quotes quoting) {
   size_t begin = at++;
   if (attempt(parent, [&] { return parseArithmetic(parent); })) {
     parent->last->range.begin = begin;

@@ -80,7 +80,7 @@ void ShellParser::parseHeredoc(Node *redirect) {
   bool stripsTabs = redirect->text == "<<-";
   bool quoted =
       word.text.find_first_of("'\"") != npos ||
-      llvm::any_of(word.children(), [](const Node &part) { return part.quoting != Quoting::None; });
+      llvm::any_of(word.children(), [](const Node &part) { return part.quoting != Quotes::None; });
   std::optional<Range> end = findHeredocEnd(delimiter, quoted, stripsTabs);
   if (!end) {
     at = text.size();
@@ -93,12 +93,12 @@ void ShellParser::parseHeredoc(Node *redirect) {
   Node *body = open(Kind::Heredoc, redirect);
   body->range.end = end->begin;
   body->text = text.slice(end->begin, end->end);
-  body->quoting = quoted ? Quoting::QuotedHeredoc : Quoting::Heredoc;
+  body->quoting = quoted ? Quotes::QuotedHeredoc : Quotes::Heredoc;
   at = end->end + (text.substr(end->end, 1) == "\n" ? 1 : 0);
   parseDeferred(body, body->range, [&] { parseHeredocBody(body, body->quoting, stripsTabs); });
 }
 
-void ShellParser::parseHeredocBody(Node *body, Quoting quoting, bool stripsTabs) {
+void ShellParser::parseHeredocBody(Node *body, Quotes quoting, bool stripsTabs) {
   static constexpr ByteSet special("\\$`{\t");
   static constexpr ByteSet tabs("\t");
   while (!atEnd()) {

@@ -116,24 +116,24 @@ bool ShellParser::parseWordPart(Node *word, Position position) {
   if (c == '(') {
     // An extended pattern, such as `!(a|b)`, or a group of a regular expression.
     const Node *before = word->last;
-    bool follows = before && before->quoting == Quoting::None && !before->text.empty() &&
+    bool follows = before && before->quoting == Quotes::None && !before->text.empty() &&
                    patternOperators.has(script.written(*before).back());
     if (!follows && position != Position::Regex)
       return false;
     parseBrackets(word, ')');
   } else if (c == '|' && position == Position::Regex) {
-    addText(word, at + 1, Quoting::None);
+    addText(word, at + 1, Quotes::None);
   } else if (c != '\\' && !atWord()) {
     return false;
   } else if (c == '<' || c == '>') {
-    parseSubstitution(word, Quoting::None, c == '<' ? "<(" : ">(");
-  } else if (!parseQuotes(word, Quoting::Single)) {
-    parsePart(word, Quoting::None, special);
+    parseSubstitution(word, Quotes::None, c == '<' ? "<(" : ">(");
+  } else if (!parseQuotes(word, Quotes::Single)) {
+    parsePart(word, Quotes::None, special);
   }
   return true;
 }
 
-void ShellParser::addText(Node *parent, size_t end, Quoting quoting) {
+void ShellParser::addText(Node *parent, size_t end, Quotes quoting) {
   Node *node = open(Kind::Text, parent);
   node->quoting = quoting;
   node->text = text.slice(at, end);
@@ -151,11 +151,11 @@ const Slot *ShellParser::slotAt(size_t offset) const {
              : nullptr;
 }
 
-bool ShellParser::parseSlot(Node *parent, Quoting quoting) {
+bool ShellParser::parseSlot(Node *parent, Quotes quoting) {
   if (script.slots.empty())
     return false;
-  bool isVerbatim = quoting == Quoting::Single || quoting == Quoting::QuotedHeredoc;
-  bool hasPrefix = !isVerbatim && (peek() == '\\' || (peek() == '$' && quoting != Quoting::AnsiC));
+  bool isVerbatim = quoting == Quotes::Single || quoting == Quotes::QuotedHeredoc;
+  bool hasPrefix = !isVerbatim && (peek() == '\\' || (peek() == '$' && quoting != Quotes::AnsiC));
   const Slot *slot = slotAt(hasPrefix ? at + 1 : at);
   if (!slot)
     return false;
@@ -167,10 +167,10 @@ bool ShellParser::parseSlot(Node *parent, Quoting quoting) {
   return true;
 }
 
-void ShellParser::parsePart(Node *parent, Quoting quoting, const ByteSet &special) {
+void ShellParser::parsePart(Node *parent, Quotes quoting, const ByteSet &special) {
   if (parseSlot(parent, quoting))
     return;
-  char c = quoting == Quoting::QuotedHeredoc ? '\0' : peek();
+  char c = quoting == Quotes::QuotedHeredoc ? '\0' : peek();
   if (c == '\\') {
     parseEscape(parent, quoting);
   } else if (c == '$') {
@@ -185,27 +185,27 @@ void ShellParser::parsePart(Node *parent, Quoting quoting, const ByteSet &specia
   }
 }
 
-void ShellParser::parseEscape(Node *parent, Quoting quoting) {
+void ShellParser::parseEscape(Node *parent, Quotes quoting) {
   char next = peek(1);
-  bool escapes = quoting == Quoting::None ? at + 1 < text.size()
-                                          : StringRef("\\$`").contains(next) ||
-                                                (next == '"' && quoting == Quoting::Double);
+  bool escapes = quoting == Quotes::None ? at + 1 < text.size()
+                                         : StringRef("\\$`").contains(next) ||
+                                               (next == '"' && quoting == Quotes::Double);
   if (next == '\n') {
     at += 2;
   } else if (escapes) {
     ++at;
-    addText(parent, at + 1, Quoting::Single);
+    addText(parent, at + 1, Quotes::Single);
   } else {
     addText(parent, at + 1, quoting);
   }
 }
 
-bool ShellParser::parseQuotes(Node *parent, Quoting single) {
+bool ShellParser::parseQuotes(Node *parent, Quotes single) {
   char c = peek();
   if (c == '\'')
     parseSingleQuotes(parent, single);
   else if (c == '$' && match("$'"))
-    parseSingleQuotes(parent, Quoting::AnsiC);
+    parseSingleQuotes(parent, Quotes::AnsiC);
   else if (c == '"' || (c == '$' && match("$\"")))
     parseDoubleQuotes(parent);
   else
@@ -213,11 +213,11 @@ bool ShellParser::parseQuotes(Node *parent, Quoting single) {
   return true;
 }
 
-void ShellParser::parseSingleQuotes(Node *parent, Quoting quoting) {
+void ShellParser::parseSingleQuotes(Node *parent, Quotes quoting) {
   size_t begin = at;
   at = text.find('\'', at) + 1;
   Range opener(begin, at);
-  bool escapes = quoting == Quoting::AnsiC;
+  bool escapes = quoting == Quotes::AnsiC;
   while (!atEnd() && peek() != '\'') {
     if (parseSlot(parent, quoting))
       continue;
@@ -242,14 +242,14 @@ void ShellParser::parseDoubleQuotes(Node *parent) {
   at = text.find('"', at) + 1;
   Range opener(begin, at);
   while (!atEnd() && peek() != '"')
-    parsePart(parent, Quoting::Double, special);
+    parsePart(parent, Quotes::Double, special);
   if (atEnd())
     failUnclosed(opener, "\"");
   else
     ++at;
 }
 
-void ShellParser::parseUntil(Node *parent, char opener, StringRef closers, Quoting single) {
+void ShellParser::parseUntil(Node *parent, char opener, StringRef closers, Quotes single) {
   static constexpr ByteSet special("()[]{}\\'\"$`");
   Level level(*this);
   for (size_t open = 0; !atEnd();) {
@@ -261,19 +261,19 @@ void ShellParser::parseUntil(Node *parent, char opener, StringRef closers, Quoti
     else if (c == opener)
       ++open;
     if (!parseQuotes(parent, single))
-      parsePart(parent, Quoting::None, special);
+      parsePart(parent, Quotes::None, special);
   }
 }
 
 void ShellParser::parseBrackets(Node *parent, char closer) {
   Range opener(at, at + 1);
   char bracket = peek();
-  addText(parent, at + 1, Quoting::None);
+  addText(parent, at + 1, Quotes::None);
   parseUntil(parent, bracket, {&closer, 1});
   if (atEnd())
     failUnclosed(opener, {&closer, 1});
   else
-    addText(parent, at + 1, Quoting::None);
+    addText(parent, at + 1, Quotes::None);
   close(parent);
 }
 

@@ -188,7 +188,7 @@ void ShellParser::parseDeferred(Node *parent, Range range, function_ref<void()> 
   if (!parsed) {
     Node *unparsed = open(Kind::Unparsed, parent);
     while (!atEnd())
-      at += parseSlot(unparsed, Quoting::None) ? 0 : 1;
+      at += parseSlot(unparsed, Quotes::None) ? 0 : 1;
     close(unparsed);
   }
   inSubstitution = wasInSubstitution;
@@ -224,7 +224,7 @@ ShellNode *ShellParser::parseList(Node *parent) {
     else if (peek() != '\n' && (atListEnd() || !eat(";")))
       break;
   }
-  if (list->last && (list->last->joint == Joint::And || list->last->joint == Joint::Or))
+  if (list->last && continuesChain(*list->last))
     failUnexpected();
   return list;
 }

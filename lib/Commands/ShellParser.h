@@ -87,7 +87,7 @@ private:
   void parseHeredocs();
   void parseHeredoc(Node *redirect);
   std::optional<Range> findHeredocEnd(StringRef delimiter, bool quoted, bool stripsTabs) const;
-  void parseHeredocBody(Node *body, Quoting quoting, bool stripsTabs);
+  void parseHeredocBody(Node *body, Quotes quoting, bool stripsTabs);
 
   // ShellParseWords.cpp
   Node *parseWord(Node *parent, Position position = Position::Argument);
@@ -95,27 +95,27 @@ private:
   void parseAssignmentStart(Node *word, Position position);
   void parseArray(Node *assignment);
   bool parseWordPart(Node *word, Position position);
-  void addText(Node *parent, size_t end, Quoting quoting);
+  void addText(Node *parent, size_t end, Quotes quoting);
   const Slot *slotAt(size_t offset) const;
   /// Reads one part: a slot, an escape, an expansion, or else text up to the next of `special`.
-  void parsePart(Node *parent, Quoting quoting, const ByteSet &special);
-  bool parseSlot(Node *parent, Quoting quoting);
-  void parseEscape(Node *parent, Quoting quoting);
-  bool parseQuotes(Node *parent, Quoting single);
-  void parseSingleQuotes(Node *parent, Quoting quoting);
+  void parsePart(Node *parent, Quotes quoting, const ByteSet &special);
+  bool parseSlot(Node *parent, Quotes quoting);
+  void parseEscape(Node *parent, Quotes quoting);
+  bool parseQuotes(Node *parent, Quotes single);
+  void parseSingleQuotes(Node *parent, Quotes quoting);
   void parseDoubleQuotes(Node *parent);
   /// Parts up to one of `closers` that is not inside a pair of `opener` and the first closer.
-  void parseUntil(Node *parent, char opener, StringRef closers, Quoting single = Quoting::Single);
+  void parseUntil(Node *parent, char opener, StringRef closers, Quotes single = Quotes::Single);
   /// From the bracket that stands here to its partner, both included.
   void parseBrackets(Node *parent, char closer);
 
   // ShellParseExpansions.cpp
-  void parseDollar(Node *parent, Quoting quoting);
+  void parseDollar(Node *parent, Quotes quoting);
   void parseBraces(Node *node);
   void parseParameterName(Node *node);
-  void parseSubstitution(Node *parent, Quoting quoting, StringRef opener);
-  void parseBackticks(Node *parent, Quoting quoting);
-  void parseDollarParentheses(Node *parent, Quoting quoting);
+  void parseSubstitution(Node *parent, Quotes quoting, StringRef opener);
+  void parseBackticks(Node *parent, Quotes quoting);
+  void parseDollarParentheses(Node *parent, Quotes quoting);
   /// `((…))`; false if the parentheses do not close together.
   bool parseArithmetic(Node *parent);
   void parseWholeList(Node *parent);

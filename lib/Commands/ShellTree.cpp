@@ -32,8 +32,15 @@ StringRef ShellScript::unquoted(const ShellNode &word) const {
   llvm::SmallString<128> value;
   if (assigns)
     value.append({word.text, "="});
-  for (const ShellNode &part : word.children())
-    value += part.is(ShellKind::Text) ? part.text : written(part);
+  for (const ShellNode &part : word.children()) {
+    // Expansions nest, so to copy long ones would multiply the work by the depth.
+    constexpr size_t maxExpansionSize = 64;
+    if (part.is(ShellKind::Text))
+      value += part.text;
+    else
+      value +=
+          part.is(ShellKind::Slot) || part.range.size() <= maxExpansionSize ? written(part) : "$_";
+  }
   return value.str().copy(arena);
 }
 
@@ -44,7 +51,7 @@ bool isLiteral(const ShellNode &word) {
 
 StringRef slotPrefix(const ShellScript &script, const ShellNode &slot) {
   StringRef prefix = script.text.slice(slot.range.begin, script.slots[slot.slot].range.begin);
-  return prefix == "\\" && slot.quoting == Quoting::None ? "" : prefix;
+  return prefix == "\\" && slot.quoting == Quotes::None ? "" : prefix;
 }
 
 size_t shellNameSize(StringRef text) {

@@ -42,7 +42,7 @@ enum class ShellKind : uint8_t {
   Unparsed,     ///< Slots. bash reads this stretch only when it gets there, and will fail then.
 };
 
-enum class Quoting : uint8_t {
+enum class Quotes : uint8_t {
   None,
   Single, ///< Also a character after a backslash.
   Double,
@@ -82,7 +82,7 @@ private:
 struct ShellNode {
   ShellKind kind;
   /// Of a part: the quotes that it stands in.
-  Quoting quoting = Quoting::None;
+  Quotes quoting = Quotes::None;
   /// Of a Pipeline.
   Joint joint = Joint::Sequence;
   bool negated : 1 = false;
@@ -141,8 +141,8 @@ public:
   StringRef written(const ShellNode &node) const {
     return text.slice(node.range.begin, node.range.end);
   }
-  /// A Word or Heredoc without its quotes; an Assignment with its name. Expansions and slots stay
-  /// as they are written.
+  /// A Word or Heredoc without its quotes; an Assignment with its name. Slots and short expansions
+  /// stay as they are written, and a long one is `$_`.
   StringRef unquoted(const ShellNode &word) const;
 
   StringRef text;
@@ -155,6 +155,11 @@ private:
   mutable llvm::BumpPtrAllocator arena;
   const ShellNode *list = nullptr;
 };
+
+/// Whether `&&` or `||` follows the pipeline.
+inline bool continuesChain(const ShellNode &pipeline) {
+  return pipeline.joint == Joint::And || pipeline.joint == Joint::Or;
+}
 
 /// Whether all of the word's parts are Text.
 bool isLiteral(const ShellNode &word);

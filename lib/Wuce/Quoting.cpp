@@ -1,8 +1,8 @@
 #include "Wuce/Quoting.h"
 
 #include "Basic/JsonWriter.h"
-#include "Basic/ShellWords.h"
 #include "Basic/Text.h"
+#include "Commands/ShellWords.h"
 
 namespace dialc {
 namespace {
@@ -24,8 +24,9 @@ Written path(StringRef text) {
 }
 
 std::string readWord(StringRef text) {
-  std::vector<ShellCommand> commands = splitShell(text);
-  return jsonString(commands.empty() || commands[0].words.empty() ? "" : commands[0].words[0]);
+  // As an argument, where `if` and `a=b` are plain words.
+  std::optional<std::vector<PlainWord>> words = plainWords(": " + text.str());
+  return jsonString(words && words->size() > 1 ? (*words)[1].text : "");
 }
 
 Written verbatim(StringRef text) { return text.str(); }

@@ -27,6 +27,7 @@ TEST(Fuzz, SavedTurn) { replay("SavedTurn", judgeSavedTurn); }
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }
 TEST(Fuzz, HttpStep) { replay("HttpStep", judgeHttpStep); }
+TEST(Fuzz, Shell) { replay("Shell", judgeShell); }
 TEST(Fuzz, SessionLog) { replay("SessionLog", judgeSessionLog); }
 TEST(Fuzz, StateFile) { replay("StateFile", judgeStateFile); }
 

@@ -24,6 +24,9 @@ std::string judgeBlock(StringRef text);
 std::string judgeHttpStep(StringRef text);
 /// As the log of test/Run/Inputs/waiting.dial, it is refused, or the turn goes on from it.
 std::string judgeSessionLog(StringRef text);
+/// Its findings lie within it; and if it can be bound, the guarded script parses and keeps its
+/// lines.
+std::string judgeShell(StringRef text);
 /// As a state file of version 1, it is refused or migrated.
 std::string judgeStateFile(StringRef text);
 

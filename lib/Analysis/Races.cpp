@@ -1,0 +1,187 @@
+// race
+#include "Analysis/Pass.h"
+#include "Commands/ShellPaths.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+#include <set>
+
+namespace dialc {
+namespace {
+
+using Use = PathUse::Kind;
+
+struct StepPath : PathUse {
+  NodeId step;
+};
+
+/// Whether the two uses of one path, or of a path and one below it, can spoil each other.
+bool conflict(const StepPath &change, const StepPath &other) {
+  if (change.kind == Use::MakesFolder)
+    return other.kind != Use::MakesFolder;
+  return change.kind != Use::Appends || other.kind != Use::Appends;
+}
+
+StringRef verbFor(Use kind) {
+  return kind == Use::Deletes ? "deletes" : (kind == Use::MakesFolder ? "makes" : "writes");
+}
+
+/// Looks at steps that may run together: those of one block, or of blocks that observe the same
+/// names.
+class RaceSearch {
+public:
+  explicit RaceSearch(const PassContext &context)
+      : context(context), graph(context.graph), budget(4096 + 64 * graph.nodes.size()) {}
+
+  void check(ArrayRef<NodeId> blocks) {
+    if (blocks.size() == 1 && isSequence(blocks.front()))
+      return;
+    paths.clear();
+    for (NodeId block : blocks)
+      for (NodeId step : graph[graph[block].steps].nodes)
+        addPaths(step);
+    llvm::StringMap<SmallVector<const StepPath *, 1>> changes;
+    for (const StepPath &path : paths)
+      if (path.kind != Use::Names)
+        changes[path.path].push_back(&path);
+    for (const StepPath &use : paths)
+      for (StringRef path = use.path; !path.empty();
+           path = path.contains('/') ? path.rsplit('/').first : "")
+        if (auto found = changes.find(path); found != changes.end())
+          checkUse(use, path, found->second);
+  }
+
+private:
+  /// Each step waits for the one before it.
+  bool isSequence(NodeId block) const {
+    NodeId previous;
+    for (NodeId step : graph[graph[block].steps].nodes) {
+      if (previous && llvm::none_of(graph.observesOf(step), [&](const Observe &observe) {
+            ArrayRef<const Yield *> producers = graph.producersOf(observe.event);
+            return producers.size() == 1 && producers.front()->node == previous;
+          }))
+        return false;
+      previous = step;
+    }
+    return true;
+  }
+
+  void addPaths(NodeId step) {
+    if (graph[step].env != Env::Shell || !context.liveness.live[step])
+      return;
+    StringRef text = textValue(*graph[step].item, buffer);
+    for (PathUse &use : findPaths(text, slotsOf(context, step, text)))
+      paths.push_back({std::move(use), step});
+  }
+
+  bool spend() { return budget > 0 && --budget > 0; }
+
+  /// `changes` are those of `path`, which is the use's own or a folder above it.
+  void checkUse(const StepPath &use, StringRef path, ArrayRef<const StepPath *> changes) {
+    // A step that makes the folder itself does not need another to.
+    bool makesItToo = llvm::any_of(changes, [&](const StepPath *change) {
+      return !spend() || (change->step == use.step && change->kind == Use::MakesFolder);
+    });
+    for (const StepPath *change : changes) {
+      bool isHarmless = change->kind == Use::MakesFolder
+                            ? makesItToo
+                            : change->kind != Use::Deletes && path.size() < use.path.size();
+      if (!spend())
+        return;
+      if (change->step != use.step && !isHarmless && conflict(*change, use) &&
+          !reported.contains(change->step) && !reported.contains(use.step) &&
+          mayOverlap(change->step, use.step))
+        report(*change, use);
+    }
+  }
+
+  /// The yields that can lead to the step, by their node.
+  std::map<NodeId, SmallVector<Condition, 1>> findCauses(NodeId step) {
+    std::map<NodeId, SmallVector<Condition, 1>> causes;
+    for (SmallVector<NodeId> waiting = {step}; !waiting.empty();)
+      for (const Observe &observe : graph.observesOf(waiting.pop_back_val()))
+        for (const Yield *yield : graph.producersOf(observe.event)) {
+          if (!spend())
+            return causes;
+          SmallVector<Condition, 1> &conditions = causes[yield->node];
+          if (conditions.empty())
+            waiting.push_back(yield->node);
+          if (!llvm::is_contained(conditions, yield->when))
+            conditions.push_back(yield->when);
+        }
+    return causes;
+  }
+
+  /// Not if one leads to the other, or if they follow different outcomes of one step.
+  bool mayOverlap(NodeId a, NodeId b) {
+    if (graph[a].scope != graph[b].scope)
+      return true;
+    auto causesOfA = findCauses(a);
+    auto causesOfB = findCauses(b);
+    return spend() && causesOfA.count(b) == 0 && causesOfB.count(a) == 0 &&
+           llvm::all_of(causesOfA, [&](const auto &cause) {
+             auto other = causesOfB.find(cause.first);
+             return other == causesOfB.end() ||
+                    llvm::any_of(cause.second, [&](const Condition &condition) {
+                      return llvm::is_contained(other->second, condition);
+                    });
+           });
+  }
+
+  void report(const StepPath &change, const StepPath &use) {
+    reported.insert(change.step);
+    bool shareBlock = graph[change.step].scope == graph[use.step].scope;
+    context
+        .report(Code::Race, change.step, sourceRange(*graph[change.step].item, change.range),
+                graph.describe(change.step) + " " + verbFor(change.kind) + " " +
+                    quote(change.path) + " while " + graph.describe(use.step) + " may be using it")
+        .withNote(sourceRange(*graph[use.step].item, use.range), "neither step waits for the other")
+        .withHelp(Twine(shareBlock ? "steps" : "blocks") +
+                  " do not run in the order of the file: give the one that must come first a "
+                  "`yield`, and let the other `observe` it");
+  }
+
+  const PassContext &context;
+  const Graph &graph;
+  /// When it is spent, nothing more is reported.
+  size_t budget;
+  std::string buffer;
+  std::vector<StepPath> paths;
+  std::set<NodeId> reported;
+};
+
+std::vector<EventId> observedBy(const Graph &graph, NodeId block) {
+  std::vector<EventId> events;
+  for (const Observe &observe : graph.observesOf(block))
+    events.push_back(observe.event);
+  llvm::sort(events);
+  return events;
+}
+
+} // namespace
+
+void checkRaces(const PassContext &context) {
+  const Graph &graph = context.graph;
+  if (graph.allSteps().size() < 2)
+    return;
+  // The blocks that start together, for each group in which some step changes a file.
+  std::map<std::vector<EventId>, SmallVector<NodeId, 2>> groups;
+  NodeId previous;
+  for (const StepFacts &facts : context.stepFacts)
+    if (NodeId block = graph.blockOf(facts.step);
+        facts.changesFiles && std::exchange(previous, block) != block)
+      groups[observedBy(graph, block)];
+  if (groups.empty())
+    return;
+  for (NodeId act : graph.outer().nodes)
+    if (graph[act].steps)
+      if (auto group = groups.find(observedBy(graph, act)); group != groups.end())
+        group->second.push_back(act);
+  RaceSearch search(context);
+  for (const auto &group : groups)
+    search.check(group.second);
+}
+
+} // namespace dialc

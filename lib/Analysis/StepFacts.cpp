@@ -1,0 +1,57 @@
+#include "Analysis/StepFacts.h"
+
+#include "Analysis/Pass.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+bool isEmpty(const CommandFacts &facts) {
+  return facts.faults.empty() && facts.unsafeSlots.empty() && !facts.destructive &&
+         facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
+         !facts.interactive;
+}
+
+} // namespace
+
+SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef text) {
+  SmallVector<Slot, 2> slots;
+  auto isSupplied = [&](StringRef path) {
+    return context.options.suppliedKeys.contains(std::string_view(path)) ||
+           context.options.suppliedKeys.contains(std::string_view(path.split('.').first));
+  };
+  for (const ValueReference &reference : context.values.referencesIn(step, text))
+    if (!reference.mayBeText || isSupplied(reference.path))
+      slots.push_back({reference.range, context.values.isNumber(reference)});
+  return slots;
+}
+
+std::vector<StepFacts> inspectSteps(const PassContext &context) {
+  std::vector<StepFacts> all;
+  std::string buffer;
+  for (NodeId step : context.graph.allSteps()) {
+    const Node &node = context.graph[step];
+    StringRef text = node.env == Env::Other ? "" : textValue(*node.item, buffer);
+    if (text.empty())
+      continue;
+    CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
+    if (!isEmpty(facts))
+      all.push_back({std::move(facts), step});
+  }
+  return all;
+}
+
+const StepFacts *factsOf(const PassContext &context, NodeId step) {
+  auto found = llvm::partition_point(context.stepFacts,
+                                     [&](const StepFacts &facts) { return facts.step < step; });
+  return found != context.stepFacts.end() && found->step == step ? &*found : nullptr;
+}
+
+Diagnostic &reportFinding(const PassContext &context, Code code, NodeId step,
+                          const Finding &finding) {
+  return context
+      .report(code, step, sourceRange(*context.graph[step].item, finding.range), finding.message)
+      .withHelp(finding.help);
+}
+
+} // namespace dialc

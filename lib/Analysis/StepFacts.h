@@ -1,0 +1,30 @@
+// What the commands of a turn's steps hold. Each is read once, for all the passes.
+#pragma once
+
+#include "Basic/Diagnostic.h"
+#include "Commands/Command.h"
+#include "IR/Graph.h"
+
+namespace dialc {
+
+struct PassContext;
+
+/// Its ranges are in the step's textValue; `sourceRange` finds them in the source.
+struct StepFacts : CommandFacts {
+  NodeId step;
+};
+
+/// In the order of the steps. A step of which there is nothing to say is left out.
+std::vector<StepFacts> inspectSteps(const PassContext &context);
+
+/// Null if there is nothing to say of the step.
+const StepFacts *factsOf(const PassContext &context, NodeId step);
+
+/// The places in the step's textValue that values will fill.
+SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef text);
+
+/// Reports a finding at its place in the source.
+Diagnostic &reportFinding(const PassContext &context, Code code, NodeId step,
+                          const Finding &finding);
+
+} // namespace dialc

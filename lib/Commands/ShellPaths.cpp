@@ -1,0 +1,141 @@
+#include "Commands/ShellPaths.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/Path.h"
+
+namespace dialc {
+namespace {
+
+using Use = PathUse::Kind;
+
+constexpr size_t maxPathSize = 256;
+
+bool isPathForm(const Form &form) {
+  return form.kind >= FormKind::Deletes && form.kind <= FormKind::Outputs;
+}
+
+class PathFinder {
+public:
+  explicit PathFinder(const ShellScript &script) : script(script) {}
+
+  std::vector<PathUse> find() {
+    forEachNode(script.root(), [&](const ShellNode &node) {
+      if (node.is(ShellKind::Simple))
+        visit(ShellCalls(script, node));
+      else if (writesFile(script, node))
+        add(node.text.endswith(">>") ? Use::Appends : Use::Writes, target(node));
+      else if (node.is(ShellKind::Redirect) && node.text == "<")
+        add(Use::Names, target(node));
+    });
+    return std::move(uses);
+  }
+
+private:
+  Argument target(const ShellNode &redirect) const {
+    return {script.unquoted(*redirect.first), redirect.first};
+  }
+
+  /// Nothing if the path is not known.
+  std::optional<std::string> resolve(const Argument &argument) const {
+    StringRef text = argument.text;
+    bool isAbsolute = text.startswith("/") || text.startswith("~");
+    if (!isLiteral(*argument.word) || text.empty() || text.front() == '-' || text.contains("://") ||
+        text.startswith("/dev/") || (!isAbsolute && !folder))
+      return std::nullopt;
+    llvm::SmallString<128> path(isAbsolute ? "" : *folder);
+    llvm::sys::path::append(path, text);
+    llvm::sys::path::remove_dots(path, true);
+    return path.size() > maxPathSize ? std::nullopt : std::optional(path.str().str());
+  }
+
+  void add(Use kind, Argument argument) {
+    // `logs/*` is all of the folder.
+    argument.text.consume_back("/*");
+    if (std::optional<std::string> path = resolve(argument); path && !path->empty())
+      uses.push_back({kind, std::move(*path), argument.word->range});
+  }
+
+  void visit(const ShellCalls &calls) {
+    const ShellCall *call = calls.empty() ? nullptr : calls.end() - 1;
+    if (!call || call->isRemote || call->program == "echo" || call->program == "printf")
+      return;
+    if (call->isOperand || call->name.text.contains('/'))
+      add(Use::Names, call->name);
+    for (const Form &form : call->forms)
+      if (isPathForm(form) && addChanges(form, *call))
+        return;
+    for (const Argument &argument : call->arguments)
+      add(Use::Names,
+          {argument.isFlag() ? argument.text.split('=').second : argument.text, argument.word});
+    // `tar czf ARCHIVE …`
+    StringRef mode = call->arguments.size() > 1 ? call->arguments[0].text : "";
+    if (call->program == "tar" && !mode.startswith("--") && mode.contains('c') &&
+        mode.endswith("f"))
+      add(Use::Writes, call->arguments[1]);
+    if (call->program == "cd" || call->program == "pushd" || call->program == "popd")
+      folder = call->arguments.size() == 1 && !calls.command.enclosing(ShellKind::Function)
+                   ? resolve(call->arguments[0])
+                   : std::nullopt;
+  }
+
+  /// False if the form does not apply.
+  bool addChanges(const Form &form, const ShellCall &call) {
+    if (form.kind == FormKind::Outputs) {
+      for (const Argument &operand : operandsOf(
+               form, call.arguments, [&](const Argument *value) { add(Use::Writes, *value); }))
+        add(Use::Names, operand);
+      return true;
+    }
+    if (!matchesForm(form, call.arguments))
+      return false;
+    SmallVector<Argument, 4> operands = operandsOf({.takes = form.takes}, call.arguments);
+    for (const Argument &operand :
+         llvm::drop_begin(operands, form.kind == FormKind::Edits && !operands.empty()))
+      add(useOf(form, call, operand, &operand == &operands.back()), operand);
+    return true;
+  }
+
+  static Use useOf(const Form &form, const ShellCall &call, const Argument &operand, bool isLast) {
+    switch (form.kind) {
+    case FormKind::Deletes:
+      return Use::Deletes;
+    case FormKind::Makes:
+      return Use::MakesFolder;
+    case FormKind::Moves:
+    case FormKind::Copies:
+      if (!isLast)
+        return form.kind == FormKind::Moves ? Use::Deletes : Use::Names;
+      // A target with no extension may be a folder, which others can fill at the same time.
+      return llvm::sys::path::has_extension(operand.text) ? Use::Writes : Use::Appends;
+    default:
+      return call.program == "touch" || matchesForm({.with = "-a --append"}, call.arguments)
+                 ? Use::Appends
+                 : Use::Writes;
+    }
+  }
+
+  const ShellScript &script;
+  /// Where the last `cd` led; nothing if that is not known.
+  std::optional<std::string> folder = "";
+  std::vector<PathUse> uses;
+};
+
+} // namespace
+
+std::vector<PathUse> findPaths(StringRef text, ArrayRef<Slot> slots) {
+  ShellScript script(text, slots);
+  return script.fault ? std::vector<PathUse>() : PathFinder(script).find();
+}
+
+bool writesFile(const ShellScript &script, const ShellNode &node) {
+  return node.is(ShellKind::Redirect) && node.text.contains('>') && node.text != ">&" &&
+         !script.unquoted(*node.first).startswith("/dev/");
+}
+
+bool changesFiles(const ShellCalls &calls) {
+  return llvm::any_of(calls, [](const ShellCall &call) {
+    return call.program == "tar" || llvm::any_of(call.forms, isPathForm);
+  });
+}
+
+} // namespace dialc

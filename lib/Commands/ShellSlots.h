@@ -1,0 +1,28 @@
+// Judges where each slot of a shell script stands: whether its value would be code, and what else
+// must hold of the value.
+#pragma once
+
+#include "Commands/ShellTree.h"
+
+namespace dialc {
+
+/// What must hold of a value, which only a run can know.
+struct SlotDemands {
+  /// Arithmetic evaluates it.
+  bool number = false;
+  /// It is, or is part of, an argument of a destructive command.
+  bool notEmpty = false;
+  /// It stands in a script of `sed`, where these characters would be syntax.
+  std::string sedSyntax;
+};
+
+struct SlotJudgement {
+  std::vector<Finding> unsafe;
+  /// One for each slot.
+  std::vector<SlotDemands> demands;
+};
+
+/// The script must have parsed.
+SlotJudgement judgeSlots(const ShellScript &script);
+
+} // namespace dialc

@@ -1,0 +1,63 @@
+// What the author of a script means by a command's exit status: a failure, or an answer.
+#pragma once
+
+#include "Commands/ShellCalls.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace dialc {
+
+/// Pipelines that `&&` and `||` join.
+using Chain = SmallVector<const ShellNode *, 4>;
+
+/// The chain that starts with this pipeline.
+Chain chainFrom(const ShellNode &pipeline);
+
+class StatusReader {
+public:
+  /// The script must have parsed.
+  explicit StatusReader(const ShellScript &script);
+
+  /// Whether the status of the pipeline or command answers a question, as that of `[` or `grep`
+  /// does.
+  bool isTest(const ShellNode &node) const;
+  /// `ls`, `find` and their like, with their errors thrown away.
+  bool isProbe(const ShellNode &command) const;
+  /// `grep` and its like, whose output is the result; status 1 says that it is empty.
+  bool isSearch(const ShellNode &command) const;
+  /// `((n++))`, `let n=0`, `expr`, `grep -c` and `read -d ''` give status 1 when all is well.
+  bool hasIdleStatus(const ShellNode &command) const;
+  bool callsFunction(const ShellNode &command) const;
+  /// Whether some test of the script reads the variable.
+  bool isTested(StringRef variable) const { return testedVariables.contains(variable); }
+  /// Whether the pipeline starts by testing `$?`, or by keeping it for a test.
+  bool testsLastStatus(const ShellNode &pipeline) const;
+
+  /// For each pipeline of the chain, whether the chain tests its status.
+  SmallVector<bool, 4> findTested(const Chain &chain) const;
+  /// Whether the chain is an `if` in short, so that to skip its end is no failure.
+  bool isOptional(const Chain &chain) const;
+  /// Whether the status of the List or command can be that of an optional chain.
+  bool endsOptionally(const ShellNode &node) const;
+  /// Whether it only tests, and prints what it found.
+  bool onlyReports(const Chain &chain) const;
+
+private:
+  enum class Jump : uint8_t { None, Success, Other };
+  Jump jumpOf(const ShellNode &pipeline) const;
+  bool isPredicate(const ShellNode &function) const;
+  void noteTested(const ShellNode &node);
+
+  const ShellScript &script;
+  /// For each function, whether it is a test.
+  llvm::DenseMap<StringRef, bool> functions;
+  llvm::DenseSet<StringRef> testedVariables;
+};
+
+/// The command of a pipeline that has just one; else null.
+inline const ShellNode *onlyCommand(const ShellNode &pipeline) {
+  return pipeline.first == pipeline.last ? pipeline.first : nullptr;
+}
+
+} // namespace dialc

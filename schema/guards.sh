@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# The functions that the guards of a shell step call; see lib/Commands/ShellGuards.h. dialc joins
+# these lines into one, so each comment needs a line of its own. They keep out of `set -x`.
+
+# Gives the status $1.
+__dial_status() {
+  return "$1"
+} 2>/dev/null
+
+# Sets the caller's `lax` unless a failure here would end the shell. Only a trial can tell whether
+# the caller runs as a condition.
+__dial_try() {
+  lax=yes
+  if [[ $- == *e* ]]; then
+    # shellcheck disable=SC2155
+    local survived=$(trap - ERR; set -e; false; echo yes)
+    lax=$survived
+  fi
+}
+
+# The status $1 is an answer, so it must not end the shell.
+__dial_pass() {
+  local lax=yes
+  if (($1)); then
+    __dial_try
+  fi
+  [[ $lax ]] || return 0
+  return "$1"
+} 2>/dev/null
+
+# Likewise, if it is 1.
+__dial_found() {
+  local lax=yes
+  if (($1 == 1)); then
+    __dial_try
+  fi
+  [[ $lax ]] || return 0
+  return "$1"
+} 2>/dev/null
+
+# Takes a pipe's status, a letter for each stage but the last, and each stage's status. Gives that of
+# the first stage that failed. For `t`, status 1 is an answer (xargs makes it 123); for `a`, any is.
+# When a stage's pipe was broken, so may those of the stages before it be.
+__dial_pipe() {
+  local status=$1 mask=$2 stage failed=0 broken='' lax=yes
+  shift 2
+  for ((stage = $# - 1; stage > 0; stage--)); do
+    case ${mask:stage-1:1}${!stage} in
+      ?0 | t1 | t123) broken='' ;;
+      ?126 | ?127) failed=${!stage} ;;
+      ?141 | a*) broken=yes ;;
+      *) [[ $broken ]] || failed=${!stage} ;;
+    esac
+  done
+  if ((failed)); then
+    __dial_try
+  fi
+  [[ $lax ]] || return "$failed"
+  return "$status"
+} 2>/dev/null
+
+# Turns -e on in a substitution if the shell around it had it, and gives the status $1.
+__dial_inherit() {
+  [[ ${__dial_flags-} != *e* ]] || set -e
+  return "$1"
+} 2>/dev/null
+
+# Hands the directory on if the status $1 is 0.
+__dial_directory() {
+  [[ $1 != 0 || ! ${DIALC_DIRECTORY_FILE-} ]] || printf %s "$PWD" >|"$DIALC_DIRECTORY_FILE"
+  return "$1"
+}

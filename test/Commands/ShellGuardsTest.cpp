@@ -1,0 +1,180 @@
+// What fails a shell step, as real bash runs it.
+#include "Support/Bash.h"
+
+#include <gtest/gtest.h>
+
+namespace dialc {
+namespace {
+
+BashResult run(const Bash &bash, const Twine &script) {
+  Expected<BoundCommand> bound = bindCommand(Env::Shell, script.str(), {}, {});
+  return bound ? bash.run(*bound) : BashResult{0, llvm::toString(bound.takeError())};
+}
+
+/// Each must stop a script, on an early line, on the last, and in a function.
+void expectFailures(std::initializer_list<StringRef> lines) {
+  Bash bash;
+  for (StringRef line : lines)
+    for (const std::string &script :
+         {line.str(), line.str() + "\necho after", "f() {\n" + line.str() + "\necho after; }; f"}) {
+      BashResult result = run(bash, script);
+      EXPECT_NE(result.status, 0) << script;
+      EXPECT_EQ(result.output, "") << script;
+    }
+}
+
+using Cases = std::initializer_list<std::pair<StringRef, StringRef>>;
+
+/// Each script must succeed with this output, also in a function.
+void expectSuccesses(Cases cases) {
+  Bash bash;
+  for (auto [line, output] : cases)
+    for (const std::string &script : {line.str(), "outer() {\n" + line.str() + "\n}; outer"}) {
+      BashResult result = run(bash, script);
+      EXPECT_EQ(result.status, 0) << script << "\n" << result.errors;
+      EXPECT_EQ(result.output, output) << script;
+    }
+}
+
+TEST(ShellGuards, AnyStageOfAPipeFails) {
+  expectFailures({"false | cat", "true | false | cat", "(exit 3) |& tee log",
+                  "no-such-program | head", "grep a missing | cat", "ls missing | cat",
+                  "true && false | cat", "time false | cat", "cat <<E | (exit 2) | cat\na\nE",
+                  "for i in 1; do false; done | cat", "if true; then false | cat; fi",
+                  "(false | cat; echo on)", "case a in a) false | cat; esac",
+                  "false | while read -r l; do :; done", "false || false | cat",
+                  "false | cat; [ $? = 0 ]", "set +e; set -e; false | cat"});
+  EXPECT_EQ(run(Bash(), "(exit 7) | cat").status, 7);
+}
+
+TEST(ShellGuards, AStageThatEndsAsMeantDoesNotFail) {
+  expectSuccesses({{"yes | head -1", "y\n"},
+                   {"(echo a; exit 120) | head -1", "a\n"},
+                   {"(trap '' PIPE; yes) | cat | head -1", "y\n"},
+                   {"yes | sed 1q", "y\n"},
+                   {"yes | grep -q y", ""},
+                   {"echo a | grep b | wc -l", "0\n"},
+                   {"echo a >f; echo f | xargs grep b | wc -l", "0\n"},
+                   {"diff <(echo a) <(echo b) | wc -l", "4\n"},
+                   {"ls missing 2>/dev/null | wc -l; find missing 2>/dev/null | wc -l", "0\n0\n"},
+                   {"du missing 2>/dev/null | wc -l", "0\n"},
+                   {"echo a >f; for w in b a; do grep $w f; done | cat", "a\n"},
+                   {"false | cat; echo ${PIPESTATUS[0]}", "1\n"}});
+}
+
+TEST(ShellGuards, ACommandBeforeAndFails) {
+  expectFailures({"false && echo on", "cd missing && echo on", "true && false && echo on",
+                  "[ a ] && false && echo on", "false || false && echo on",
+                  "false | cat && echo on", "{ false; true; } && echo on",
+                  "work() { false; true; }; work && echo on", "x=$(false) && echo on",
+                  "for i in 1; do false && echo on; done", "[ a ] && false"});
+}
+
+TEST(ShellGuards, ATestBeforeAndDoesNotFail) {
+  expectSuccesses(
+      {{"[ -f a ] && touch b; [[ a == b ]] && touch b; ((0)) && touch b", ""},
+       {"grep -q a /dev/null && touch b; command -v no-such && touch b; ls", ""},
+       {"echo a | grep -q b && touch b; ! true && touch b; ls a &>/dev/null && touch b", ""},
+       {"on=false; $on && touch b; p=$(command -v no-such) && touch b", ""},
+       {"have() { type \"$1\" &>/dev/null; }; have no-such && touch b", ""},
+       {"for i in 1 2; do false && break; false && continue; echo $i; done", "1\n2\n"},
+       {"false && exit 3; false && { echo on; return; }; false && found=1; echo z", "z\n"},
+       {"grep a /dev/null && exit 1", ""},
+       {"for i in 1 2; do [ $i = 1 ] && echo $i; done", "1\n"},
+       {"seq 2 | while read -r i; do [ $i = 1 ] && echo $i; done; echo z", "1\nz\n"},
+       {"log() { [ -n \"$LOUD\" ] && echo \"$1\"; }; log a; echo z", "z\n"},
+       {"x=$([ -f a ] && echo on); ([ -f a ] && echo on); echo z", "z\n"}});
+}
+
+TEST(ShellGuards, ALastTestIsTheVerdict) {
+  for (StringRef script :
+       {"[ -f a ]", "[ -f a ] && [ b ]", "test -f a && echo found", "[ -f a ] && exit 0",
+        "for i in 1 2; do false && break; done", "echo a | grep b",
+        "while read -r l; do [ a = b ] && echo; done <missing"})
+    EXPECT_EQ(run(Bash(), script).status, 1) << script.str();
+}
+
+TEST(ShellGuards, AnAssignedSubstitutionFails) {
+  expectFailures({"x=$(false)", "x=$(false; true)", "x=\"a$(false | cat)\"", "x=`false; true`",
+                  "export x=$(false)", "declare -r a=1 x=$(false) b=$(true)",
+                  "readonly x=\"$(false; true)\"", "g() { local y x=$(false); }; g",
+                  "g() { false; true; }; x=$(g)", "x=$(y=$(false; true); true)",
+                  "x=$(false <<E | cat\na\nE\n)", "x=$(cd missing && pwd; true)",
+                  "export x=$(grep a missing)"});
+}
+
+TEST(ShellGuards, WhatTheScriptTestsIsPlainBash) {
+  expectSuccesses(
+      {{"if false | cat; then echo a; fi; if x=$(false; echo b); then echo $x; fi", "a\nb\n"},
+       {"while false | cat; do echo a; break; done; until false && true; do break; done", "a\n"},
+       {"! true | false; ! false; false | cat || echo on; false && echo on || echo a", "a\n"},
+       {"if !(false); then echo a; fi", "a\n"},
+       {"set +e; false | cat; echo $?; false && echo on; echo $?", "0\n1\n"},
+       {"set +e; x=$(false; echo a); export y=$(false); echo $? $x", "0 a\n"},
+       {"set +e; f() { [ -f a ] && echo on; }; f; echo $?", "1\n"},
+       {"f() { false | cat; }; if f; then echo a; fi", "a\n"},
+       {"f() { [ -f a ] && echo on; }; f || echo a; if f; then echo on; fi", "a\n"},
+       {"f() { local x=$(false; echo a); y=$(false; echo b); echo $x$y; }; f || :", "ab\n"},
+       {"f() { false && echo on; echo a; }; ! f || :", "a\n"},
+       {"false; if [ $? -ne 0 ]; then echo a; fi", "a\n"},
+       {"(exit 3); rc=$?; echo $rc; [ $rc = 3 ]", "3\n"},
+       {"x=$(echo a | grep b); if [ -z \"$x\" ]; then echo a; fi", "a\n"}});
+}
+
+TEST(ShellGuards, AnEmptyVariableStopsADestructiveCommand) {
+  Bash bash;
+  for (StringRef command :
+       {"rm -r \"./$D/keep\"", "D=; rm -r ./${D%/}/keep", "rm -r ./$1/keep || true",
+        "rm ./$D/keep/*", "find ./$D/keep -delete | cat", "a=(x); rm -r ./${a[1]}/keep"}) {
+    BashResult result = run(bash, "mkdir keep; touch keep/file\n" + command);
+    EXPECT_NE(result.status, 0) << command.str();
+    EXPECT_TRUE(StringRef(result.errors).contains("is unset or empty")) << result.errors;
+    EXPECT_TRUE(std::filesystem::exists(bash.workingFolder() / "keep/file")) << command.str();
+  }
+  expectSuccesses({{"echo \"<$D>\" ${DIAL_X:-a}", "<> a\n"},
+                   {"mkdir a b; D=a; rm -rf \"./$D\" ./${E:-b} \"$@\" \"${none[@]}\"; ls", ""}});
+}
+
+TEST(ShellGuards, OrdinaryScriptsRunAsMeant) {
+  expectSuccesses(
+      {{"mkdir a && cd $_ && basename \"$PWD\"", "a\n"},
+       {"n=0; ((n++)); let m=0; k=$(expr 1 - 1); c=$(grep -c a /dev/null); echo $n$m$k$c",
+        "1000\n"},
+       {"read -r -d '' x <<E\na\nE\necho $x", "a\n"},
+       {"f() { local a=1 b=\"$(echo x  y)\" c; echo \"$a$b$c\"; }; f; echo \"$a\"", "1x y\n\n"},
+       {"f() { local p=$(command -v no-such); echo \"<$p>\"; }; f", "<>\n"},
+       {"export \\\n A=$(echo a) B; printenv A", "a\n"},
+       {"echo \"$(false; echo a)\"; for x in $(false); do :; done", "a\n"},
+       {"echo a >f; x=$(<f); y=$(); echo $x", "a\n"},
+       {"false && echo on & wait; sleep 9 | sleep 9 & kill %%; echo a", "a\n"},
+       {"set -u; trap 'echo bye' EXIT; echo a | cat && x=$(echo b | cat); echo $x", "a\nb\nbye\n"},
+       {"f() { echo a | cat; }; export -f f; bash -c f", "a\n"},
+       {"touch a b; echo !(a)", "b\n"},
+       {"if (true) then (echo a)|(cat) fi", "a\n"},
+       {"x=$(cat <<E | tr a b\na\nE\n); cat <<E && echo c\n$x\nE", "b\nc\n"},
+       {"x=$(cat <<E && echo b\na\nE\n); echo $x", "a b\n"},
+       {"#!/bin/bash\necho a |\n  cat && # why\n  echo b", "a\nb\n"}});
+  EXPECT_EQ(run(Bash(), "trap 'echo failed $?' ERR; (exit 4) | cat").output, "failed 4\n");
+}
+
+TEST(ShellGuards, LinesKeepTheirNumbers) {
+  BashResult result =
+      run(Bash(), "true | cat\nexport x=$(echo a)\ntrue && echo $LINENO\nno-such-program");
+  EXPECT_EQ(result.output, "3\n");
+  EXPECT_TRUE(StringRef(result.errors).contains("line 4: no-such-program")) << result.errors;
+}
+
+TEST(ShellGuards, ALastCdHandsItsDirectoryOn) {
+  Bash bash;
+  std::string app = bash.workingFolder() / "my app";
+  for (StringRef end :
+       {"&& cd 'my app'", "; cd my*  # there", "; cd my* && pwd", "\ncd my* || exit 1",
+        "; trap : EXIT; cd my* || { echo no; exit 1; }", "; cd my*\npwd\n"})
+    EXPECT_EQ(run(bash, "mkdir 'my app' " + end).directory, app) << end.str();
+  for (StringRef end :
+       {"cd my* && ls", "(cd my*)", "cd my*; ls", "cd missing", "cd my* &", "set +e; cd missing"})
+    EXPECT_EQ(run(bash, "mkdir 'my app'; " + end).directory, "") << end.str();
+}
+
+} // namespace
+} // namespace dialc
