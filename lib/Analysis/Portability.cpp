@@ -50,8 +50,7 @@ void checkPortableMarkup(const Tree &tree, Diagnostics &diagnostics) {
   for (const Item &item : root.descendants())
     if (item.tag == Tag::CData)
       diagnostics
-          .report(Code::NotPortable,
-                  {item.range.begin, item.range.begin + TagScanner::cdataOpener.size()},
+          .report(Code::NotPortable, {item.range.begin, item.range.begin + cdataOpener.size()},
                   "DIAL's own parser does not know CDATA")
           .withHelp("write '&' as &amp; and '<' as &lt;, as 'dialc fmt' does");
 }

@@ -86,6 +86,10 @@ size_t CodeSpans::fenceEnd() {
   return end;
 }
 
+bool CodeSpans::fenceHasLanguage() const {
+  return llvm::isAlnum(scanner.text()[fence->offset + fence->length]);
+}
+
 size_t CodeSpans::findCloser(Opener &opener, bool withinLine,
                              function_ref<bool(Range)> closes) const {
   StringRef text = scanner.text();

@@ -40,6 +40,8 @@ public:
   /// After Cover::Fence: whether it is a fence even with no closer. Tildes may be a rule under a
   /// heading, and backticks in a sentence may be just backticks.
   bool fenceNeedsNoCloser() const { return fence->mark == '`' && fence->startsLine; }
+  /// After Cover::Fence: whether a word follows its opener, as none follows a closer.
+  bool fenceHasLanguage() const;
 
   /// Whether the line starts with `>`.
   bool isInQuotation(size_t at);

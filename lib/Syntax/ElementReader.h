@@ -44,30 +44,38 @@ private:
     bool tagInCommandReported = false;
   };
 
+  static bool opensAsJson(Tag tag, StringRef content) {
+    return tag == Tag::Declare && (content.startswith("{") || content.startswith("["));
+  }
+
   Mode modeOf(Tag tag) const;
   bool readUpToNextMarkup();
   bool readTag(const TagHead &head);
+  Answer isMarkup(const TagHead &head);
+  bool openElement(const TagHead &head);
+  bool readEndTag(const TagHead &head);
+  void addText(size_t end, Next next);
+  void addContent(Tag tag, Range content, Range range);
+  void startText(size_t offset) { textBegin = at = offset; }
+  void closeTop(size_t end);
+  bool waitToReread();
+  bool isWorthRereading();
+  void tellGrowingText() const;
+
+  // In ElementSections.cpp.
   bool readSection();
   Answer skipQuoted(Tag tag);
   bool readCData();
   bool readComment();
   Answer isComment(size_t end);
   Answer endsText(size_t from);
-  Answer isMarkup(const TagHead &head);
+
+  // In ElementRecovery.cpp.
   bool readTagInCommand(const TagHead &head);
-  bool openElement(const TagHead &head);
-  bool readEndTag(const TagHead &head);
   void readUnmatchedEndTag(const TagHead &head, bool ownEndFollows);
-  void addText(size_t end, Next next);
-  void addContent(Tag tag, Range content, Range range);
-  void startText(size_t offset);
-  void closeTop(size_t end);
   void abandonTop(const TagHead &next);
   void offerEndTag(Diagnostic &diagnostic, size_t latest) const;
   void endInput(std::optional<Range> unclosedSection = std::nullopt);
-  bool waitToReread();
-  bool isWorthRereading();
-  void tellGrowingText() const;
 
   TagScanner &scanner;
   Tree &tree;
@@ -91,6 +99,8 @@ private:
   size_t commentsEndTextUntil = 0;
   /// Whether `at` is at a CDATA section whose closer has yet to come.
   bool inCData = false;
+  /// Where the prose that `code` follows begins.
+  size_t codeBegin = npos;
 
   /// A tag whose end has yet to come is read again from its start.
   struct Reread {

@@ -1,6 +1,7 @@
 #include "Syntax/Json.h"
 
 #include "Basic/Text.h"
+#include "Syntax/JsonErrors.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -119,61 +120,6 @@ struct Handler : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler<Visitor
 };
 // NOLINTEND(readability-identifier-naming)
 
-/// Says in the user's terms why the parser stopped at `at`.
-JsonFault explain(StringRef text, size_t at, rapidjson::ParseErrorCode code) {
-  using namespace rapidjson;
-  auto malformed = [&](const Twine &message, StringRef help) {
-    return JsonFault{JsonFault::Kind::Malformed, at, message.str(), help.str()};
-  };
-  StringRef found = characterAt(text, at);
-  switch (code) {
-  case kParseErrorNumberTooBig:
-    return malformed("the number is too large", "write it as a string");
-  case kParseErrorNumberMissFraction:
-  case kParseErrorNumberMissExponent:
-    return malformed("a digit was expected here", "write a number such as 1, 1.5 or 1e3");
-  case kParseErrorStringInvalidEncoding:
-    return malformed("a string holds a byte that is not UTF-8", "save it as UTF-8");
-  case kParseErrorStringUnicodeSurrogateInvalid:
-    return malformed("a string holds half of a surrogate pair", "write the character itself");
-  case kParseErrorStringMissQuotationMark:
-  case kParseErrorStringEscapeInvalid:
-  case kParseErrorStringUnicodeEscapeInvalidHex:
-    if (found == "\\")
-      return malformed("a string holds an invalid escape", R"(write a backslash as \\)");
-    return malformed("a string holds a raw line break or control character",
-                     R"(close the string, or write the character as an escape such as \n)");
-  default:
-    break;
-  }
-
-  StringRef before = text.take_front(at).rtrim();
-  if ((found == "]" || found == "}") && before.endswith(","))
-    return {JsonFault::Kind::Malformed, before.size() - 1, "no value follows this comma",
-            "remove the comma"};
-  if (text.substr(at).startswith("```"))
-    return malformed("a Markdown fence is no part of JSON", "remove the fence lines");
-  if (found == "/" || text.substr(at).startswith("<!--"))
-    return malformed("JSON has no comments", "remove the comment");
-  if (found == "'" || found == "“" || found == "‘")
-    return malformed("a string opens with " + found, "use straight double quotes");
-  switch (code) {
-  case kParseErrorDocumentRootNotSingular:
-    return malformed("text follows the value", "remove it, or put the values in an array");
-  case kParseErrorObjectMissName:
-    return malformed("a key was expected here", "write each key in double quotes");
-  case kParseErrorObjectMissColon:
-    return malformed("':' was expected here", "put a colon between a key and its value");
-  case kParseErrorObjectMissCommaOrCurlyBracket:
-  case kParseErrorArrayMissCommaOrSquareBracket:
-    return malformed("a comma or a closing bracket was expected here",
-                     R"(put a comma between values, and write a quote inside a string as \")");
-  default:
-    return malformed("a value was expected here",
-                     "write a string in double quotes, a number, true, false or null");
-  }
-}
-
 template <typename Visitor>
 std::optional<JsonFault> parse(StringRef text, Visitor &visitor, size_t depthLimit) {
   using namespace rapidjson;
@@ -188,13 +134,13 @@ std::optional<JsonFault> parse(StringRef text, Visitor &visitor, size_t depthLim
   if (!result.IsError())
     return stop == text.size()
                ? std::nullopt
-               : std::optional(explain(text, stop, kParseErrorDocumentRootNotSingular));
+               : std::optional(explainJsonError(text, stop, kParseErrorDocumentRootNotSingular));
   if (handler.level > depthLimit)
     return JsonFault{JsonFault::Kind::TooDeep, stop,
                      "it nests more than " + std::to_string(maxJsonDepth) + " levels deep",
                      "flatten the data"};
   if (result.Code() == kParseErrorTermination)
-    return explain(text, handler.tokenBegin(), kParseErrorStringUnicodeSurrogateInvalid);
+    return explainJsonError(text, handler.tokenBegin(), kParseErrorStringUnicodeSurrogateInvalid);
   if (isAllBlank(text))
     return JsonFault{JsonFault::Kind::Unfinished, 0, "there is no value",
                      "write a JSON value, such as {}"};
@@ -202,10 +148,11 @@ std::optional<JsonFault> parse(StringRef text, Visitor &visitor, size_t depthLim
     return JsonFault{JsonFault::Kind::Unfinished, text.rtrim().size() - 1,
                      "it ends before its value is complete",
                      "close every string, array and object"};
-  return explain(text,
-                 result.Code() == kParseErrorValueInvalid ? std::min(handler.tokenBegin(), stop)
-                                                          : result.Offset(),
-                 result.Code());
+  return explainJsonError(text,
+                          result.Code() == kParseErrorValueInvalid
+                              ? std::min(handler.tokenBegin(), stop)
+                              : result.Offset(),
+                          result.Code());
 }
 
 struct Checker {
@@ -227,12 +174,13 @@ struct Compactor {
 
   void add(StringRef token, char nextSeparator) {
     if (separator)
-      out += separator;
-    out += token;
+      *out++ = separator;
+    out = llvm::copy(token, out);
     separator = nextSeparator;
   }
 
-  std::string out;
+  /// It has room for the whole input.
+  char *out;
   char separator = 0;
 };
 
@@ -333,10 +281,11 @@ std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
 }
 
 std::string compactJson(StringRef json) {
-  Compactor compactor;
-  compactor.out.reserve(json.size());
+  std::string compact(json.size(), '\0');
+  Compactor compactor{compact.data()};
   parse(json, compactor, npos);
-  return std::move(compactor.out);
+  compact.resize(compactor.out - compact.data());
+  return compact;
 }
 
 } // namespace dialc

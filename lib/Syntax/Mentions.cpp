@@ -25,7 +25,7 @@ Answer isMentioned(const TagScanner &scanner, Range tag) {
   if (after.startswith(" "))
     return answerOf(!isBlank(second) && second != '<' && (second < 'A' || second > 'Z'));
   return answerOf(!after.empty() && StringRef(".,;:!?)").contains(after[0]) &&
-                  (isBlank(second) || second == '.'));
+                  (isBlank(second) || second == '.' || second == '<'));
 }
 
 bool startsLineOrFollowsTag(StringRef text, size_t offset) {

@@ -70,16 +70,22 @@ bool ProseReader::readBracket() {
     return passOver();
 
   Cover cover = code.coverOf(at);
-  if (cover == Cover::Unsettled)
-    return false;
+  if (cover == Cover::Unsettled || cover == Cover::Span || code.isInQuotation(at))
+    return cover != Cover::Unsettled && passOver();
   bool fenced = cover == Cover::Fence;
-  if (cover == Cover::Span || code.isInQuotation(at))
-    return passOver();
   if (marker.closes)
     return readLoneCloser(marker, fenced);
   if (marker) {
     opener = Opener{marker, startsLineOrFollowsTag(text, at), fenced};
     return true;
+  }
+  // A bare fence that never closes may be the closer of one that was misread. Behind it, an element
+  // must not be dropped as an example.
+  if (fenced && isElement && examples != Examples::None && !code.fenceHasLanguage()) {
+    size_t end = code.fenceEnd();
+    if (end == unsettled)
+      return false;
+    fenced = end != npos;
   }
   if (fenced && examples == Examples::AllFenced)
     return passOver();
@@ -209,10 +215,10 @@ bool ProseReader::readLoneCloser(const Marker &marker, bool fenced) {
 /// Deals with a `<!`.
 bool ProseReader::readDeclaration() {
   StringRef rest = text.substr(at);
-  if (rest.startswith(TagScanner::commentOpener)) {
+  if (rest.startswith(commentOpener)) {
     size_t end = scanner.commentEnd(at);
     if (end == npos)
-      reportUnclosedSection(text, {at, at + TagScanner::commentOpener.size()}, "-->", diagnostics);
+      reportUnclosedSection(text, {at, at + commentOpener.size()}, commentCloser, diagnostics);
     else if (end != unsettled)
       tree.addComment({at, end});
     return end != unsettled && hideUpTo(std::min(end, text.size()));

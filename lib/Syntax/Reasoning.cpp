@@ -69,7 +69,7 @@ size_t ReasoningScanner::blockEnd(const Marker &opener, bool startsLine) {
     bool nests = last == lastClosers.end();
     if (!nests && last->second < opener.range.end)
       return npos;
-    search = Search{opener.pair, opener.range.end, !startsLine, nests};
+    search = Search{opener.pair, opener.range.end, startsLine, nests};
     code.restart(opener.range.end);
   }
   StringRef text = scanner.text();
@@ -90,7 +90,8 @@ size_t ReasoningScanner::blockEnd(const Marker &opener, bool startsLine) {
 
 size_t ReasoningScanner::readBracket() {
   size_t at = search->at;
-  if (search->skipsEnvelopes && scanner.text()[at] == '<')
+  bool mayBeOutside = !search->startsLine || search->doubtfulEnd != npos;
+  if (mayBeOutside && scanner.text()[at] == '<')
     if (TagHead head = scanner.headAt(at); head.isUnsettled || head.tag == Tag::Dial)
       return head.isUnsettled ? unsettled : readEnvelopeTag(head);
   Marker marker = markerAt(scanner, at);
@@ -117,8 +118,10 @@ size_t ReasoningScanner::readMarker(const Marker &marker, bool mentioned) {
   Search &block = *search;
   size_t end = marker.range.end;
   if (!marker.closes) {
-    if (block.nests && !block.inEnvelope)
+    if (block.nests && !block.inEnvelope) {
       ++(mentioned ? block.doubtfulDepth : block.depth);
+      block.hasInnerLineOpener |= startsLineOrFollowsTag(scanner.text(), marker.range.begin);
+    }
     return npos;
   }
   if (block.inEnvelope) {
@@ -129,8 +132,10 @@ size_t ReasoningScanner::readMarker(const Marker &marker, bool mentioned) {
   if (!block.nests)
     return end;
   // A closer that starts its line is not the other half of a mention.
-  if (isLineEnd(scanner.text()[marker.range.begin - 1]))
+  if (isLineEnd(scanner.text()[marker.range.begin - 1])) {
     block.doubtfulDepth = 0;
+    block.doubtfulEnd = block.hasInnerLineOpener ? block.doubtfulEnd : end;
+  }
   if (block.doubtfulDepth > 0) {
     --block.doubtfulDepth;
     if (block.depth == 1 && !mentioned)

@@ -50,12 +50,13 @@ private:
   struct Search {
     const MarkerPair *pair;
     size_t at;
-    bool skipsEnvelopes;
+    bool startsLine;
     bool nests;
     BracketFinder brackets;
     size_t depth = 1;
     /// Inner openers that a sentence may only have mentioned.
     size_t doubtfulDepth = 0;
+    bool hasInnerLineOpener = false;
     /// Where the block ends if no surer closer follows.
     size_t doubtfulEnd = npos;
     bool inEnvelope = false;

@@ -7,9 +7,13 @@
 
 namespace dialc {
 
+constexpr StringRef commentOpener = "<!--";
+constexpr StringRef commentCloser = "-->";
+constexpr StringRef cdataOpener = "<![CDATA[";
+constexpr StringRef cdataCloser = "]]>";
+
 /// What a search gives in place of npos while more text may come. It is above every offset.
 constexpr size_t unsettled = npos - 1;
-inline bool isFound(size_t offset) { return offset < unsettled; }
 
 /// The answer to a question about a text that may still grow.
 enum class Answer : uint8_t { No, Yes, Unsettled };
@@ -34,6 +38,11 @@ struct TagHead {
   bool isDial() const;
   /// "<name>" or "</name>", for a message.
   std::string spelling() const;
+  std::string endTag() const { return "</" + spelling().substr(closes ? 2 : 1); }
+  /// Letter case aside.
+  bool hasNameOf(const TagHead &other) const {
+    return tag == other.tag && (tag != Tag::Unknown || name.equals_insensitive(other.name));
+  }
 };
 
 /// The offset after the XML name at `at`, which is `at` itself if none starts there.
@@ -64,12 +73,11 @@ public:
   size_t findEndTag(Tag tag, size_t from) { return find(tag, true, from); }
   size_t findStartTag(Tag tag, size_t from) { return find(tag, false, from); }
   /// The offset after the comment that opens at `at`.
-  size_t commentEnd(size_t at) { return endOf("-->", at + commentOpener.size(), commentCursor); }
+  size_t commentEnd(size_t at) {
+    return endOf(commentCloser, at + commentOpener.size(), commentCursor);
+  }
   /// The offset after the CDATA section that opens at `at`.
-  size_t cdataEnd(size_t at) { return endOf("]]>", at + cdataOpener.size(), cdataCursor); }
-
-  static constexpr llvm::StringLiteral commentOpener = "<!--";
-  static constexpr llvm::StringLiteral cdataOpener = "<![CDATA[";
+  size_t cdataEnd(size_t at) { return endOf(cdataCloser, at + cdataOpener.size(), cdataCursor); }
 
 private:
   size_t find(Tag tag, bool closes, size_t from);
