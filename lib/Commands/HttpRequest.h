@@ -9,8 +9,6 @@ struct HttpHeader {
   std::string name, value;
 };
 
-inline namespace http {
-
 /// Nothing in it names a local file.
 struct HttpRequest {
   std::string method, url;
@@ -31,8 +29,6 @@ struct HttpRequest {
 
   const HttpHeader *findHeader(StringRef name) const;
 };
-
-} // namespace http
 
 /// The text's slots must have been replaced by markers, which stay in the request as they are.
 std::optional<Finding> readHttpRequest(StringRef text, HttpRequest &request);

@@ -1,10 +1,14 @@
 #include "Executors/Executors.h"
 
-#include "Basic/ShellWords.h"
-#include "Emit/Plan.h"
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+#include "Commands/ShellWords.h"
 #include "Schema/Vocabulary.h"
+#include "Session/Session.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
 #include <set>
@@ -17,59 +21,45 @@ const Executor *const builtIn[] = {
 #include "Executors/Executors.def"
 };
 
-/// The user's own command for the env, under that name or its main one; or null.
+Error checkExecutor(StringRef env, const ExecutorOptions &options) {
+  const Executor *executor = executorFor(env, options);
+  if (!executor)
+    return failure("has env " + quote(env) + ", which has no executor; give one with --executor " +
+                   shellQuote(env) + "=COMMAND");
+  Expected<std::string> program = executor->needs(options);
+  if (!program)
+    return program.takeError();
+  bool isClient = llvm::sys::path::is_absolute(*program);
+  if (isClient ? !llvm::sys::fs::can_execute(*program) : !llvm::sys::findProgramByName(*program))
+    return failure("needs " + *program + ", which is " +
+                   (isClient ? "part of dialc's installation, and is missing" : "not on the PATH"));
+  return Error::success();
+}
+
+Error checkCommand(const Session &session, NodeId step, const ExecutorOptions &options,
+                   bool dryRun) {
+  const Item &item = *session.record().graph[step].item;
+  StringRef env = valueOrDefault(item, "env");
+  const Executor *executor = executorFor(env, options);
+  if (!executor || executor == &userExecutor)
+    return Error::success();
+  std::string text = textValue(item);
+  if (text.empty() && (item.find("action") || item.firstChild(Tag::Payload)))
+    return failure("has no command, and the " + env + " executor takes no action or payload");
+  return executor->check && !dryRun ? executor->check(text, session.slotsOf(step), options)
+                                    : Error::success();
+}
+
+} // namespace
+
+bool isBuiltIn(StringRef env) { return envNamed(env) != Env::Other; }
+
 const std::string *commandFor(StringRef env, const ExecutorOptions &options) {
   for (StringRef name : {env, mainEnvName(env)})
     if (auto found = options.commands.find(name.str()); found != options.commands.end())
       return &found->second;
   return nullptr;
 }
-
-Expected<Launch> prepareUsers(const StepInput &input) {
-  const Node &step = input.graph[input.task.node];
-  StringRef env = valueOrDefault(*step.item, "env");
-  Expected<std::string> file =
-      input.writeFile("step.json", jsonObject([&](JsonWriter &json) {
-                                     json.key("id").string(input.graph.fullId(input.task.node));
-                                     json.key("env").string(env);
-                                     writeNodeContent(json, step);
-                                     json.key("context").raw(input.context.asJson());
-                                   }) + "\n");
-  if (!file)
-    return file.takeError();
-  return Launch{{"bash", "-c", *commandFor(env, input.options)}, *file};
-}
-
-const Executor userExecutor = {
-    "", prepareUsers, [](const ExecutorOptions &) -> Expected<StringRef> { return "bash"; }};
-
-Error checkCommand(const Graph &graph, NodeId step) {
-  const Item &item = *graph[step].item;
-  std::string text = textValue(item);
-  if (text.empty() && (item.find("action") || item.firstChild(Tag::Payload)))
-    return failure(graph.describe(step) + " has no command, and the " +
-                   valueOrDefault(item, "env") + " executor takes no action or payload");
-  return Error::success();
-}
-
-Error checkExecutor(const Graph &graph, NodeId step, StringRef env,
-                    const ExecutorOptions &options) {
-  const Executor *executor = executorFor(env, options);
-  if (!executor)
-    return failure(graph.describe(step) + " has env " + quote(env) +
-                   ", which has no executor; give one with --executor " + shellQuote(env) +
-                   "=COMMAND");
-  Expected<StringRef> program = executor->needs(options);
-  if (!program)
-    return failure(graph.describe(step) + " " + llvm::toString(program.takeError()));
-  if (!program->empty() && !llvm::sys::findProgramByName(*program))
-    return failure(graph.describe(step) + " needs " + *program + ", which is not on the PATH");
-  return Error::success();
-}
-
-} // namespace
-
-bool isBuiltIn(StringRef env) { return executorFor(env, {}) != nullptr; }
 
 const Executor *executorFor(StringRef env, const ExecutorOptions &options) {
   if (commandFor(env, options))
@@ -80,27 +70,36 @@ const Executor *executorFor(StringRef env, const ExecutorOptions &options) {
   return nullptr;
 }
 
-Error checkSteps(const Graph &graph, const ExecutorOptions &options, bool dryRun) {
+Error checkSteps(const Session &session, const ExecutorOptions &options, bool dryRun) {
+  const Graph &graph = session.record().graph;
   std::set<StringRef> checked;
   for (NodeId step : graph.allSteps()) {
     StringRef env = valueOrDefault(*graph[step].item, "env");
-    if (!dryRun && checked.insert(env).second)
-      if (Error error = checkExecutor(graph, step, env, options))
-        return error;
-    if (const Executor *executor = executorFor(env, options); executor && executor != &userExecutor)
-      if (Error error = checkCommand(graph, step))
-        return error;
+    Error error =
+        !dryRun && checked.insert(env).second ? checkExecutor(env, options) : Error::success();
+    if (!error)
+      error = checkCommand(session, step, options, dryRun);
+    if (error)
+      return failure(graph.describe(step) + " " + llvm::toString(std::move(error)));
   }
   return Error::success();
 }
 
-Expected<Launch> launchScript(const StepInput &input, std::vector<std::string> program,
-                              StringRef text) {
-  Expected<std::string> file = input.writeFile("step", (text + "\n").str());
-  if (!file)
-    return file.takeError();
-  program.push_back(std::move(*file));
-  return Launch{std::move(program)};
+std::string clientPath(StringRef name) {
+  std::string self = llvm::sys::fs::getMainExecutable("dialc", nullptr);
+  StringRef prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self));
+  return (prefix.rtrim('/') + "/libexec/dialc/" + name).str();
+}
+
+Launch launchClient(StringRef name, const BoundCommand &command, StringRef database) {
+  return {.arguments = {clientPath(name)}, .input = jsonObject([&](JsonWriter &json) {
+                                             json.key("text").string(command.text);
+                                             json.key("values").object([&] {
+                                               for (const BoundValue &value : command.values)
+                                                 json.key(value.name).raw(value.json);
+                                             });
+                                             json.key("database").string(database);
+                                           })};
 }
 
 } // namespace dialc

@@ -1,13 +1,15 @@
 // How the steps of each `env` are run.
 #pragma once
 
-#include "Executors/Process.h"
+#include "Executors/Environment.h"
 #include "Session/Task.h"
 
 namespace dialc {
 
+class Session;
+
 struct ExecutorOptions {
-  /// A SQLite file, or a postgresql:// URL.
+  /// A SQLite file; or a postgresql:// URL or a connection string, such as `host=… dbname=…`.
   std::string database;
   /// The user's own: a shell command for each env. They come before the built-in ones.
   std::map<std::string, std::string> commands;
@@ -15,43 +17,55 @@ struct ExecutorOptions {
   std::vector<std::string> allowedVariables;
 };
 
+/// What to start for a step.
+struct Launch {
+  std::vector<std::string> arguments;
+  /// If it is set, it goes in a private file, whose path is one more argument.
+  std::optional<std::string> script;
+  StringRef scriptName = "step";
+  /// Its standard input.
+  std::optional<std::string> input;
+  /// Beside those that every step has.
+  Environment variables;
+};
+
 struct StepInput {
   const Graph &graph;
   const StepTask &task;
-  /// The bound command's.
-  const std::string &text;
   const ExecutorOptions &options;
   const Context &context;
-  /// Gives the path of a private file with this content, which lasts as long as the step.
-  function_ref<Expected<std::string>(StringRef name, StringRef content)> writeFile;
 };
-
-/// A step that only changes directory leaves the new one in its file of this name.
-constexpr StringRef directoryFileName = "directory";
 
 struct Executor {
   StringRef env;
   /// An error is why the step fails, unrun.
   Expected<Launch> (*prepare)(const StepInput &);
-  /// The program that it needs on the PATH, if any; an error if the options leave it unusable.
-  Expected<StringRef> (*needs)(const ExecutorOptions &);
-  /// For a message: how its steps get the value of a context key.
-  std::string (*howToUse)(StringRef key);
-  bool seesVariables = true;
+  /// The program that it starts; an error if the options leave it unusable.
+  Expected<std::string> (*needs)(const ExecutorOptions &);
+  /// If it is set: why the options do not let this step run.
+  Error (*check)(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &) = nullptr;
 };
 
 #define EXECUTOR(name) extern const Executor name##Executor;
 #include "Executors/Executors.def"
 
+/// Runs the command that `ExecutorOptions::commands` has for a step's env.
+extern const Executor userExecutor;
+
 bool isBuiltIn(StringRef env);
+/// The user's own command for the env, under that name or its main one; or null.
+const std::string *commandFor(StringRef env, const ExecutorOptions &options);
 /// Null if there is none.
 const Executor *executorFor(StringRef env, const ExecutorOptions &options);
 
 /// Finds what can be known to be wrong before anything runs.
-Error checkSteps(const Graph &graph, const ExecutorOptions &options, bool dryRun);
+Error checkSteps(const Session &session, const ExecutorOptions &options, bool dryRun);
 
-/// The launch of `program`, with a file that holds `text` as its last argument.
-Expected<Launch> launchScript(const StepInput &input, std::vector<std::string> program,
-                              StringRef text);
+/// The path of one of the programs in tools/clients, such as "dialc-http".
+std::string clientPath(StringRef name);
+Launch launchClient(StringRef name, const BoundCommand &command, StringRef database = {});
+
+/// The password in a PostgreSQL URL or connection string, as it is written; or empty.
+StringRef passwordIn(StringRef database);
 
 } // namespace dialc

@@ -1,46 +1,32 @@
-#include "Basic/Text.h"
+#include "Commands/Http.h"
 #include "Executors/Executors.h"
-#include "Executors/HttpRequest.h"
 
 namespace dialc {
 namespace {
 
-std::string configLine(const HttpRequest::Option &option) {
-  if (!option.value)
-    return option.name.str() + "\n";
-  std::string value = replaceAll(replaceAll(*option.value, "\\", "\\\\"), "\"", "\\\"");
-  return option.name.str() + " = \"" + replaceAll(replaceAll(value, "\n", "\\n"), "\r", "\\r") +
-         "\"\n";
+constexpr StringRef client = "dialc-http";
+
+/// The client reads the variables itself, so that their values are in no file.
+Error check(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &options) {
+  for (const std::string &name : findHeaderVariables(text, slots)) {
+    if (!llvm::is_contained(options.allowedVariables, name))
+      return failure("has $" + name + " in a header; pass --env " + name + " to let it be sent");
+    if (StringRef(std::getenv(name.c_str())).empty())
+      return failure("has $" + name + " in a header, and that variable is empty or not set");
+  }
+  return Error::success();
 }
 
 Expected<Launch> prepare(const StepInput &input) {
-  Expected<HttpRequest> request = parseHttpStep(input.text);
-  if (!request)
-    return request.takeError();
-  // In a file, where other users cannot see a token as they could in a list of processes.
-  std::string config = configLine({"url", request->url});
-  for (const HttpRequest::Option &option : request->options)
-    config += configLine(option);
-  if (request->body) {
-    Expected<std::string> file = input.writeFile("body", *request->body);
-    if (!file)
-      return file.takeError();
-    config += configLine({"data-binary", "@" + *file});
-  }
-  // -q must come first, to keep curl from reading ~/.curlrc.
-  return launchScript(input,
-                      {"curl", "-q", "--silent", "--show-error", "--globoff", "--fail-with-body",
-                       "--proto", "=http,https", "--proto-redir", "=http,https", "--max-redirs",
-                       "10", "--config"},
-                      config);
+  if (Error error = check(input.task.text, input.task.slots, input.options))
+    return error;
+  return launchClient(client, input.task.command);
 }
 
-Expected<StringRef> needs(const ExecutorOptions &) { return "curl"; }
-
-std::string howToUse(StringRef) { return "make the request from a shell or Python step"; }
+Expected<std::string> needs(const ExecutorOptions &) { return clientPath(client); }
 
 } // namespace
 
-const Executor httpExecutor = {"http", prepare, needs, howToUse, false};
+const Executor httpExecutor = {"http", prepare, needs, check};
 
 } // namespace dialc

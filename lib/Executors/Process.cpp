@@ -2,164 +2,159 @@
 
 #include "Basic/Text.h"
 
-#include "llvm/ADT/ScopeExit.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Format.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 #include <fcntl.h>
-#include <spawn.h>
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace dialc {
+namespace {
+
+/// A step that has written less than this during a pause is not held, so one that hangs times out.
+constexpr size_t pauseAllowance = 64 << 10;
+
+constexpr double pollSeconds = 0.02;
+constexpr int pollsBeforeKill = 50;
+
+/// Gives the pipe a reader that outlives dialc. With none, the next write would kill the writer.
+void discardOutput(int pipe) {
+  fcntl(pipe, F_SETFL, 0);
+  Expected<pid_t> shell = spawn({.arguments = {"/bin/sh", "-c", "exec 3<&0; command -p cat <&3 &"},
+                                 .directory = "/",
+                                 .streams = {pipe, -1, -1}});
+  if (shell)
+    waitFor(*shell);
+  else
+    llvm::consumeError(shell.takeError());
+}
+
+} // namespace
 
 void Process::Stream::onRead(StringRef bytes) {
   if (bytes.empty())
     return pipe.reset();
-  // A child that outlives its step is still read, or its next write would kill it.
-  if (owner->result)
-    return;
   kept.append(bytes);
   owner->onOutput(this != owner->streams.data(), bytes);
+  if (owner->bytesInPause && (*owner->bytesInPause += bytes.size()) > pauseAllowance)
+    owner->hold(true);
 }
 
 /// Takes what is in the pipe now, and does not wait for a child that may hold it open.
-void Process::Stream::drain() {
+void Process::Stream::close() {
   int descriptor = -1;
-  int available = 0;
-  if (pipe && uv_fileno(reinterpret_cast<uv_handle_t *>(pipe.get()), &descriptor) == 0 &&
-      ioctl(descriptor, FIONREAD, &available) == 0 && available > 0) {
+  if (!pipe || uv_fileno(reinterpret_cast<uv_handle_t *>(pipe.get()), &descriptor) != 0)
+    return;
+  pollfd state{descriptor, 0, 0};
+  bool hasWriter = ::poll(&state, 1, 0) <= 0;
+  if (int available = 0; ioctl(descriptor, FIONREAD, &available) == 0 && available > 0) {
     std::string bytes(available, '\0');
     bytes.resize(std::max<ssize_t>(::read(descriptor, bytes.data(), bytes.size()), 0));
     onRead(bytes);
   }
+  if (hasWriter)
+    discardOutput(descriptor);
+  pipe.reset();
 }
 
-/// Not uv_spawn, whose fork costs a third of a short step's time.
-int Process::spawn(const Launch &launch, char **environment, const std::string &directory,
-                   std::array<int, 2> outputs) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO,
-                                   launch.input.empty() ? "/dev/null" : launch.input.c_str(),
-                                   O_RDONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, outputs[0], STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, outputs[1], STDERR_FILENO);
-  if (!directory.empty())
-    posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
-
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  // dialc ignores these two, and a child would inherit that.
-  sigset_t ignored;
-  sigemptyset(&ignored);
-  sigaddset(&ignored, SIGPIPE);
-  sigaddset(&ignored, SIGXFSZ);
-  posix_spawnattr_setsigdefault(&attributes, &ignored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
-
-  std::vector<char *> arguments;
-  for (const std::string &argument : launch.arguments)
-    arguments.push_back(const_cast<char *>(argument.c_str()));
-  arguments.push_back(nullptr);
-  int error =
-      posix_spawnp(&pid, arguments.front(), &actions, &attributes, arguments.data(), environment);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  return error;
-}
-
-Error Process::start(const Launch &launch, char **environment, const std::string &directory,
-                     double timeout) {
-  auto cannotStart = [&](int error) {
-    return failure("cannot start " + launch.arguments.front() +
-                   (directory.empty() ? "" : " in '" + directory + "'") + ": " +
-                   std::generic_category().message(error));
-  };
-  std::array<int, 2> outputs = {-1, -1};
-  auto closer = llvm::make_scope_exit([&] { llvm::for_each(outputs, ::close); });
-  for (auto [stream, output] : llvm::zip(streams, outputs)) {
-    std::array<uv_file, 2> ends{};
-    if (int error = uv_pipe(ends.data(), UV_NONBLOCK_PIPE, 0))
-      return cannotStart(-error);
-    output = ends[1];
-    stream.pipe = makeHandle<uv_pipe_t>(&stream);
-    uv_pipe_init(loop.get(), stream.pipe.get(), 0);
-    uv_pipe_open(stream.pipe.get(), ends[0]);
-    startReading<Stream>(stream.pipe.get());
-  }
-
+Error Process::start(Spawn request) {
+  std::array<Pipe, 2> pipes;
+  for (Pipe &pipe : pipes)
+    if (Error error = makePipe().moveInto(pipe))
+      return error;
+  request.streams = {request.streams[0], pipes[0].writer.get(), pipes[1].writer.get()};
+  request.adoptsOrphans = true;
   childSignal = watchSignal(loop, SIGCHLD, this, [](uv_signal_t *signal, int) {
     static_cast<Process *>(signal->data)->checkForExit();
   });
-  if (int error = spawn(launch, environment, directory, outputs))
-    return cannotStart(error);
-  timer.start(timeout, [this, timeout] {
+  if (Error error = spawn(request).moveInto(pid))
+    return error;
+  for (auto [stream, pipe] : llvm::zip(streams, pipes)) {
+    stream.pipe = makeHandle<uv_pipe_t>(&stream);
+    uv_pipe_init(loop.get(), stream.pipe.get(), 0);
+    uv_pipe_open(stream.pipe.get(), pipe.reader.release());
+    startReading<Stream>(stream.pipe.get());
+  }
+  startClock();
+  return Error::success();
+}
+
+void Process::startClock() {
+  timer.start(std::max(timeout - timeUsed, 0.0), [this] {
     checkForExit();
-    timedOut = stopReason.empty();
+    timedOut = !result;
     stop(printed([&](raw_ostream &out) {
       out << "timed out after " << llvm::format("%g", timeout) << " s";
     }));
   });
-  return Error::success();
+  clockStart = uv_now(loop.get());
 }
 
 void Process::pauseOutput(bool pause) {
-  if (std::exchange(paused, pause) == pause)
+  bytesInPause = pause ? std::optional(bytesInPause.value_or(0)) : std::nullopt;
+  if (!pause)
+    hold(false);
+}
+
+void Process::hold(bool wanted) {
+  if (std::exchange(isHeld, wanted) == wanted)
     return;
   for (Stream &stream : streams) {
-    if (stream.pipe && pause)
+    if (stream.pipe && isHeld)
       uv_read_stop(reinterpret_cast<uv_stream_t *>(stream.pipe.get()));
     else if (stream.pipe)
       startReading<Stream>(stream.pipe.get());
   }
+  if (stopping || status)
+    return;
+  if (!isHeld)
+    return startClock();
+  timer.stop();
+  timeUsed += static_cast<double>(uv_now(loop.get()) - clockStart) / 1000;
 }
 
 void Process::stop(StringRef reason) {
   checkForExit();
-  if (result || !stopReason.empty())
+  if (result || stopping)
     return;
   stopReason = reason;
-  uv_kill(-group(), SIGTERM);
-  timer.start(1, [this] { uv_kill(-group(), SIGKILL); });
+  stopping.emplace(pid).signal(SIGTERM);
+  watchStopping(0);
+}
+
+void Process::watchStopping(int polls) {
+  // What SIGKILL has not ended within another second is beyond dialc's reach.
+  if (status && (polls >= 2 * pollsBeforeKill || stopping->members().empty()))
+    return finish();
+  if (polls >= pollsBeforeKill)
+    stopping->signal(SIGKILL);
+  timer.start(pollSeconds, [this, polls] { watchStopping(polls + 1); });
 }
 
 void Process::checkForExit() {
-  int status = 0;
-  if (result || waitpid(pid, &status, WNOHANG) != pid)
+  int code = 0;
+  if (status || waitpid(pid, &code, WNOHANG) != pid)
     return;
-  int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-  timer.stop();
+  status = code;
   childSignal.reset();
-  pauseOutput(false);
-  if (!stopReason.empty())
-    uv_kill(-group(), SIGKILL);
-  for (Stream &stream : streams)
-    stream.drain();
-  result = {signal != 0 ? 128 + signal : WEXITSTATUS(status), std::move(streams[0].kept),
-            std::move(streams[1].kept), stopReason};
-  result->timedOut = timedOut;
-  if (signal != 0 && stopReason.empty())
-    result->problem = "ended by signal " + std::to_string(signal);
+  if (!stopping)
+    finish();
 }
 
-bool groupLives(int group) {
-  if (group <= 1 || (uv_kill(-group, 0) == UV_ESRCH))
-    return false;
-  // A zombie still counts for kill, and in a container nothing may ever reap it.
-  std::error_code error;
-  for (llvm::sys::fs::directory_iterator entry("/proc", error), end; !error && entry != end;
-       entry.increment(error)) {
-    auto status = llvm::MemoryBuffer::getFileAsStream(entry->path() + "/stat");
-    SmallVector<StringRef> fields;
-    if (status)
-      (*status)->getBuffer().rsplit(") ").second.split(fields, ' ', 3);
-    if (fields.size() > 2 && fields[0] != "Z" && fields[2] == std::to_string(group))
-      return true;
-  }
-  return static_cast<bool>(error);
+void Process::finish() {
+  timer.stop();
+  for (Stream &stream : streams)
+    stream.close();
+  int signal = WIFSIGNALED(*status) ? WTERMSIG(*status) : 0;
+  result = {.exit = signal != 0 ? 128 + signal : WEXITSTATUS(*status),
+            .out = std::move(streams[0].kept),
+            .err = std::move(streams[1].kept),
+            .problem = stopReason,
+            .timedOut = timedOut};
+  if (signal != 0 && !stopping)
+    result->problem = "ended by signal " + std::to_string(signal);
 }
 
 } // namespace dialc

@@ -1,40 +1,29 @@
-// A step's child process, in a session and a process group of its own.
+// A running step: its processes, its output and its time limit.
 #pragma once
 
-#include "Basic/Failure.h"
 #include "Executors/EventLoop.h"
+#include "Executors/ProcessTree.h"
+#include "Executors/Spawn.h"
 #include "Session/StepResult.h"
 
-#include <vector>
-
 namespace dialc {
-
-struct Launch {
-  std::vector<std::string> arguments;
-  /// The file for its standard input; with none, it reads nothing.
-  std::string input;
-};
 
 class Process {
 public:
   using OnOutput = std::function<void(bool isError, StringRef bytes)>;
 
-  Process(EventLoop &loop, OnOutput onOutput)
-      : loop(loop), onOutput(std::move(onOutput)), timer(loop) {}
+  Process(EventLoop &loop, OnOutput onOutput, double timeout)
+      : loop(loop), onOutput(std::move(onOutput)), timer(loop), timeout(timeout) {}
 
-  /// `environment` ends in null. An empty `directory` is dialc's own.
-  Error start(const Launch &launch, char **environment, const std::string &directory,
-              double timeout);
-  /// Asks the whole group to end, and a second later makes it.
+  /// The request's standard output and error are set here.
+  Error start(Spawn request);
+  /// Asks all of its processes to end, and a second later makes them.
   void stop(StringRef reason);
-
-  /// While it is paused its output is not read, so it blocks once its pipes are full.
+  /// While dialc's own reader is behind, a process that writes much is held up, and so is its
+  /// clock.
   void pauseOutput(bool pause);
-  /// Whether a child that it left behind may still write.
-  bool hasOpenPipe() const { return streams[0].pipe || streams[1].pipe; }
 
-  int group() const { return pid; }
-  /// Set once its command has ended, even if a child of that lives on.
+  /// Set once its command has ended, even if a child of that lives on; after `stop`, once all have.
   std::optional<StepResult> result;
 
   struct Stream {
@@ -43,27 +32,35 @@ public:
     CappedText kept;
 
     void onRead(StringRef bytes);
-    void drain();
+    void close();
   };
 
 private:
-  /// Returns an errno value, or 0.
-  int spawn(const Launch &launch, char **environment, const std::string &directory,
-            std::array<int, 2> outputs);
+  void startClock();
+  void hold(bool wanted);
   void checkForExit();
+  void watchStopping(int polls);
+  void finish();
 
   EventLoop &loop;
   OnOutput onOutput;
   Timer timer;
+  /// In seconds.
+  double timeout, timeUsed = 0;
+  /// When the clock last started, in the loop's milliseconds.
+  uint64_t clockStart = 0;
   Handle<uv_signal_t> childSignal;
   pid_t pid = 0;
+  /// As waitpid gives it.
+  std::optional<int> status;
   std::array<Stream, 2> streams{{{this}, {this}}};
+  /// Set by `stop`.
+  std::optional<ProcessTree> stopping;
   std::string stopReason;
   bool timedOut = false;
-  bool paused = false;
+  /// How much it has written since the pause began; not set if there is no pause.
+  std::optional<size_t> bytesInPause;
+  bool isHeld = false;
 };
-
-/// Whether the process group has a member that is not a zombie.
-bool groupLives(int group);
 
 } // namespace dialc

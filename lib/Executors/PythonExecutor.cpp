@@ -1,24 +1,25 @@
 #include "Executors/Executors.h"
-#include "IR/ContextKeys.h"
 
 namespace dialc {
 namespace {
 
+/// Runs a file as the main module. `python3 FILE` would import from the file's own folder, and this
+/// imports from the working folder. multiprocessing finds the file again through `__file__`.
+constexpr const char *starter =
+    "import sys; del sys.argv[0]; __file__ = sys.argv[0]; del sys; "
+    "exec(compile(__import__('io').FileIO(__file__).readall(), __file__, 'exec'))";
+
 Expected<Launch> prepare(const StepInput &input) {
-  Expected<std::string> file = input.writeFile("step", input.text + "\n");
-  if (!file)
-    return file.takeError();
-  // Unbuffered, so that its output shows as it comes; and from standard input, so that it imports
-  // from the working folder and not from dialc's temporary one.
-  return Launch{{"python3", "-u", "-"}, *file};
+  // Unbuffered, so that its output shows as it comes.
+  return Launch{.arguments = {"python3", "-u", "-c", starter},
+                .script = input.task.command.text + "\n",
+                .scriptName = "step.py"};
 }
 
-Expected<StringRef> needs(const ExecutorOptions &) { return "python3"; }
-
-std::string howToUse(StringRef key) { return "use os.environ[\"" + variableFor(key) + "\"]"; }
+Expected<std::string> needs(const ExecutorOptions &) { return "python3"; }
 
 } // namespace
 
-const Executor pythonExecutor = {"python", prepare, needs, howToUse};
+const Executor pythonExecutor = {"python", prepare, needs};
 
 } // namespace dialc

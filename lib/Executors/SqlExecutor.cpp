@@ -1,41 +1,60 @@
+#include "Basic/Text.h"
 #include "Executors/Executors.h"
-#include "Executors/Sqlite.h"
-#include "IR/ContextKeys.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 #include <filesystem>
 
 namespace dialc {
 namespace {
 
+/// A URL, or a connection string. A file whose name starts like one needs `./` before it.
 bool isPostgres(StringRef database) {
-  return database.startswith("postgresql://") || database.startswith("postgres://");
+  StringRef rest = database.ltrim();
+  StringRef keyword = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
+  return database.startswith("postgresql://") || database.startswith("postgres://") ||
+         (!keyword.empty() && rest.drop_front(keyword.size()).ltrim().startswith("="));
+}
+
+StringRef clientFor(StringRef database) {
+  return isPostgres(database) ? "dialc-postgres" : "dialc-sqlite";
 }
 
 Expected<Launch> prepare(const StepInput &input) {
   const std::string &database = input.options.database;
-  // psql takes `-c` as one of its own commands, such as `\!`, only if the first character is `\`.
-  if (isPostgres(database))
-    return Launch{{"psql", "-X", "-w", "-A", "-F", "\t", "-P", "footer=off", "-d", database, "-c",
-                   "\n" + input.text}};
-  std::error_code error;
-  std::string path =
-      database == ":memory:" ? database : std::filesystem::absolute(database, error).string();
-  return launchScript(input, {"/proc/self/exe", sqliteCommand.str(), path}, input.text);
+  // The step may run in another directory.
+  std::error_code ignored;
+  bool isFile = !isPostgres(database) && database != ":memory:";
+  return launchClient(clientFor(database), input.task.command,
+                      isFile ? std::filesystem::absolute(database, ignored).string() : database);
 }
 
-Expected<StringRef> needs(const ExecutorOptions &options) {
+Expected<std::string> needs(const ExecutorOptions &options) {
   StringRef database = options.database;
   if (database.empty() || (database.contains("://") && !isPostgres(database)))
     return failure("is SQL, and needs --db FILE for SQLite or --db postgresql://…");
-  return isPostgres(database) ? "psql" : "";
-}
-
-std::string howToUse(StringRef key) {
-  return "on SQLite, use the parameter :" + StringRef(variableFor(key)).split('_').second.lower();
+  return clientPath(clientFor(database));
 }
 
 } // namespace
 
-const Executor sqlExecutor = {"sql", prepare, needs, howToUse, false};
+const Executor sqlExecutor = {"sql", prepare, needs};
+
+StringRef passwordIn(StringRef database) {
+  if (!isPostgres(database))
+    return {};
+  bool isUrl = database.split('=').first.contains("://");
+  StringRef authority = database.split("://").second.split('/').first;
+  if (StringRef login = authority.rsplit('@').first;
+      isUrl && login != authority && login.contains(':'))
+    return login.split(':').second;
+  StringRef value = database.split("password").second.ltrim();
+  if (!value.consume_front("="))
+    return {};
+  value = value.ltrim();
+  if (value.consume_front("'"))
+    return value.split('\'').first;
+  return isUrl ? value.split('&').first : value.take_until(isBlank);
+}
 
 } // namespace dialc

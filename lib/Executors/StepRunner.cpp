@@ -5,118 +5,116 @@
 
 #include "llvm/Support/MemoryBuffer.h"
 
-#include <filesystem>
-#include <fstream>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <fcntl.h>
 
 namespace dialc {
+namespace {
 
-void StepRunner::removeScratch() {
-  std::error_code ignored;
-  if (std::exchange(fileCount, 0) > 0)
-    std::filesystem::remove_all(scratch, ignored);
+/// Two pipes, the input and the gate; and two more for the store's journal.
+constexpr size_t descriptorsToStart = 9;
+
+} // namespace
+
+Error checkDescriptors() {
+  // Seven for libuv, one for the scratch folder, and four for a step's pipes.
+  constexpr size_t fewest = 12;
+  if (hasFreeDescriptors(fewest))
+    return Error::success();
+  return failure("too few files may be open for a run; raise the limit with 'ulimit -n'");
 }
 
-Expected<std::string> StepRunner::writeFile(StringRef name, StringRef content) {
-  if (fileCount == 0 && ::mkdir(scratch.c_str(), 0700) != 0)
-    return failure("cannot make a temporary folder: " + std::generic_category().message(errno));
-  std::string path = (scratch + "/" + Twine(++fileCount) + "-" + name).str();
-  std::ofstream file(path, std::ios::binary);
-  file << std::string_view(content);
-  file.close();
-  if (!file)
-    return failure("cannot write '" + path + "': " + std::generic_category().message(errno));
-  return path;
+bool StepRunner::hasDescriptorsForStep() const {
+  return running.empty() || hasFreeDescriptors(descriptorsToStart);
+}
+
+void StepRunner::removeScratch() {
+  contextVersion.reset();
+  contextFile.reset();
+  scratch.remove();
 }
 
 Error StepRunner::updateEnvironment() {
   if (contextVersion == context.version())
     return Error::success();
-  Expected<std::string> file = writeFile("context.json", context.asJson() + "\n");
-  if (!file)
-    return file.takeError();
-  contextFile.reset(new std::string(*file), [](const std::string *path) {
-    ::unlink(path->c_str());
-    delete path;
-  });
+  if (Error error = scratch.write("context.json", context.asJson() + "\n").moveInto(contextFile))
+    return error;
   contextVersion = context.version();
   variables = context.variables();
-  environment = {"DIALC_CONTEXT=" + *file};
+  environment = Environment::unattended();
+  environment.set("DIALC_CONTEXT", *contextFile);
   for (const auto &[name, value] : variables)
-    if (value)
-      environment.push_back(name + "=" + *value);
-  for (char **inherited = environ; *inherited; ++inherited)
-    if (StringRef name = StringRef(*inherited).split('=').first;
-        name != "DIALC_CONTEXT" && !variables.contains(name.str()))
-      environment.emplace_back(*inherited);
+    value ? environment.set(name, *value) : environment.unset(name);
   return Error::success();
 }
 
-Error StepRunner::checkVariables(StringRef text, const Executor &executor) const {
+Error StepRunner::checkVariables(StringRef text) const {
   std::string problem;
   forEachVariable(text, [&](StringRef name) {
     StringRef before = text.take_front(name.data() - text.data());
-    if (!problem.empty() || !(before.endswith("$") || before.endswith("${")))
-      return;
     auto variable = variables.find(name.str());
-    if (!executor.seesVariables)
-      problem = "nothing would expand $" + name.str() + " here; " +
-                executor.howToUse(name.drop_front(StringRef("DIAL_").size()));
-    else if (variable != variables.end() && !variable->second)
+    if ((before.endswith("$") || before.endswith("${")) && variable != variables.end() &&
+        !variable->second)
       problem = "the value of $" + name.str() +
                 " does not fit in a variable; read it from the file $DIALC_CONTEXT";
   });
   return problem.empty() ? Error::success() : failure(problem);
 }
 
-Expected<int> StepRunner::start(const StepTask &task, Process::OnOutput onOutput) {
-  NodeId step = task.node;
-  const std::string &directory = task.directory;
+Error StepRunner::start(const StepTask &task, Process::OnOutput onOutput, Gate gate) {
   if (Error error = updateEnvironment())
     return error;
-  Running added{std::make_unique<Process>(loop, std::move(onOutput)), {}, contextFile};
-  auto writeOwnFile = [&](StringRef name, StringRef content) {
-    Expected<std::string> path = writeFile(name, content);
-    if (path)
-      added.files[name] = *path;
-    return path;
-  };
-  const Item &item = *graph[step].item;
-  StepInput input{graph, task, task.command.text, options, context, writeOwnFile};
-  const Executor &executor = *executorFor(valueOrDefault(item, "env"), options);
-  if (Error error = checkVariables(input.text, executor))
+  if (Error error = checkVariables(task.text))
     return error;
-  Expected<Launch> launch = executor.prepare(input);
-  if (!launch)
-    return launch.takeError();
-
-  std::string workingFolder = "PWD=" + directory;
-  std::vector<std::string> bound;
-  for (const BoundValue &value : task.command.values)
-    bound.push_back(value.name + "=" + textOfJson(value.json));
-  std::vector<char *> pointers;
-  for (std::string &variable : bound)
-    pointers.push_back(variable.data());
-  for (std::string &variable : environment)
-    if (directory.empty() || !StringRef(variable).startswith("PWD="))
-      pointers.push_back(variable.data());
-  pointers.push_back(directory.empty() ? nullptr : workingFolder.data());
-  pointers.push_back(nullptr);
-  if (Error error = added.process->start(*launch, pointers.data(), directory, timeout))
-    return error;
-  return running.emplace(step, std::move(added)).first->second.process->group();
+  const Executor &executor = *executorFor(valueOrDefault(*graph[task.node].item, "env"), options);
+  Expected<Launch> prepared = executor.prepare({graph, task, options, context});
+  if (!prepared)
+    return prepared.takeError();
+  Running added{std::make_unique<Process>(loop, std::move(onOutput), timeout)};
+  if (task.command.handsOnDirectory) {
+    if (Error error = scratch.write("directory", "").moveInto(added.directoryFile))
+      return error;
+    prepared->variables.set(directoryFileVariable, *added.directoryFile);
+  }
+  if (!task.directory.empty())
+    prepared->variables.set("PWD", task.directory);
+  return launch(task.node, std::move(*prepared), {.directory = task.directory, .gate = gate},
+                std::move(added));
 }
 
-Expected<int> StepRunner::startCommand(NodeId node, const std::string &command, StringRef input,
-                                       Process::OnOutput onOutput) {
-  Running added{std::make_unique<Process>(loop, std::move(onOutput))};
-  std::string &file = added.files["input"];
-  if (Error error = writeFile("input", input).moveInto(file))
+Error StepRunner::startCommand(NodeId node, StringRef command, StringRef input,
+                               Process::OnOutput onOutput, Gate gate) {
+  if (Error error = updateEnvironment())
     return error;
-  if (Error error = added.process->start({{"bash", "-c", command}, file}, environ, "", timeout))
+  return launch(node, {.arguments = {"bash", "-c", command.str()}, .input = input.str()},
+                {.gate = gate}, {std::make_unique<Process>(loop, std::move(onOutput), timeout)});
+}
+
+Error StepRunner::launch(NodeId node, Launch launch, Spawn request, Running added) {
+  added.files.push_back(contextFile);
+  request.arguments = std::move(launch.arguments);
+  if (launch.script) {
+    if (Error error =
+            scratch.write(launch.scriptName, *launch.script).moveInto(added.files.emplace_back()))
+      return error;
+    request.arguments.push_back(*added.files.back());
+  }
+  Descriptor input;
+  if (launch.input) {
+    // The file may hold a password, so it has a name only until it is open.
+    Expected<ScratchFile> file = scratch.write("input", *launch.input);
+    if (!file)
+      return file.takeError();
+    input = Descriptor(::open((*file)->c_str(), O_RDONLY | O_CLOEXEC));
+    if (input.get() < 0)
+      return failure("cannot open the step's input: " + std::generic_category().message(errno));
+  }
+  std::vector<char *> pointers = environment.pointers(launch.variables);
+  request.environment = pointers.data();
+  request.streams[0] = input.get();
+  if (Error error = added.process->start(std::move(request)))
     return error;
-  return running.emplace(node, std::move(added)).first->second.process->group();
+  running.emplace(node, std::move(added));
+  return Error::success();
 }
 
 std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
@@ -125,15 +123,13 @@ std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
     if (!each.process->result)
       continue;
     StepResult &result = finished.emplace_back(step, std::move(*each.process->result)).second;
-    if (auto file = each.files.find(directoryFileName);
-        file != each.files.end() && result.succeeded())
-      if (auto text = llvm::MemoryBuffer::getFile(file->second))
-        result.directory = (*text)->getBuffer();
-    for (const auto &[name, path] : each.files)
-      ::unlink(path.c_str());
-    lingering.push_back(std::move(each.process));
+    if (!each.directoryFile || !result.succeeded())
+      continue;
+    if (auto text = llvm::MemoryBuffer::getFile(*each.directoryFile))
+      result.directory = (*text)->getBuffer();
+    else
+      result.problem = "cannot tell which directory it ended in: " + text.getError().message();
   }
-  std::erase_if(lingering, [](const auto &process) { return !process->hasOpenPipe(); });
   for (const auto &[step, result] : finished)
     running.erase(step);
   return finished;

@@ -1,9 +1,14 @@
 // Starts steps with their files and their environment, and collects them when they end.
 #pragma once
 
-#include "Executors/Executors.h"
+#include "Executors/Process.h"
+#include "Executors/PythonSyntax.h"
 
 namespace dialc {
+
+/// Whether there are descriptors enough for an event loop, a state file and one step. libuv aborts
+/// or hangs without its own.
+Error checkDescriptors();
 
 class StepRunner {
 public:
@@ -12,15 +17,18 @@ public:
              const Context &context, double timeout, std::string scratch)
       : loop(loop), graph(graph), options(options), context(context), timeout(timeout),
         scratch(std::move(scratch)) {}
-  StepRunner(const StepRunner &) = delete;
-  StepRunner &operator=(const StepRunner &) = delete;
-  ~StepRunner() { removeScratch(); }
 
-  /// Returns its process group. An error is why the step fails, unrun.
-  Expected<int> start(const StepTask &task, Process::OnOutput onOutput);
-  /// Likewise, for a shell command of the user's that reads `input`.
-  Expected<int> startCommand(NodeId node, const std::string &command, StringRef input,
-                             Process::OnOutput onOutput);
+  /// If it is false, a step should wait until another has ended.
+  bool hasDescriptorsForStep() const;
+  std::optional<SyntaxFault> checkSyntax(const Session &session, const BlockTask &block) {
+    return findSyntaxFault(session, block.steps, options, scratch);
+  }
+
+  /// An error is why the step fails, unrun. The gate is given its process group.
+  Error start(const StepTask &task, Process::OnOutput onOutput, Gate gate = {});
+  /// Likewise for a shell command of the user's own, which reads `input`.
+  Error startCommand(NodeId node, StringRef command, StringRef input, Process::OnOutput onOutput,
+                     Gate gate = {});
   /// Removes the steps that have ended, and gives their results.
   std::vector<std::pair<NodeId, StepResult>> takeFinished();
   void stopAll(StringRef reason);
@@ -32,31 +40,29 @@ public:
 private:
   struct Running {
     std::unique_ptr<Process> process;
-    /// By name.
-    std::map<StringRef, std::string> files;
-    /// Shared by the steps that started while the context was the same.
-    std::shared_ptr<const std::string> contextFile;
+    /// They last as long as the step.
+    std::vector<ScratchFile> files;
+    /// Where a step that ends in `cd` leaves its directory; or null.
+    ScratchFile directoryFile;
   };
 
-  Expected<std::string> writeFile(StringRef name, StringRef content);
   Error updateEnvironment();
-  Error checkVariables(StringRef text, const Executor &executor) const;
+  Error checkVariables(StringRef text) const;
+  Error launch(NodeId node, Launch launch, Spawn request, Running added);
 
   EventLoop &loop;
   const Graph &graph;
   const ExecutorOptions &options;
   const Context &context;
   double timeout;
+  ScratchFolder scratch;
   std::map<NodeId, Running> running;
-  /// Those that have ended, and whose pipes are still open.
-  std::vector<std::unique_ptr<Process>> lingering;
 
-  std::string scratch;
-  size_t fileCount = 0;
+  /// These are made anew when the context changes.
   std::optional<size_t> contextVersion;
-  std::shared_ptr<const std::string> contextFile;
+  ScratchFile contextFile;
   std::map<std::string, std::optional<std::string>> variables;
-  std::vector<std::string> environment;
+  Environment environment;
 };
 
 } // namespace dialc

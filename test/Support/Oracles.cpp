@@ -4,7 +4,6 @@
 #include "Emit/Drawing.h"
 #include "Emit/Fmt.h"
 #include "Emit/Plan.h"
-#include "Executors/HttpRequest.h"
 #include "Files/Input.h"
 #include "Files/Paths.h"
 #include "Report/Fixes.h"
@@ -170,25 +169,6 @@ std::string judgeBlock(StringRef text) {
         wuce ? converted(*wuce, "test.wuce", Target::Dial) : std::nullopt;
     if (!back || stepsOf(*back) != stepsOf(text))
       return "the steps changed:\n" + wuce.value_or("") + back.value_or("");
-  }
-  return {};
-}
-
-std::string judgeHttpStep(StringRef text) {
-  if (!checkedInput({.text = text}).faults.empty())
-    return {};
-  std::optional<HttpRequest> request;
-  llvm::consumeError(parseHttpStep(text).moveInto(request));
-  if (!request)
-    return {};
-  if (!StringRef(request->url).startswith_insensitive("http"))
-    return "another protocol: " + request->url;
-  for (const HttpRequest::Option &option : request->options) {
-    StringRef value = option.value ? StringRef(*option.value) : "";
-    bool takesFile = option.name == "header" || option.name == "json" || option.name == "cookie" ||
-                     (option.name.startswith("data") && option.name != "data-raw");
-    if ((takesFile && value.startswith("@")) || (option.name == "header" && value.contains('\n')))
-      return "a dangerous option: " + option.name.str();
   }
   return {};
 }

@@ -20,7 +20,11 @@ std::optional<std::string> judgeFormatting(StringRef text, StringRef name = "tes
 std::string judgeJsonWuce(StringRef text);
 /// If it converts to either WUCE, it comes back with the same steps.
 std::string judgeBlock(StringRef text);
-/// If it is accepted, it is http or https, and has no option that would read a file.
+/// Each `{{v}}` is a slot. What `check` accepts can be bound, and no value is spliced.
+std::string judgeSqlStep(StringRef text);
+/// Likewise, and the lines stay where they are.
+std::string judgePythonStep(StringRef text);
+/// Likewise, and the request is http or https, with headers of one line.
 std::string judgeHttpStep(StringRef text);
 /// As the log of test/Run/Inputs/waiting.dial, it is refused, or the turn goes on from it.
 std::string judgeSessionLog(StringRef text);

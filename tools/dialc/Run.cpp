@@ -98,6 +98,7 @@ private:
     if (!actionCommand.empty())
       options.session.routeOf = [](StringRef) { return ActionRoute::Executor; };
     readEnvironment();
+    options.session.secrets.add("db", passwordIn(database));
     if (Error error = readValues(sets, false))
       return error;
     return readValues(secrets, true);
@@ -151,6 +152,8 @@ private:
   }
 
   Error runTurn(const Compilation &compilation, Console console) {
+    if (Error error = checkDescriptors())
+      return error;
     Runner runner(compilation, options, console);
     if (Error error = runner.prepare())
       return error;

@@ -139,7 +139,8 @@ void Runner::advance() {
       keepUp();
     drainLog();
     now = readClock();
-    std::optional<Task> task = session->next(now, steps->runningCount() < options.jobs);
+    std::optional<Task> task =
+        session->next(now, steps->runningCount() < options.jobs && steps->hasDescriptorsForStep());
     drainLog(true);
     if (task)
       std::visit([this](const auto &each) { start(each); }, *task);

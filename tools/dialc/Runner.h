@@ -76,6 +76,7 @@ private:
   void start(const ActionTask &task);
   /// Gives the session an answer, or notes that the node waits for one.
   Error answer(NodeId node, std::optional<Resolution> given);
+  bool recordProcess(NodeId node, pid_t group);
   void takeUpInterrupted(NodeId step);
   void finishEndedSteps();
   void finishStep(NodeId step, const StepResult &result);

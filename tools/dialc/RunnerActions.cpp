@@ -7,9 +7,7 @@ void Runner::start(const ActionTask &task) {
   NodeId node = task.node;
   if (task.interrupted)
     return takeUpInterrupted(node);
-  commit(true);
-  if (!stopReason.empty())
-    return;
+  drainLog();
   narrator->stepStarted(node);
   if (dryRun)
     return llvm::cantFail(session->pretend(node, outcomeOn(graph, node, Side::Positive)));
@@ -21,14 +19,13 @@ void Runner::start(const ActionTask &task) {
     json.key("arguments").raw(task.arguments);
     json.key("context").raw(session->context().asJson());
   });
-  Expected<int> group = steps->startCommand(
-      node, options.actionCommand, input + "\n",
-      [this, node](bool isError, StringRef bytes) { narrator->stepOutput(node, isError, bytes); });
-  if (!group)
-    return finishStep(node, {.problem = llvm::toString(group.takeError())});
-  if (journal)
-    journal->addProcess(node, *group);
-  commit(false);
+  auto show = [this, node](bool isError, StringRef bytes) {
+    narrator->stepOutput(node, isError, bytes);
+  };
+  auto record = [&](pid_t group) { return recordProcess(node, group); };
+  if (Error error = steps->startCommand(node, options.actionCommand, input + "\n", show,
+                                        journal ? Gate(record) : Gate()))
+    finishStep(node, {.problem = llvm::toString(std::move(error))});
 }
 
 } // namespace dialc

@@ -91,7 +91,7 @@ Error Runner::applyValues() {
 /// The model is told, since it could write a turn that this host can run.
 Error Runner::checkTurn() {
   std::string advice;
-  std::string problem = llvm::toString(checkSteps(graph, options.executors, dryRun));
+  std::string problem = llvm::toString(checkSteps(*session, options.executors, dryRun));
   if (problem.empty() && !dryRun) {
     problem = llvm::toString(session->checkValues());
     advice = "; give it with --set KEY=VALUE";

@@ -40,6 +40,8 @@ Error Runner::answer(NodeId node, std::optional<Resolution> given) {
 }
 
 void Runner::start(const BlockTask &task) {
+  if (auto fault = dryRun ? std::nullopt : steps->checkSyntax(*session, task))
+    return llvm::cantFail(session->refuse(fault->step, fault->message));
   auto then = [this, task](bool agreed) {
     if (!agreed) {
       reasons[task.node] = prompter ? "consent was not given"
@@ -73,10 +75,7 @@ void Runner::start(const StepTask &task) {
   NodeId step = task.node;
   if (task.interrupted)
     return takeUpInterrupted(step);
-  // The journal must know of a step before the step can have any effect.
-  commit(true);
-  if (!stopReason.empty())
-    return;
+  drainLog();
   if (prompter)
     prompter->noteStep();
   narrator->stepStarted(step);
@@ -87,14 +86,19 @@ void Runner::start(const StepTask &task) {
   }
 
   trace.flush();
-  Expected<int> group = steps->start(task, [this, step](bool isError, StringRef bytes) {
+  auto show = [this, step](bool isError, StringRef bytes) {
     narrator->stepOutput(step, isError, bytes);
-  });
-  if (!group)
-    return finishStep(step, {.problem = llvm::toString(group.takeError())});
-  if (journal)
-    journal->addProcess(step, *group);
-  commit(false);
+  };
+  auto record = [&](pid_t group) { return recordProcess(step, group); };
+  if (Error error = steps->start(task, show, journal ? Gate(record) : Gate()))
+    finishStep(step, {.problem = llvm::toString(std::move(error))});
+}
+
+/// The journal must know of a step and its process before the step can have any effect.
+bool Runner::recordProcess(NodeId node, pid_t group) {
+  journal->addProcess(node, group);
+  commit(true);
+  return stopReason.empty();
 }
 
 void Runner::finishEndedSteps() {

@@ -1,6 +1,5 @@
 #include "Basic/Speller.h"
 #include "Command.h"
-#include "Executors/Sqlite.h"
 #include "Files/Output.h"
 
 #include "llvm/Support/Format.h"
@@ -31,8 +30,7 @@ void writeUsage(raw_ostream &out) {
          "[PATH]...\n\n"
          "Commands:\n";
   for (const Row &command : commands)
-    if (!command.summary.empty())
-      out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
+    out << "  " << llvm::left_justify(command.name, 9) << command.summary << '\n';
   out << "\n'dialc COMMAND --help' lists a command's flags, and 'dialc --version' gives the "
          "version.\n";
 }

@@ -1,0 +1,30 @@
+// The environment variables that a step gets.
+#pragma once
+
+#include "Basic/LLVM.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace dialc {
+
+class Environment {
+public:
+  /// dialc's own, changed so that no program waits for an editor, a pager or a password.
+  static Environment unattended();
+
+  void set(StringRef name, StringRef value) { entries[name.str()] = (name + "=" + value).str(); }
+  void unset(StringRef name) { entries.erase(name.str()); }
+  /// Empty if it is not set.
+  StringRef get(StringRef name) const;
+
+  /// As execve takes them, with those of `overrides` in place of its own. Both must outlive them.
+  std::vector<char *> pointers(const Environment &overrides) const;
+
+private:
+  /// NAME=VALUE, by name.
+  std::map<std::string, std::string, std::less<>> entries;
+};
+
+} // namespace dialc

@@ -1,0 +1,161 @@
+#include "SqlScript.h"
+
+#include "Basic/Text.h"
+#include "Commands/Slots.h"
+#include "IR/ContextKeys.h"
+#include "Syntax/Json.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace dialc {
+namespace {
+
+using Kind = SqlValue::Kind;
+
+/// `12` or `-9.50`, but not `007`, `+1` or `1e5`, which are likelier to be codes.
+bool isPlainNumber(StringRef text) {
+  text.consume_front("-");
+  auto [whole, fraction] = text.split('.');
+  auto isDigits = [](StringRef part) { return !part.empty() && llvm::all_of(part, llvm::isDigit); };
+  return isDigits(whole) && (whole == "0" || whole.front() != '0') &&
+         (whole == text || isDigits(fraction));
+}
+
+SqlValue valueOf(const SqlToken &parameter, StringRef json) {
+  std::string text = valueText(json);
+  if (parameter.text.endswith("\""))
+    return {Kind::Identifier, text};
+  if (parameter.text.endswith("'"))
+    return {Kind::Text, text};
+  if (json == "null" || json == "true" || json == "false")
+    return {json == "null" ? Kind::Null : Kind::Boolean, text};
+  bool isNumber = llvm::isDigit(json.back()) || isPlainNumber(text);
+  return {isNumber ? Kind::Number : Kind::Text, text};
+}
+
+bool isOperand(ArrayRef<SqlToken> tokens, size_t index) {
+  auto near = [&](ptrdiff_t distance) {
+    return index + distance < tokens.size() ? tokens[index + distance] : SqlToken{};
+  };
+  auto calculates = [](const SqlToken &token) { return token.isOneOf({"+", "-", "*", "/", "%"}); };
+  for (ptrdiff_t side : {-1, 1}) {
+    ptrdiff_t beyond = side;
+    std::string comparison;
+    for (; near(beyond).isOneOf({"<", ">", "=", "!"}); beyond += side)
+      comparison += near(beyond).text;
+    bool isEquality =
+        llvm::is_contained(ArrayRef<StringRef>{"=", "==", "!=", "=!", "<>", "><"}, comparison);
+    // A column's own type decides an equality with it.
+    bool isColumn = !near(beyond).isOneOf({"(", ")"}) &&
+                    !near(beyond + side).is(side > 0 ? "(" : "") &&
+                    !calculates(near(beyond + side));
+    if (calculates(near(side)) || near(side).is("between") ||
+        (!comparison.empty() && !(isEquality && isColumn)))
+      return true;
+  }
+  return (near(-1).is("and") && near(-3).is("between")) ||
+         (near(-1).is("(") && near(-2).isOneOf({"min", "max"})) ||
+         (near(-1).is(",") && near(-4).isOneOf({"min", "max"}));
+}
+
+class Binder {
+public:
+  Binder(const BoundCommand &command, SqlDialect dialect) : dialect(dialect) {
+    for (const BoundValue &value : command.values)
+      own[value.name] = value.json;
+  }
+
+  Expected<SqlStatement> bind(ArrayRef<SqlToken> tokens) {
+    SqlStatement statement{tokens};
+    const char *copied = tokens.front().text.begin();
+    size_t brackets = 0;
+    for (const SqlToken &token : tokens) {
+      brackets += token.is("[") ? 1 : (token.is("]") ? -1 : 0);
+      if (token.kind != SqlToken::Kind::Parameter)
+        continue;
+      StringRef json = own.lookup(token.content);
+      if (!json.empty())
+        used.insert(token.content);
+      // `list[1:n]` is a slice.
+      else if (brackets > 0)
+        continue;
+      json = json.empty() ? fromContext(token.content) : json;
+      if (json.empty() && dialect == SqlDialect::Postgres)
+        continue;
+      if (json.empty())
+        return failure("no context key gives the parameter " + quote(token.text) + " a value");
+      statement.pieces.emplace_back(copied, token.text.begin() - copied);
+      statement.values.push_back(valueOf(token, json));
+      statement.values.back().isOperand = isOperand(tokens, &token - tokens.data());
+      if (StringRef(statement.values.back().text).contains('\0'))
+        return failure("the value of " + quote(token.text) + " holds a NUL, which SQL text cannot");
+      copied = token.text.end();
+    }
+    statement.pieces.emplace_back(copied, tokens.back().text.end() - copied);
+    return statement;
+  }
+
+  bool usedAll() const { return used.size() == own.size(); }
+
+private:
+  StringRef fromContext(StringRef name) {
+    if (const char *path = std::getenv("DIALC_CONTEXT"); path && !contextFile) {
+      if (auto file = llvm::MemoryBuffer::getFile(path)) {
+        contextFile = std::move(*file);
+        readJson(contextFile->getBuffer(), 1, context, nullptr, maxJsonDepth + 2);
+      }
+    }
+    const JsonValue *value = context.find(name);
+    for (const JsonValue &member : context.members)
+      if (!value && !name.empty() && variableFor(member.key) == variableFor(name))
+        value = &member;
+    return value ? value->written : StringRef();
+  }
+
+  SqlDialect dialect;
+  llvm::StringMap<StringRef> own;
+  llvm::StringSet<> used;
+  std::unique_ptr<llvm::MemoryBuffer> contextFile;
+  JsonValue context;
+};
+
+} // namespace
+
+std::string SqlStatement::with(function_ref<std::string(const SqlValue &)> write) const {
+  std::string text = pieces.front().str();
+  // Blanks keep a value from joining its neighbours: `1-` and `-2` would make a comment.
+  for (size_t index = 0; index < values.size(); ++index)
+    text.append(" " + write(values[index]) + " ").append(pieces[index + 1]);
+  return text;
+}
+
+Error forEachStatement(const BoundCommand &command, SqlDialect dialect,
+                       function_ref<Error(const SqlStatement &)> run) {
+  Binder binder(command, dialect);
+  auto visitAll = [&](function_ref<Error(const SqlStatement &)> visit) {
+    Error error = Error::success();
+    splitSql(command.text, dialect, {}, [&](ArrayRef<SqlToken> tokens) {
+      if (error)
+        return;
+      Expected<SqlStatement> statement = binder.bind(tokens);
+      error = statement ? visit(*statement) : statement.takeError();
+    });
+    return error;
+  };
+  if (Error error = visitAll([](const SqlStatement &) { return Error::success(); }))
+    return error;
+  if (!binder.usedAll())
+    return failure("a reference stands within quotes or a comment of a kind that takes no value");
+  return visitAll(run);
+}
+
+void writeRow(raw_ostream &out, int columns, function_ref<StringRef(int)> cell) {
+  for (int column = 0; column < columns; ++column)
+    out << (column == 0 ? "" : "\t") << cell(column);
+  out << '\n';
+}
+
+} // namespace dialc
