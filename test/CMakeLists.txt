@@ -4,7 +4,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_library(dialcOracles STATIC EXCLUDE_FROM_ALL
-  Support/Bash.cpp Support/Library.cpp Support/CommandOracles.cpp Support/Oracles.cpp Support/ShellOracle.cpp Support/Turns.cpp)
+  Support/Bash.cpp Support/CommandOracles.cpp Support/Library.cpp Support/Oracles.cpp Support/ShellOracle.cpp Support/Turns.cpp)
 target_include_directories(dialcOracles PUBLIC .)
 target_link_libraries(dialcOracles PUBLIC nlohmann_json::nlohmann_json dialcApi dialcFiles dialcStore dialcExecutors)
 

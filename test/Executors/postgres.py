@@ -1,21 +1,24 @@
 # RUN: %unittest
+import json
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from pathlib import Path
 
+from awkward import awkward_values, for_each, set_flags
 from harness import Case, block, main, step
 
 
 class Postgres(Case):
-    def setUp(self):
-        super().setUp()
+    @classmethod
+    def setUpClass(cls):
         programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
         # The server refuses to run as root, and another user cannot enter the test's own folder.
         user = "postgres" if os.geteuid() == 0 else None
         scratch = tempfile.TemporaryDirectory(dir="/tmp")
-        self.addCleanup(scratch.cleanup)
+        cls.addClassCleanup(scratch.cleanup)
         home = Path(scratch.name)
         shutil.chown(home, user or os.geteuid())
 
@@ -28,15 +31,75 @@ class Postgres(Case):
                 stdout=subprocess.DEVNULL,
             )
 
-        server("initdb", "--no-sync", "-A", "trust", "-U", "tester")
+        server("initdb", "--no-sync", "-A", "trust", "-U", "tester", "-E", "UTF8")
         server("pg_ctl", "-w", "-l", home / "log", "-o", f"-F -h '' -k {home}", "start")
-        self.addCleanup(server, "pg_ctl", "-m", "immediate", "stop")
-        self.url = f"postgresql://tester@/postgres?host={home}"
+        cls.addClassCleanup(server, "pg_ctl", "-m", "immediate", "stop")
+        cls.home = home
+        cls.url = f"postgresql://tester@/postgres?host={home}"
 
-    def sql(self, text, status=0):
-        return self.run_turn(block(step(text, "sql", 'id="s"')), "--allow", "sql", "--db", self.url, status=status)[
-            "op/s"
-        ]
+    def sql(self, text, *words, status=0, database=None):
+        turn = block(step(text, "postgres", 'id="s"'))
+        return self.run_turn(turn, "--allow", "sql", "--db", database or self.url, *words, status=status)["op/s"]
+
+    def value(self, query, *words):
+        return self.sql(query, *words)["stdout"].split("\n")[1]
+
+    def test_a_value_arrives_whole_in_each_position(self):
+        values = awkward_values()
+        names = [value for value in values if len(value.encode()) < 63]
+        statements = ["BEGIN", "CREATE TABLE got(id serial, v text)"]
+        statements += for_each(
+            values, "INSERT INTO got(v) VALUES (REF), ('a''REF'), (E'\\n\\'REF'), ($q$'REF$q$), (concat(REF))"
+        )
+        statements += for_each(
+            values, "COMMENT ON TABLE got IS 'xREF'; INSERT INTO got(v) SELECT obj_description('got'::regclass)"
+        )
+        keys = for_each(values, 'INSERT INTO got(v) SELECT json_object_keys(to_json(r)) FROM (SELECT 1 AS "cREF") r')
+        statements += [keys[values.index(name)] for name in names]
+        self.sql(";\n".join(statements) + "; COMMIT", *set_flags(values))
+        wanted = [before + value for value in values for before in ("", "a'", "\n'", "'", "")]
+        wanted += ["x" + value for value in values] + ["c" + name for name in names]
+        self.assertEqual(json.loads(self.value("SELECT json_agg(v ORDER BY id) FROM got")), wanted)
+
+    def test_a_value_is_a_parameter_where_it_can_be_and_has_its_type(self):
+        self.assertNotIn("marker", self.value("SELECT current_query() WHERE 'a' <> {{v}}", "--set=v=marker"))
+        query = "SELECT {{n}} < {{m}}, interval '{{n}} days', (ARRAY[5, 6])[1:1], 1-{{minus}}"
+        self.assertEqual(self.value(query, "--set=n=9", "--set=m=10.5", "--set=minus=-1"), "t\t9 days\t{5}\t2")
+        self.assertEqual(self.value("SELECT '9'::text = :n", "--set=n=9"), "t")
+
+    def test_statements_run_one_by_one_and_an_open_transaction_fails(self):
+        self.sql(
+            "CREATE TABLE a(n int); VACUUM a; CREATE FUNCTION f() RETURNS int LANGUAGE sql BEGIN ATOMIC SELECT 1; END;"
+            "DO $$ BEGIN INSERT INTO a VALUES (f()); END $$"
+        )
+        self.assertIn("transaction open", self.sql("BEGIN; INSERT INTO a VALUES (2)", status=1)["stderr"])
+        self.assertIn("no input", self.sql("COPY a FROM STDIN", status=1)["stderr"])
+        self.assertEqual(self.sql("COPY a TO STDOUT")["stdout"], "1\n")
+
+    def test_a_stopped_statement_is_cancelled_and_no_password_is_in_an_argument(self):
+        self.sql("CREATE TABLE late(n int)")
+        text = "INSERT INTO late SELECT 1 FROM pg_sleep(1000)"
+        sleepers = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'"
+        self.assertIn("timed out", self.sql(text, "--step-timeout", "0.5", status=1)["error"])
+        Path("slow.dial").write_text(block(step(text, "sql")))
+        database = f"host={self.home} user=tester dbname=postgres password=open-sesame"
+        command = ["dialc", "run", "slow.dial", "--allow=sql", "--db", database]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL) as run:
+            try:
+                self.eventually(lambda: self.value(sleepers) != "0")
+                children = Path(f"/proc/{run.pid}/task/{run.pid}/children").read_text().split()
+                arguments = "".join(Path(f"/proc/{child}/cmdline").read_text() for child in children)
+            finally:
+                run.send_signal(signal.SIGINT)
+        self.assertIn("dialc-postgres", arguments)
+        self.assertNotIn("sesame", arguments)
+        self.eventually(lambda: self.value(sleepers) == "0")
+        self.assertEqual(self.value("SELECT count(*) FROM late"), "0")
+
+    def test_the_client_encoding_is_utf_8(self):
+        database = f"host={self.home} user=tester dbname=postgres client_encoding=LATIN1"
+        self.assertEqual(self.sql("SELECT length('é') AS n", database=database)["stdout"], "n\n1\n")
+        self.assertEqual(sorted(os.listdir()), ["trace", "turn.dial"])
 
     def test_sql_runs_and_the_clients_own_commands_do_not(self):
         self.sql("-- a comment first\nCREATE TABLE t(n int); INSERT INTO t VALUES (41), (1)")

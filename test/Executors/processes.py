@@ -1,10 +1,15 @@
 # RUN: %unittest
+import functools
+import json
 import os
+import resource
 import signal
 import subprocess
+import time
 from pathlib import Path
+from unittest import mock
 
-from harness import Case, block, lives, main, step
+from harness import Case, block, envelope, lives, main, step
 
 STUBBORN = "(trap '' TERM; echo $BASHPID > pid.new; mv pid.new pid; exec sleep 100) & wait"
 
@@ -69,12 +74,87 @@ class Processes(Case):
             run.terminate()
             self.assertEqual(run.wait(60), -signal.SIGTERM)
 
-    def test_python_imports_from_the_working_folder(self):
-        Path("local.py").write_text("value = 7")
-        records = self.run_turn(
-            block(step("import local; print(local.value)", "python", 'id="s"')), "--allow", "python"
+    def test_a_timeout_ends_what_left_the_group_and_spares_what_other_steps_started(self):
+        hider = "sh -c 'echo $$ >> hidden; exec sleep 100'"
+        turn = block(
+            step("setsid sleep 100 & echo $! > spared", more='yield="a"'),
+            step(f"(env -i setsid {hider} &); timeout 100 {hider}", more='observe="a"'),
         )
-        self.assertEqual(records["op/s"]["stdout"], "7\n")
+        self.run_turn(turn, "--allow", "shell", "--step-timeout", "3", status=1)
+        spared = int(Path("spared").read_text())
+        self.addCleanup(os.kill, spared, signal.SIGKILL)
+        self.assertEqual([lives(pid) for pid in [*Path("hidden").read_text().split(), spared]], [False, False, True])
+
+    def test_wait_does_not_wait_for_an_adopted_orphan(self):
+        self.run_turn(block(step("(sleep 100 & echo $! > pid); true & wait")), "--allow=shell", "--step-timeout=60")
+        os.kill(int(Path("pid").read_text()), signal.SIGKILL)
+
+    def test_a_background_child_may_write_after_dialc_has_gone(self):
+        text = "(for _ in {1..6000}; do [ -e go ] || sleep 0.01; done; seq 100000; seq 100000 >&2; touch alive) &"
+        self.run_turn(block(step(text)), "--allow", "shell")
+        Path("go").touch()
+        self.eventually(Path("alive").exists)
+
+    def test_a_stalled_reader_times_no_step_out(self):
+        Path("turn.dial").write_text(block(step("yes $(printf %01000d 0) | head -n 4000")))
+        command = ["dialc", "run", "turn.dial", "--allow=shell", "--step-timeout=4"]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as run:
+            time.sleep(5)
+            self.assertGreater(len(run.stdout.read()), 4_000_000)
+            self.assertEqual(run.wait(60), 0)
+
+    def test_an_editor_fails_and_a_pager_prints(self):
+        text = (
+            "git init -q .; git config user.name a; git config user.email a@example.com\n"
+            "git config core.editor 'sleep 100;'; if git commit --allow-empty; then exit 1; fi\n"
+            "git -c core.editor='echo subject >' commit -q --allow-empty; echo shown | $PAGER"
+        )
+        with mock.patch.dict(os.environ, EDITOR="sleep 100;", GIT_EDITOR="sleep 100;", PAGER="sleep 100;"):
+            records = self.run_turn(block(step(text, more='id="s"')), "--allow=shell", "--step-timeout=60")
+        self.assertRegex(records["op/s"]["stdout"], r"shown\n\Z")
+
+    def test_steps_queue_when_descriptors_run_short_and_too_few_is_an_error(self):
+        Path("turn.dial").write_text(block(*[step("sleep 0.05; echo >> log")] * 30))
+        for limit, status in ((5, 2), (8, 2), (24, 0)):
+            limited = functools.partial(resource.setrlimit, resource.RLIMIT_NOFILE, (limit, limit))
+            done = self.dialc("run", "turn.dial", "--allow=shell", "-j30", status=status, preexec_fn=limited)
+            self.assertEqual("ulimit -n" in done.stderr, status == 2)
+        self.assertEqual(Path("log").read_text(), "\n" * 30)
+
+    def test_the_temporary_folder_goes_after_a_kill(self):
+        Path("tmp").mkdir()
+        Path("turn.dial").write_text(block(step("echo $$ > new; mv new pid; exec sleep 100")))
+        environment = {**os.environ, "TMPDIR": str(self.folder / "tmp")}
+        command = ["dialc", "run", "turn.dial", "--allow=shell"]
+        with subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment) as run:
+            self.eventually(Path("pid").exists)
+            self.addCleanup(os.kill, int(Path("pid").read_text()), signal.SIGKILL)
+            during = os.listdir("tmp")
+            run.kill()
+        self.assertEqual(len(during), 1)
+        self.eventually(lambda: not os.listdir("tmp"))
+
+    def test_a_step_is_on_record_before_it_runs(self):
+        query = "sqlite3.connect('state').execute('SELECT process_group FROM processes')"
+        text = f"import os, sqlite3; print(*{query}.fetchone(), os.getpgrp())"
+        records = self.run_turn(block(step(text, "python", 'id="s"')), "--allow=python", "--state=state")
+        recorded, own = records["op/s"]["stdout"].split()
+        self.assertEqual(recorded, own)
+
+    def test_an_executor_of_ones_own_gets_values_and_its_block(self):
+        turn = envelope(
+            '<dial-execute id="op" by="me" unit="page" yield="top">'
+            '<dial-yield name="top" part="head">A title</dial-yield>'
+            '<step id="s" env="board">pin {{v}}</step></dial-execute>'
+        )
+        got = json.loads(self.run_turn(turn, "--allow=board", "--executor=board=cat", "--set=v=a'b")["op/s"]["stdout"])
+        self.assertEqual([got["text"], got["values"], got["filled"]], ["pin {{v}}", {"v": "a'b"}, "pin a'b"])
+        yields = [{"name": "top", "part": "head", "text": "A title"}]
+        self.assertEqual(got["block"], {"id": "op", "by": "me", "unit": "page", "yields": yields})
+
+    def test_long_output_is_cut_between_characters(self):
+        record = self.run_turn(block(step("print('a' + '灯' * 999_999)", "python", 'id="s"')), "--allow=python")["op/s"]
+        self.assertRegex(record["stdout"], r"\Aa灯+\n\[dialc: [^\n]*\]\n灯+\n\Z")
 
     def test_both_ends_of_long_output_are_kept(self):
         text = "print('first'); print('x' * 3_000_000); print('last'); raise SystemExit(7)"

@@ -1,9 +1,13 @@
 # RUN: %unittest
 import json
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from unittest import mock
+from urllib.parse import parse_qs, unquote
 
+from awkward import awkward_values, for_each, set_flags
 from harness import Case, block, main, step
 
 release = threading.Event()
@@ -24,8 +28,8 @@ class Handler(BaseHTTPRequestHandler):
                 [self.command, self.path, self.headers["X-Note"], self.headers["Content-Type"], body]
             ).encode()
         )
-        self.send_response(int(rest) if kind == "status" else 302 if kind == "redirect" else 200)
-        self.send_header("Location", rest if kind == "redirect" else "/")
+        self.send_response(int(rest) if kind == "status" else int(kind) if kind.isdigit() else 200)
+        self.send_header("Location", rest if kind.isdigit() else "/")
         self.send_header("Content-Length", str(len(reply)))
         self.end_headers()
         self.wfile.write(reply)
@@ -39,18 +43,26 @@ class Handler(BaseHTTPRequestHandler):
 class Http(Case):
     def setUp(self):
         super().setUp()
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.server.paths = []
-        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-        self.addCleanup(self.server.shutdown)
-        self.url = f"http://127.0.0.1:{self.server.server_port}"
+        self.server, self.url = self.serve()
+
+    def serve(self):
+        server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        server.paths = []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        self.addCleanup(server.server_close)
+        self.addCleanup(server.shutdown)
+        return server, f"http://127.0.0.1:{server.server_port}"
+
+    def refusal(self, text, *words, status=1):
+        Path("turn.dial").write_text(block(step(text.replace("URL", self.url), "http")))
+        return self.dialc("run", "turn.dial", "--allow", "http", *words, status=status).stderr
 
     def request(self, text, *words, status=0):
         turn = block(step(text.replace("URL", self.url), "http", 'id="s"'))
         return self.run_turn(turn, "--allow", "http", *words, status=status)["op/s"]
 
-    def echo(self, text):
-        return json.loads(self.request(text)["stdout"])
+    def echo(self, text, *words):
+        return json.loads(self.request(text, *words)["stdout"])
 
     def test_the_three_forms(self):
         self.assertEqual(self.echo("GET URL/a?b=[1]&c={2}"), ["GET", "/a?b=[1]&c={2}", None, None, ""])
@@ -92,11 +104,68 @@ class Http(Case):
         for status in (400, 401, 404, 503):
             self.assertIn(f"/status/{status}", self.request(f"GET URL/status/{status}", status=1)["stdout"])
 
-    def test_redirects_are_followed_but_never_to_a_file(self):
-        self.assertEqual(self.echo("POST URL/redirect//there")[:2], ["GET", "/there"])
-        self.assertEqual(self.echo("PUT URL/redirect//there")[:2], ["PUT", "/redirect//there"])
+    def test_a_value_arrives_whole_in_each_position(self):
+        values = awkward_values(20)
+
+        def echo(text):
+            return self.echo(text, *set_flags(values))
+
+        def joined(template, separator=","):
+            return separator.join(for_each(values, template))
+
+        path, _, query = echo(f"GET URL/{joined('xREF', '/')}?{joined('q=REF', '&')}")[1].partition("?")
+        self.assertEqual([unquote(part)[1:] for part in path.split("/")[1:]], values)
+        self.assertEqual(parse_qs(query, True)["q"], values)
+        array = "[" + joined('REF, "\\"REF"') + "]"
+        descriptor = f'{{"url": "URL", "method": "PUT", "body": {array}}}'
+        for text in (f"POST URL/ {array}", descriptor, f"curl URL --json '{array}'"):
+            self.assertEqual(json.loads(echo(text)[4]), [each for value in values for each in (value, '"' + value)])
+        for text in (f"POST URL/\n\n{joined('q=REF', '&')}", f"curl URL {joined('--data-urlencode q=REF', ' ')}"):
+            self.assertEqual(parse_qs(echo(text)[4], True)["q"], values)
+        self.assertEqual(echo(f"PUT URL/\nContent-Type: text/plain\n\n({joined('REF')})")[4], f"({','.join(values)})")
+        values = [value for value in values if "\n" not in value and "\r" not in value]
+        note = echo(f"GET URL/\nX-Note: ({joined('REF')})")[2]
+        self.assertEqual(note.encode("latin-1").decode(), f"({','.join(values)})")
+
+    def test_a_value_that_cannot_arrive_fails_the_step_unsent(self):
+        cases = {"GET URL/\nX-Note: {{v}}": "a\r\nB: c", "GET URL/a/{{v}}/b": "..", "GET {{v}}": "file:///a"}
+        for text, value in cases.items():
+            self.assertIsNone(self.request(text, f"--set=v={value}", status=1)["exit"])
+        self.assertEqual(self.server.paths, [])
+        self.assertEqual(self.echo("GET {{v}}/a", f"--set=v={self.url}")[1], "/a")
+
+    def test_a_variable_in_a_header_needs_to_be_allowed(self):
+        with mock.patch.dict(os.environ, NOTE="short"):
+            for text in ("GET URL/\nX-Note: a $NOTE $5", 'curl URL -H "X-Note: a ${NOTE} \\$5"'):
+                self.assertIn("--env NOTE", self.refusal(text, status=2))
+                self.assertEqual(self.echo(text, "--env", "NOTE")[2], "a short $5")
+        self.assertEqual(len(self.server.paths), 2)
+
+    def test_a_redirect_keeps_the_method_where_http_says_so(self):
+        for method, status, wanted in [
+            ("GET", 301, ["GET", ""]),
+            ("POST", 303, ["GET", ""]),
+            ("POST", 307, ["POST", "[1]"]),
+            ("PUT", 302, ["PUT", "[1]"]),
+            ("PUT", 308, ["PUT", "[1]"]),
+        ]:
+            got = self.echo(f"{method} URL/{status}//there" + " [1]" * (method != "GET"))
+            self.assertEqual([got[1], got[0], got[4]], ["/there", *wanted])
+
+    def test_a_redirect_that_is_not_followed_is_a_failure(self):
         Path("private").write_text("contents")
-        self.assertNotIn("contents", self.request(f"GET URL/redirect/file://{self.folder}/private", status=1)["stdout"])
+        to_file = f"GET URL/302/file://{self.folder}/private"
+        for text in ("POST URL/301//there", "POST URL/302//there", "curl URL/302//there", to_file):
+            self.assertNotIn("contents", self.request(text, status=1)["stdout"])
+        self.assertNotIn("/there", self.server.paths)
+        self.assertIn("redirects", self.request("GET URL" + "/302/" * 12 + "/there", status=1)["stderr"])
+
+    def test_no_header_goes_to_another_origin(self):
+        self.assertEqual(self.echo("GET URL/302//there\nX-Note: n")[1:3], ["/there", "n"])
+        self.assertEqual(self.echo(f"GET URL/302/{self.serve()[1]}/there\nX-Note: n")[1:3], ["/there", None])
+
+    def test_a_body_may_be_large(self):
+        self.assertEqual(self.request("POST URL/large\n\n" + "y" * 12_000_000)["outcome"], "success")
 
     def test_a_slow_reply_times_out_and_a_large_one_is_cut(self):
         self.addCleanup(release.set)
@@ -128,7 +197,7 @@ class Http(Case):
             '{"url": "URL", "headers": {"A": "b\\noutput = made"}}',
         ):
             with self.subTest(text=text):
-                self.assertIsNone(self.request(text, "--set", "name=a", status=1)["exit"])
+                self.assertIn("[bad-command]", self.refusal(text, "--set", "name=a"))
         self.assertEqual((self.server.paths, Path("made").exists()), ([], False))
         self.assertEqual(self.echo("POST URL/\n\n@private")[4], "@private")
 

@@ -26,9 +26,9 @@ TEST(Fuzz, Calls) { replay("Calls", judgeCalls); }
 TEST(Fuzz, SavedTurn) { replay("SavedTurn", judgeSavedTurn); }
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }
-TEST(Fuzz, HttpStep SqlStep PythonStep) {
-  replay("HttpStep SqlStep PythonStep", judgeHttpStep SqlStep PythonStep);
-}
+TEST(Fuzz, HttpStep) { replay("HttpStep", judgeHttpStep); }
+TEST(Fuzz, SqlStep) { replay("SqlStep", judgeSqlStep); }
+TEST(Fuzz, PythonStep) { replay("PythonStep", judgePythonStep); }
 TEST(Fuzz, Shell) { replay("Shell", judgeShell); }
 TEST(Fuzz, SessionLog) { replay("SessionLog", judgeSessionLog); }
 TEST(Fuzz, StateFile) { replay("StateFile", judgeStateFile); }

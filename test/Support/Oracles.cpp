@@ -6,6 +6,7 @@
 #include "Emit/Plan.h"
 #include "Files/Input.h"
 #include "Files/Paths.h"
+#include "IR/Verify.h"
 #include "Report/Fixes.h"
 #include "Report/Format.h"
 #include "Session/Reply.h"
@@ -53,6 +54,9 @@ std::optional<std::string> converted(StringRef text, StringRef name, Target targ
 }
 
 std::string judgeReports(const Compilation &compilation) {
+  for (const CheckedGraph &checked : compilation.graphs)
+    if (std::string broken = verify(checked.graph); !broken.empty())
+      return broken;
   for (const Diagnostic &diagnostic : compilation.diagnostics)
     if (diagnostic.range.begin > diagnostic.range.end ||
         diagnostic.range.end > compilation.source.text.size())

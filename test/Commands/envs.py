@@ -1,0 +1,91 @@
+# RUN: %unittest
+"""What `check` finds in sql, python and http steps."""
+from harness import Case, block, main, step
+
+BAD, UNSAFE, DESTRUCTIVE = "bad-command", "unsafe-reference", "unconfirmed-destructive"
+
+SQL = {
+    None: [
+        "SELECT E'it\\'s', $a$ it's ( $a$, \"a\"\"(\" /* /* ' */ ' */ FROM t -- it's",
+        "SELECT [it's] FROM t /* /* */",
+        "SELECT extract(year FROM {{v}}), a[1:{{v}}] FROM \"t_{{v}}\" WHERE a IS DISTINCT FROM {{v}} LIMIT {{v}}",
+        "INSERT INTO t VALUES ({{v}}) ON CONFLICT DO UPDATE SET a = '{{v}}'",
+        "EXPLAIN DELETE FROM t",
+        "CREATE TRIGGER g AFTER INSERT ON t BEGIN SELECT 1; DELETE FROM u; END",
+        "CREATE FUNCTION f() RETURNS void AS $$ SELECT 1; DELETE FROM t $$ LANGUAGE sql",
+        "DO $$ BEGIN UPDATE t SET a = CASE WHEN b THEN 1 ELSE 2 END WHERE c; END $$",
+    ],
+    BAD: ["SELECT 'it's'", "SELECT (1", "SELECT 1)", "SELECT 1 /* a", "DO $$ BEGIN END", "```sql\nSELECT 1\n```"],
+    UNSAFE: [
+        "{{v}}",
+        "SELECT * FROM {{v}}",
+        "SELECT a_{{v}} FROM t",
+        "SELECT * FROM t WHERE {{v}}",
+        "SELECT * FROM t ORDER BY {{v}}",
+        "DO $$ BEGIN PERFORM '{{v}}'; END $$",
+        "CREATE FUNCTION f() RETURNS int AS 'SELECT {{v}}' LANGUAGE sql",
+        "COPY t TO PROGRAM 'gzip > {{v}}'",
+    ],
+    DESTRUCTIVE: [
+        "SELECT $$'$$; DROP TABLE t; --'",
+        "EXPLAIN (ANALYZE, VERBOSE) DELETE FROM t",
+        "DO $x$ DECLARE n int; BEGIN IF n > 0 THEN TRUNCATE t; END IF; END $x$",
+        "DO $$ BEGIN EXECUTE format('DROP TABLE %I', 't'); END $$",
+    ],
+}
+
+PYTHON = {
+    None: [
+        "print('os.system(\"rm -r a\")')  # eval({{v}})",
+        "re.compile('{{v}}'); model.eval(); print(f'{{n}}', '{{n}}'.format())",
+        "subprocess.run(['grep', '--', {{v}}, 'a'], shell=False)",
+        "os.system('ls ' + shlex.quote({{v}}))",
+        "name = '{{v}}'\ndb.execute('SELECT ?', [name])",
+    ],
+    UNSAFE: [
+        "{{v}}",
+        "import {{v}}",
+        "total_{{v}} = 1",
+        "eval('1 + {{v}}')",
+        "os.system(f'ls {{v}}')",
+        "name = '{{v}}'\nline = f'ls {name}'\nsubprocess.run(line, check=True, shell=True)",
+        "subprocess.run(['bash', '-c', 'ls {{v}}'])",
+        "subprocess.run([{{v}}, 'a'])",
+        "db.execute(\"SELECT '{{v}}'\")",
+    ],
+    DESTRUCTIVE: ["os.system(f'rm -r {name}')", "subprocess.check_call(['git', 'reset', '--hard'])"],
+}
+
+HTTP = {
+    None: [
+        'POST https://example.com/a {"n": {{v}},\n"s": "{{v}}"}',
+        "GET https://example.com/?$top=1 HTTP/1.1\nAuthorization: Bearer $TOKEN",
+        "POST https://example.com/\n\n[urgent] {{v}}",
+        'POST https://example.com/\nContent-Type: application/x-ndjson\n\n{"a": 1}\n{"a": 2}',
+    ],
+    BAD: [
+        "fetch the orders",
+        "GET /orders",
+        "GET https://example.com/a b",
+        "GET https://example.com/?key=$API_KEY",
+        "POST https://example.com/\n\n{n: 1}",
+        'POST https://example.com/ {"n": 1{{v}}}',
+        "curl https://example.com/ -d '{\"n\": 1,}'",
+    ],
+    UNSAFE: ["{{v}} https://example.com/"],
+    DESTRUCTIVE: ["curl -sXDELETE https://example.com/a"],
+}
+
+
+class Envs(Case):
+    def test_each_command_draws_its_code_and_no_other(self):
+        for env, table in (("sql", SQL), ("python", PYTHON), ("http", HTTP)):
+            for code, texts in table.items():
+                for text in texts:
+                    declared = '<dial-declare context-key="v">a</dial-declare><dial-execute'
+                    (self.folder / "turn.dial").write_text(block(step(text, env)).replace("<dial-execute", declared))
+                    with self.subTest(text):
+                        self.assertEqual([each["code"] for each in self.diagnostics("turn.dial")], [code] * bool(code))
+
+
+main()

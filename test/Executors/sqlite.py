@@ -1,0 +1,69 @@
+# RUN: %unittest
+import sqlite3
+
+from awkward import awkward_values, for_each, set_flags
+from harness import Case, block, main, step
+
+
+class Sqlite(Case):
+    def sql(self, text, *words, status=0):
+        turn = block(step(text, "sql", 'id="s"'))
+        return self.run_turn(turn, "--allow", "sql", "--db", "d.db", *words, status=status)["op/s"]
+
+    def column(self, query):
+        with sqlite3.connect("d.db") as database:
+            return [row[0] for row in database.execute(query)]
+
+    def test_a_value_arrives_whole_in_each_position(self):
+        values = awkward_values()
+        statements = ["BEGIN", "CREATE TABLE t(v)"]
+        statements += for_each(values, "INSERT INTO t VALUES (REF), ('REF'), ('it''s REF;') /* REF */")
+        statements += for_each(values, "CREATE VIEW w AS SELECT 'REF'; INSERT INTO t SELECT * FROM w; DROP VIEW w")
+        statements += for_each(
+            values,
+            'CREATE VIEW w AS SELECT 1 AS "cREF";'
+            "INSERT INTO t SELECT name FROM pragma_table_info('w'); DROP VIEW w",
+        )
+        self.sql(";\n".join(statements) + "; COMMIT", *set_flags(values))
+        wanted = [each for value in values for each in (value, value, f"it's {value};")]
+        self.assertEqual(self.column("SELECT v FROM t"), wanted + values + ["c" + value for value in values])
+
+    def test_a_number_compares_as_a_number_and_a_code_stays_text(self):
+        self.sql("CREATE TABLE o(qty, price, v TEXT); INSERT INTO o VALUES (1, 5, '1.10'), (10, 50, '1.1')")
+        for condition, value, count in [
+            ("qty * price < :n", "10", 1),
+            ("qty * price < {{n}}", "9.50", 1),
+            ("qty * price != {{n}}", "5.00", 1),
+            ("{{n}} >= qty + 0", "-1", 0),
+            ("qty * 1 BETWEEN 0 AND :n", "2.50", 1),
+            ("v = :n AND qty = 1", "1.10", 1),
+            ("typeof(:n) = 'text'", "007", 2),
+            ("typeof('{{n}}') = 'text'", "7", 2),
+        ]:
+            with self.subTest(condition):
+                shown = self.sql(f"SELECT count(*) AS n FROM o WHERE {condition}", "--set", f"n={value}")["stdout"]
+                self.assertEqual(shown, f"n\n{count}\n")
+
+    def test_an_unknown_quoted_column_is_an_error(self):
+        self.assertIn("no such column", self.sql('CREATE TABLE t(a); SELECT "b" FROM t', status=1)["stderr"])
+
+    def test_a_trigger_is_one_statement_and_takes_a_value(self):
+        self.sql(
+            "CREATE TABLE t(a); CREATE TABLE [it's](b); CREATE TRIGGER g AFTER INSERT ON t BEGIN "
+            "INSERT INTO [it's] VALUES (CASE WHEN 1 THEN {{v}} END); SELECT 1; END; INSERT INTO t VALUES (1)",
+            "--set=v=a'b",
+        )
+        self.assertEqual(self.column("SELECT b FROM [it's]"), ["a'b"])
+
+    def test_parallel_transactions_wait_their_turn(self):
+        self.sql("CREATE TABLE t(n); INSERT INTO t VALUES (0)")
+        slow = "WITH RECURSIVE c(i) AS (SELECT n FROM t UNION ALL SELECT i + 1 FROM c LIMIT 200000)"
+        steps = [
+            step(f"{begin}; {slow} SELECT max(i) FROM c; UPDATE t SET n = n + 1 WHERE 1; {end}", "sqlite")
+            for begin, end in [("BEGIN", "COMMIT"), ("SAVEPOINT a", "RELEASE a")] * 3
+        ]
+        self.run_turn(block(*steps), "--allow", "sql", "--db", "d.db")
+        self.assertEqual(self.column("SELECT n FROM t"), [6])
+
+
+main()
