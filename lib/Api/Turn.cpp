@@ -5,6 +5,8 @@
 #include "Session/Answers.h"
 #include "Session/Reply.h"
 
+#include <climits>
+
 namespace dialc::api {
 namespace {
 

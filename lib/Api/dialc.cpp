@@ -6,7 +6,9 @@
 #include "llvm/Support/ErrorHandling.h"
 
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
+#include <stdexcept>
 
 using namespace dialc;
 using namespace dialc::api;
