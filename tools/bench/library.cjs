@@ -1,4 +1,4 @@
-// The Node half of library.py. It reads the inputs as JSON, and prints the median seconds of each piece of work.
+// The Node half of library.py. It reads the inputs as JSON, and prints the median CPU seconds of each piece of work.
 "use strict";
 
 const assert = require("node:assert");
@@ -38,9 +38,10 @@ function measure({ turns, replies, rounds }) {
   const times = works.map(() => []);
   for (let round = 0; round < rounds; round++) {
     works.forEach(({ name, count, work }, index) => {
-      const start = process.hrtime.bigint();
+      const start = process.cpuUsage();
       assert(work(), `${name} refused its input`);
-      times[index].push(Number(process.hrtime.bigint() - start) / 1e9 / count);
+      const { user, system } = process.cpuUsage(start);
+      times[index].push((user + system) / 1e6 / count);
     });
   }
   return Object.fromEntries(works.map(({ name }, index) => [name, times[index].sort((a, b) => a - b)[rounds >> 1]]));

@@ -17,7 +17,7 @@ ROUNDS = 9
 
 
 def time_in_turn(calls: dict[str, Callable[[str], object]], turns: list[str]) -> dict[str, float]:
-    """The median seconds for one turn."""
+    """The median CPU seconds for one turn."""
     times: dict[str, list[float]] = {name: [] for name in calls}
     for _ in range(ROUNDS):
         for name, call in calls.items():
