@@ -112,8 +112,10 @@ std::optional<Hover> hoverOnArguments(const Snapshot &snapshot, size_t offset) {
 std::optional<Hover> hoverOnMarkup(const Snapshot &snapshot, const Envelope &envelope,
                                    const Item &element, size_t offset) {
   const ElementRule &rule = envelope.vocabulary()[element.tag];
-  if (!rule.name.empty() && !element.implied && touches(element.nameRange(), offset))
-    return Hover{element.nameRange(), ("<" + rule.name + ">\n" + rule.documentation).str()};
+  if (!rule.name.empty() && !element.implied)
+    for (Range name : {element.nameRange(), endTagName(element, snapshot.text())})
+      if (name.size() > 0 && touches(name, offset))
+        return Hover{name, ("<" + rule.name + ">\n" + rule.documentation).str()};
   for (const Attribute &attribute : element.attributes()) {
     const AttributeRule *known = rule.find(attribute.name);
     if (known && touches(attribute.nameRange, offset))

@@ -3,6 +3,11 @@
 namespace dialc::lsp {
 namespace {
 
+bool isClosed(const Item &element, StringRef text) {
+  return element.implied || endTagName(element, text).size() > 0 ||
+         (element.descendantCount == 0 && text.take_front(element.range.end).take_back(2) == "/>");
+}
+
 /// An element with no end tag reaches over the blanks after it, where its author is typing.
 bool holds(const Item &element, StringRef text, size_t offset) {
   Range range = element.range;
@@ -12,13 +17,15 @@ bool holds(const Item &element, StringRef text, size_t offset) {
 
 } // namespace
 
-bool isClosed(const Item &element, StringRef text) {
+Range endTagName(const Item &element, StringRef text) {
   StringRef source = text.slice(element.range.begin, element.range.end);
-  if (element.implied || (element.descendantCount == 0 && source.consume_back("/>")))
-    return true;
   if (!source.consume_back(">"))
-    return false;
-  return trimBlanks(source.rsplit("</").second).equals_insensitive(element.text);
+    return {};
+  source = source.rtrim();
+  size_t end = element.range.begin + source.size();
+  return source.consume_back_insensitive(element.text) && source.consume_back("</")
+             ? Range(end - element.text.size(), end)
+             : Range();
 }
 
 const Item &Envelope::elementOf(NodeId node) const {

@@ -49,7 +49,7 @@ struct Snapshot {
   Compilation compilation;
 };
 
-/// Whether the element's source ends with `/>` or with its own end tag.
-bool isClosed(const Item &element, StringRef text);
+/// Empty if the element has no end tag.
+Range endTagName(const Item &element, StringRef text);
 
 } // namespace dialc::lsp
