@@ -144,10 +144,12 @@ private:
   }
 
   void addConstants(const AttributeRule &rule) {
-    // A host that lists its envs has no others.
-    if (rule.name == "env" && !result.offers.empty())
+    // The host's list takes the place of the built-in one, save for the default render.
+    bool hostDecides = hostNamesFor(settings, rule.name) != nullptr;
+    if (!hostDecides || rule.name == "render")
+      add(Kind::Constant, rule.defaultValue, "default");
+    if (hostDecides)
       return;
-    add(Kind::Constant, rule.defaultValue, "default");
     for (StringRef choice : rule.type ? rule.type->choices : ArrayRef<StringRef>())
       add(Kind::Constant, choice);
     if (rule.type && rule.type->base == ValueType::Base::Boolean)

@@ -31,6 +31,7 @@ std::vector<std::string> describeObservers(const Graph &graph, EventId event) {
     if (alternative.event == event)
       nodes.insert(alternative.node);
   std::vector<std::string> observers;
+  observers.reserve(nodes.size());
   for (NodeId node : nodes)
     observers.push_back(graph.describe(node) + (graph[node].observes.size() > 1
                                                     ? ", once its other names have fired too"

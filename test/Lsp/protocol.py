@@ -51,6 +51,7 @@ class Protocol(Case):
         self.open(FAULTY)
         hover = {"id": "h", "method": "textDocument/hover"}
         here = {"textDocument": {"uri": self.uri}}
+        outline = framed({"id": "next", "method": "textDocument/documentSymbol", "params": here})
         for data, request, code in [
             (framed(b"{nope"), None, -32700),
             (framed(b""), None, -32700),
@@ -70,7 +71,7 @@ class Protocol(Case):
             (framed({**hover, "params": {"textDocument": {"uri": "file:///closed.dial"}}}), "h", -32602),
         ]:
             with self.subTest(data=data[:60]):
-                self.client.write(data + framed({"id": "next", "method": "textDocument/documentSymbol", "params": here}))
+                self.client.write(data + outline)
                 response = self.client.receive()
                 self.assertEqual((response["id"], response["error"]["code"]), (request, code))
                 self.assertEqual(len(self.client.receive()["result"]), 1)
@@ -118,6 +119,12 @@ class Protocol(Case):
         text = "\ud83d \\ud83d 😀" + FAULTY.replace("\n", "")
         self.start(capabilities={})
         self.assertEqual(text_in(text, self.client.open(self.uri, text)[0]["range"]), "later")
+
+    def test_a_byte_that_is_no_utf_8_counts_as_one_character(self):
+        self.open(FAULTY)
+        text = "# " + FAULTY.replace("\n", "")
+        self.client.write(self.change(2, {"text": text}).replace(b"#", b"\xe9"))
+        self.assertEqual(text_in(text, self.client.published()["diagnostics"][0]["range"]), "later")
 
     def test_a_run_of_changes_is_checked_once_and_an_older_version_is_dropped(self):
         self.open(FAULTY)

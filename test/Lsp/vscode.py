@@ -1,4 +1,3 @@
-# REQUIRES: release
 # RUN: %unittest
 """Packs the extension, and holds its grammars to VS Code's own tokenizer."""
 import json

@@ -144,7 +144,8 @@ class Printer:
 
     def references(self, position):
         for feature, params in (("definition", {}), ("references", {"context": {"includeDeclaration": False}})):
-            print(f"  {feature}:", *(self.show(each["range"]) for each in self.ask(feature, position=position, **params)))
+            found = self.ask(feature, position=position, **params)
+            print(f"  {feature}:", *(self.show(each["range"]) for each in found))
 
     def rename(self, position, *names):
         if self.ask("prepareRename", position=position):

@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from editor import change_to_diagnostics
 from inputs import OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
@@ -175,6 +176,15 @@ def library(seed: int) -> None:
             row(*cells)
 
 
+def editor(seed: int) -> None:
+    table(["file", "from a change to its diagnostics", "`dialc check`", "ratio (the goal is at most 2)"])
+    for name, size in (("1 KB", 1000), ("10 KB", 10_000), ("100 KB", 100_000), ("1 MB", 1_000_000)):
+        last = '<dial-phatic signal="typing" yield="typed"/><dial-inform observe="typed">Done.</dial-inform></dial>'
+        file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
+        own, [other] = change_to_diagnostics(DIALC, file), medians(dialc("check", file))
+        row(name, duration(own), duration(other), f"{own / other:.2f}")
+
+
 def growth(seed: int) -> None:
     table(["input", "10,000", "100,000", "1,000,000", "worst tenfold step: time", "memory"])
 
@@ -204,7 +214,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, library, growth)}
+    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, library, editor, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,7 +1,8 @@
 #include "Lsp/Protocol/Message.h"
 
+#include "Basic/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 namespace dialc::lsp {
 namespace {
@@ -40,8 +41,10 @@ Message::Message(Expected<std::string> content) {
 }
 
 void Message::read() {
-  if (!llvm::json::isUTF8(text))
-    text = llvm::json::fixUTF8(text);
+  // Some editors pass on bytes that are no UTF-8, and count each as one character.
+  text = replaceNonXml(text, [](StringRef bytes) {
+    return decodeAt(bytes, 0).point == Character::invalid ? "?" : bytes.str();
+  });
   replaceLoneSurrogates(text);
   if (std::optional<JsonFault> fault = readJson(text, maxJsonDepth, root)) {
     refusal = {ErrorCode::ParseError, "the message is not JSON: " + fault->message};
