@@ -44,6 +44,13 @@ class Sqlite(Case):
                 shown = self.sql(f"SELECT count(*) AS n FROM o WHERE {condition}", "--set", f"n={value}")["stdout"]
                 self.assertEqual(shown, f"n\n{count}\n")
 
+    def test_a_list_in_parentheses_is_its_members_and_a_json_number_is_one(self):
+        declared = '<dial-declare context-key="d">{"keep": [1, "a,b"], "price": 9.50}</dial-declare><dial-execute'
+        text = "CREATE TABLE t(v); INSERT INTO t VALUES (1), (2), ('a,b'); DELETE FROM t WHERE v NOT IN ({{d.keep}});"
+        turn = block(step(text + "INSERT INTO t VALUES ({{d.price}})", "sql")).replace("<dial-execute", declared)
+        self.run_turn(turn, "--allow", "sql", "--db", "d.db")
+        self.assertEqual(self.column("SELECT v FROM t"), [1, "a,b", 9.5])
+
     def test_an_unknown_quoted_column_is_an_error(self):
         self.assertIn("no such column", self.sql('CREATE TABLE t(a); SELECT "b" FROM t', status=1)["stderr"])
 

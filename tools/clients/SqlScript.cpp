@@ -33,7 +33,7 @@ SqlValue valueOf(const SqlToken &parameter, StringRef json) {
   if (json == "null" || json == "true" || json == "false")
     return {json == "null" ? Kind::Null : Kind::Boolean, text};
   bool isNumber = llvm::isDigit(json.back()) || isPlainNumber(text);
-  return {isNumber ? Kind::Number : Kind::Text, text};
+  return {isNumber ? Kind::Number : Kind::Text, text, !json.startswith("\"")};
 }
 
 bool isOperand(ArrayRef<SqlToken> tokens, size_t index) {
@@ -59,6 +59,22 @@ bool isOperand(ArrayRef<SqlToken> tokens, size_t index) {
   return (near(-1).is("and") && near(-3).is("between")) ||
          (near(-1).is("(") && near(-2).isOneOf({"min", "max"})) ||
          (near(-1).is(",") && near(-4).isOneOf({"min", "max"}));
+}
+
+/// A list in `IN (…)` gives a value for each member. As one text it would match no row, and after
+/// NOT every row.
+void addValues(SqlStatement &statement, size_t index, StringRef json) {
+  ArrayRef<SqlToken> tokens = statement.tokens;
+  JsonValue list;
+  if (index >= 2 && tokens[index - 2].is("in") && tokens[index - 1].is("(") &&
+      !readJson(json, 1, list) && !list.members.empty() && list.isArray()) {
+    for (const JsonValue &member : list.members)
+      statement.values.push_back(valueOf(tokens[index], member.written));
+    statement.pieces.insert(statement.pieces.end(), list.members.size() - 1, ",");
+    return;
+  }
+  SqlValue &value = statement.values.emplace_back(valueOf(tokens[index], json));
+  value.mayBeRounded |= isOperand(tokens, index);
 }
 
 class Binder {
@@ -88,13 +104,13 @@ public:
       if (json.empty())
         return failure("no context key gives the parameter " + quote(token.text) + " a value");
       statement.pieces.emplace_back(copied, token.text.begin() - copied);
-      statement.values.push_back(valueOf(token, json));
-      statement.values.back().isOperand = isOperand(tokens, &token - tokens.data());
-      if (StringRef(statement.values.back().text).contains('\0'))
-        return failure("the value of " + quote(token.text) + " holds a NUL, which SQL text cannot");
+      addValues(statement, &token - tokens.data(), json);
       copied = token.text.end();
     }
     statement.pieces.emplace_back(copied, tokens.back().text.end() - copied);
+    for (const SqlValue &value : statement.values)
+      if (StringRef(value.text).contains('\0'))
+        return failure("a value holds a NUL, which SQL text cannot");
     return statement;
   }
 

@@ -10,8 +10,9 @@ struct SqlValue {
   enum class Kind : uint8_t { Null, Boolean, Number, Text, Identifier };
   Kind kind;
   std::string text;
-  /// The step compares it with the result of a calculation, orders by it, or calculates with it.
-  bool isOperand = false;
+  /// Its size counts and its spelling does not: it is a number in JSON, or the step compares its
+  /// size or calculates with it.
+  bool mayBeRounded = false;
 };
 
 struct SqlStatement {

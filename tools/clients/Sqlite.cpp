@@ -37,11 +37,11 @@ std::optional<int64_t> asInteger(const SqlValue &value) {
   return std::nullopt;
 }
 
-/// A number that SQLite would not give back as written, such as 1.10, is one only as an operand.
+/// A text that SQLite would not give back as written, such as 1.10, may be a version or a code.
 std::optional<double> asReal(const SqlValue &value) {
   double real = 0;
   if (value.kind == Kind::Number && !StringRef(value.text).getAsDouble(real) &&
-      (value.isOperand || formatted("%!.15g", real) == value.text))
+      (value.mayBeRounded || formatted("%!.15g", real) == value.text))
     return real;
   return std::nullopt;
 }
