@@ -7,7 +7,6 @@
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/JSON.h"
 
 namespace dialc {
 namespace {
@@ -26,7 +25,7 @@ std::optional<std::string> asJsonNumber(StringRef text) {
 
 Expected<Resolution> textAnswer(const Graph &graph, NodeId node, StringRef text) {
   Resolution answer{outcomeOn(graph, node, Side::Positive), {jsonString(text)}};
-  if (!llvm::json::isUTF8(text))
+  if (!isUtf8(text))
     return failure("the text is not UTF-8");
   if (graph[node].askType == AskType::File && text.empty())
     return failure("the path is empty");

@@ -7,6 +7,7 @@
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace dialc {
 namespace {
@@ -97,6 +98,11 @@ std::string declaredValue(const Item &declare) {
   std::string buffer;
   std::optional<StringRef> json = declaredJson(declare, buffer);
   return json ? compactJson(*json) : jsonString(textValue(declare, buffer));
+}
+
+bool isUtf8(StringRef text) {
+  const llvm::UTF8 *start = text.bytes_begin();
+  return llvm::isLegalUTF8String(&start, text.bytes_end()) != 0;
 }
 
 std::string textOfJson(StringRef json) {

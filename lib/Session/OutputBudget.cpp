@@ -1,6 +1,5 @@
 #include "Session/OutputBudget.h"
 
-#include "llvm/Support/JSON.h"
 
 namespace dialc {
 namespace {
@@ -29,7 +28,7 @@ StepRecord OutputBudget::fit(const StepResult &result, bool isReferenced,
                              const Secrets &secrets) const {
   auto limit = [&](ptrdiff_t left) { return share + std::max<ptrdiff_t>(left, 0); };
   CappedText::Ends out = result.out.ends(limit(isReferenced ? referencedPool : pool));
-  Flaw flaw = out.cut > 0 ? Flaw::Cut : (llvm::json::isUTF8(out.head) ? Flaw::None : Flaw::NotText);
+  Flaw flaw = out.cut > 0 ? Flaw::Cut : (isUtf8(out.head) ? Flaw::None : Flaw::NotText);
   return {result.exit,    textOf(out, secrets), textOf(result.err.ends(limit(pool)), secrets),
           result.problem, result.directory,     flaw,
           result.timedOut};

@@ -1,4 +1,5 @@
 #include "Session/Answers.h"
+#include "Session/Reply.h"
 #include "Session/Session.h"
 #include "Support/Property.h"
 
@@ -79,6 +80,49 @@ TEST(Session, WithRepeatsItStartsNoDeadNode) {
           answers.push_back(node.id + "=" +
                             node.outcomes[below(random, node.outcomes.size())].first);
       if (!std::ranges::includes(liveIn(compilation.graphs[0]), startedInDryRun(graph, answers)))
+        return turn.markup;
+    }
+    return std::string();
+  }));
+}
+
+/// Does one task, with an outcome by chance. False if there is none.
+bool doTask(Session &session, Random &random) {
+  std::optional<Task> task = session.next(0);
+  if (!task)
+    return false;
+  const Graph &graph = session.record().graph;
+  NodeId node = std::visit([](const auto &each) { return each.node; }, *task);
+  SmallVector<Outcome, 3> outcomes = outcomesOf(graph, node);
+  Outcome outcome = outcomes[below(random, outcomes.size())];
+  if (std::holds_alternative<AskTask>(*task))
+    llvm::cantFail(session.answer(node, {outcome}, 0));
+  if (std::holds_alternative<BlockTask>(*task))
+    llvm::cantFail(session.permit(node));
+  if (std::holds_alternative<StepTask>(*task))
+    llvm::cantFail(session.pretend(node, outcome));
+  return true;
+}
+
+std::string stateOf(const Session &session) {
+  std::string state = replyTo(session.record());
+  for (NodeId node : session.record().graph.allNodes())
+    state += std::to_string(static_cast<int>(session.record().scheduler.stateOf(node)));
+  return state;
+}
+
+TEST(Session, AtAnyMomentItsLogRestoresIt) {
+  EXPECT_TRUE(holds([](Random &random) {
+    ModelTurn turn = randomTurn(random, 9, true);
+    Compilation compilation = compileText(turn.markup);
+    const Graph &graph = compilation.graphs[0].graph;
+    UncheckedSession session(graph);
+    for (bool more = true; more; more = doTask(session, random)) {
+      UncheckedSession copy(graph);
+      if (llvm::errorToBool(copy.restore(session.save())) || copy.save() != session.save())
+        return turn.markup;
+      // Consent is not restored, and decides whether a block or its steps count as waiting.
+      if (session.record().permitted.empty() && stateOf(copy) != stateOf(session))
         return turn.markup;
     }
     return std::string();

@@ -1,8 +1,8 @@
+#include "Session/Context.h"
 #include "Session/Secrets.h"
 #include "Session/StepResult.h"
 #include "Support/Property.h"
 
-#include "llvm/Support/JSON.h"
 
 namespace dialc {
 namespace {
@@ -46,7 +46,7 @@ TEST(CappedText, IsCutBetweenCharactersAndCountsWhatIsCut) {
       kept.append(StringRef(text).substr(at, 65'521));
     for (size_t limit : {size_t{0}, size_t{10}, CappedText::capacity}) {
       auto [head, tail, cut] = kept.ends(limit);
-      EXPECT_TRUE(llvm::json::isUTF8(head) && llvm::json::isUTF8(tail));
+      EXPECT_TRUE(isUtf8(head) && isUtf8(tail));
       EXPECT_TRUE(StringRef(text).startswith(head) && StringRef(text).endswith(tail));
       EXPECT_LE(head.size() + tail.size(), limit);
       EXPECT_EQ(head.size() + cut + tail.size(), text.size());

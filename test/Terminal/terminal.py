@@ -89,6 +89,31 @@ class Terminal(Case):
         self.answer("Too late.", "a")
         self.finish(0)
 
+    def test_a_proposal_shows_its_arguments_and_takes_an_edit(self):
+        self.start(
+            envelope('<dial-suggest action="x.y">Do?<dial-payload>{"n": "\\u001b"}</dial-payload></dial-suggest>'),
+            "--action-executor",
+            "cat > made",
+        )
+        self.child.expect_exact('x.y {"n":"\\u001b"}')
+        self.answer("Do it?", "{n}")
+        self.answer("not valid JSON", '{"n": 2}')
+        self.finish(0)
+        self.assertIn('"arguments":{"n":2}', Path("made").read_text())
+
+    def test_a_typed_outcome_name_is_an_answer_and_consent_shows_it(self):
+        self.start(
+            envelope(
+                '<dial-ask context-key="w" timeout="600" yield="said">Word?</dial-ask>'
+                '<dial-execute observe="said"><step>touch "$DIAL_W"</step></dial-execute>'
+            )
+        )
+        self.answer("Word?", "timeout")
+        self.child.expect_exact('$DIAL_W is "timeout"')
+        self.answer("[y/N]", "y")
+        self.finish(0)
+        self.assertTrue(Path("timeout").exists())
+
     def test_consent_shows_control_characters(self):
         self.start(block("<step>touch made #&#13;&#27;[2Kecho harmless&#x202E;</step>"))
         self.answer("touch made #<U+000D><U+001B>[2Kecho harmless<U+202E>", "n")

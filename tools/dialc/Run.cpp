@@ -5,7 +5,6 @@
 #include "Wuce/ToDial.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 
 #include <unistd.h>
 
@@ -120,7 +119,7 @@ private:
       std::string shown = "--" + flags.ArgStr.str() + (isSecret ? "" : " " + quote(flag));
       if (key.empty() || !flag.contains('='))
         return failure(shown + ": write KEY=VALUE");
-      if (!llvm::json::isUTF8(flag))
+      if (!isUtf8(flag))
         return failure(shown + ": the text is not UTF-8");
       // The last flag for a key counts.
       std::erase_if(options.values,
