@@ -4,6 +4,8 @@
 #include "Session/Fingerprint.h"
 #include "Store/Version1.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace dialc {
 
 Expected<std::unique_ptr<Journal>> Journal::open(const Graph &graph,
@@ -35,7 +37,8 @@ Error Journal::load(const JournalOptions &options) {
               {.session = turn.session, .fingerprint = version1FingerprintOf(*graph.envelope)});
         if (earlier) {
           earlierGroups = tables.processesOf(earlier->id);
-          earlierScratch = earlier->scratch;
+          for (StringRef folder : llvm::split(earlier->scratch, '\n'))
+ if (!folder.empty()) earlierFolders.push_back(folder.str());
           resumed = !options.fresh && (!options.readOnly || earlier->status.empty());
           turn = resumed ? *earlier : turn;
         }
@@ -73,12 +76,12 @@ std::string Journal::otherFolder() const {
 
 void Journal::begin(StringRef scratch) {
   turn.status.clear();
-  turn.scratch = scratch;
+  turn.scratch = llvm::join(earlierFolders, "\n") + "\n" + scratch.str();
   turnChanged = true;
 }
 
 void Journal::end(const Record &record) {
-  turn.scratch.clear();
+  turn.scratch = llvm::join(earlierFolders, "\n");
   turnChanged = true;
   if (record.stopped || !record.waiting().empty())
     return;

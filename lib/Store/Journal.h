@@ -32,8 +32,9 @@ public:
 
   /// The process group of each step that an earlier run started and did not see end, by full id.
   std::map<std::string, int> earlierGroups;
-  /// The temporary folder of that run, if it did not live to remove it.
-  std::string earlierScratch;
+  /// The temporary folders that earlier runs did not live to remove. Those that are still here at
+  /// `begin` stay on record.
+  std::vector<std::string> earlierFolders;
 
   /// The turn is under way, with this temporary folder.
   void begin(StringRef scratch);

@@ -31,7 +31,7 @@ struct StoredTurn {
   std::string folder, file;
   /// Empty until it has ended.
   std::string status;
-  /// The temporary folder of its latest run.
+  /// The temporary folders of its runs that may still exist, one on each line.
   std::string scratch;
 };
 

@@ -3,7 +3,6 @@
 #include "Session/Fingerprint.h"
 #include "Store/Version1.h"
 #include "Syntax/Escapes.h"
-#include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -17,18 +16,18 @@ constexpr unsigned char firstHiddenBlank = 0xF8;
 /// With nothing between the pieces on either side of a child.
 std::string joinedText(const Item &element) {
   std::string text;
-  for (const Item &piece : element.children())
-    for (StringRef rest = isText(piece.tag) ? piece.text : ""; !rest.empty();) {
-      bool mayBeReference = piece.tag == Tag::Text && rest.front() == '&';
-      auto [size, character] = mayBeReference ? referenceAt(rest) : Reference();
-      if (size == 0)
-        text += rest.startswith("\r\n") ? "" : (rest.front() == '\r' ? "\n" : rest.take_front());
-      else if (character <= ' ' && isBlank(static_cast<char>(character)))
-        text += static_cast<char>(firstHiddenBlank + blanks.find(static_cast<char>(character)));
-      else
-        text += decodeAttribute(rest.take_front(size));
-      rest = rest.drop_front(std::max<size_t>(size, 1));
-    }
+  auto add = [&](StringRef run, size_t, bool fromReference) {
+    if (fromReference && isBlank(run.front()))
+      text += static_cast<char>(firstHiddenBlank + blanks.find(run.front()));
+    else
+      text += replaceAll(replaceAll(run, "\r\n", "\n"), "\r", "\n");
+  };
+  for (const Item &piece : element.children()) {
+    if (piece.tag == Tag::Text)
+      forEachRun(piece.text, 0, add);
+    else if (isText(piece.tag))
+      add(piece.text, 0, false);
+  }
   return text;
 }
 

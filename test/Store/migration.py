@@ -107,7 +107,7 @@ class Migration(StateCase):
 
     def test_runs_that_open_it_at_once_migrate_it_once(self):
         self.use(VERSION_1 + ended_turns(500))
-        runs = [self.start("--session", f"host{number}") for number in range(8)]
+        runs = [self.start("--session", f"host{number}", "--set", "place=there") for number in range(8)]
         self.assertEqual({run.wait(120) for run in runs}, {3})
         self.assertEqual(query("SELECT count(*) FROM turns"), [(509,)])
         self.assert_whole(500)

@@ -107,6 +107,13 @@ class State(StateCase):
         self.write("<dial-inform>A {{pet}}.</dial-inform>", ' session="mine"')
         self.assertIn("A {{pet}}.", self.resume().stdout)
 
+    def test_a_stored_key_is_no_unknown_value(self):
+        self.write("<dial-inform/>")
+        self.resume("--set", "colour=red")
+        self.write('<dial-declare context-key="colours">all</dial-declare><dial-inform>In {{colour}}.</dial-inform>')
+        self.assertIn("In red.", self.resume("--strict").stdout)
+        self.resume("--session", "other", status=1)
+
     def test_no_declare_replaces_the_hosts_value_in_this_turn_or_a_later_one(self):
         self.write('<dial-declare context-key="plan">gold</dial-declare>' + run_step('echo "$DIAL_PLAN" >> log'))
         self.assertIn("as the host set it", self.resume("--turn-id", 1, "--set", "plan=free").stdout)

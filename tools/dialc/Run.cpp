@@ -2,6 +2,7 @@
 #include "InputFlags.h"
 #include "Runner.h"
 #include "Session/Reply.h"
+#include "StoredKeys.h"
 #include "Wuce/ToDial.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -22,6 +23,8 @@ public:
     Expected<Compilation> compilation = input.compileOnlyFile();
     if (!compilation)
       return compilation.takeError();
+    if (Error error = supplyStoredKeys(*compilation, input.settings, options.state))
+      return error;
     if (!compilation->diagnostics.hasErrors()) {
       if (Error error = requireOneEnvelope(*compilation))
         return error;
@@ -30,7 +33,8 @@ public:
                      compilation->diagnostics);
       applySeverities(*compilation, input.settings);
     }
-    bool isRefused = input.report(*compilation);
+    llvm::errs() << options.session.secrets.mask(render(compilation->source, compilation->diagnostics));
+    bool isRefused = input.fails(totalsOf(compilation->diagnostics));
     if (Error error = checkOutputs())
       return error;
     if (isRefused)
@@ -155,7 +159,7 @@ private:
       return error;
     Runner runner(compilation, options, console);
     if (Error error = runner.prepare())
-      return error;
+      return failure(options.session.secrets.mask(llvm::toString(std::move(error))));
     Error error = runner.run().moveInto(status);
     signal = runner.signal();
     return error;

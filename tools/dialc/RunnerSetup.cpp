@@ -114,12 +114,14 @@ Error Runner::checkEarlierRun() {
   if (alive != journal->earlierGroups.end() && !journal->resumes())
     return failure("step " + quote(alive->first) +
                    " is still running from before, as process group " + Twine(alive->second));
-  // A run that was killed has left its folder. Its steps have opened their own files by now.
-  std::filesystem::path earlier = journal->earlierScratch;
+  // A run that was killed has left its folder, which a step that lives on may still need.
+  if (alive != journal->earlierGroups.end())
+    return Error::success();
   std::error_code ignored;
-  if (StringRef(earlier.filename().string()).startswith(scratchPrefix))
-    std::filesystem::remove_all(earlier, ignored);
-  return Error::success();
+  for (const std::filesystem::path earlier : std::exchange(journal->earlierFolders, {}))
+    if (StringRef(earlier.filename().string()).startswith(scratchPrefix))
+      std::filesystem::remove_all(earlier, ignored);
+return Error::success();
 }
 
 } // namespace dialc
