@@ -17,8 +17,8 @@ class Kills(StateCase):
 
     def test_a_run_that_is_killed_at_random_repeats_and_overlaps_nothing(self):
         count = 8
-        # A second copy of a step would find its folder taken.
-        command = "mkdir busy{0} || echo overlap >> log; echo s{0} | tee -a log; sleep 0.01; rmdir busy{0}"
+        # A second copy of a step would find its lock taken.
+        command = "exec 9> lock{0}; flock -n 9 || echo overlap >> log; echo s{0} >> log; sleep 0.01; echo s{0}"
         steps = [
             step(command.format(n), more=f'id="s{n}" yield="e{n + 2}"' + f' observe="e{n}"' * (n > 1))
             for n in range(count)

@@ -12,6 +12,7 @@ from editor import change_to_diagnostics
 from inputs import OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
+from state import at_once, first_and_late
 
 ROOT = Path(__file__).resolve().parents[2]
 DIALC = str(ROOT / "build" / "bin" / "dialc")
@@ -183,6 +184,13 @@ def editor(seed: int) -> None:
         file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
         own, [other] = change_to_diagnostics(DIALC, file), medians(dialc("check", file))
         row(name, duration(own), duration(other), f"{own / other:.2f}")
+def state(_: int) -> None:
+    table(["work", "time", "result"])
+    seconds, succeeded = at_once(DIALC, 100)
+    row("100 runs at once, in 100 sessions of one file", duration(seconds), f"{succeeded} succeeded")
+    (first, first_peak), (late, late_peak) = first_and_late(DIALC, 5000)
+    row("a first turn", duration(first), f"{first_peak:.0f} MB")
+    row("the 5,000th turn", duration(late), f"{late_peak:.0f} MB; {late / first:.2f} times the first's time")
 
 
 def growth(seed: int) -> None:
@@ -214,7 +222,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, library, editor, growth)}
+    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, state, library, editor, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)
