@@ -160,40 +160,43 @@ std::vector<Slot> Session::slotsOf(NodeId step) const {
 
 std::vector<NamedValue> Session::preview(NodeId step) const {
   std::vector<NamedValue> shown;
-  std::set<std::string> seen;
+  std::set<std::string> paths, variables;
   auto add = [&](const std::string &name, const Value &value) {
-    if (value.flaw != Flaw::Pretended && seen.insert(name).second)
+    if (value.flaw != Flaw::Pretended)
       shown.push_back({name, options.secrets.maskJson(value.json)});
   };
   forEachText(graph[step], [&](StringRef text) {
     for (const ValueReference &reference : referencesOf(step, text))
-      if (Value value; !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
+      if (Value value; paths.insert(reference.path.str()).second && !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
         add(("{{" + reference.path + "}}").str(), value);
     forEachVariable(text, [&](StringRef name) {
-      if (const Context::Entry *entry = values.context.findVariable(name))
+      if (const Context::Entry *entry = values.context.findVariable(name); entry && variables.insert(name.str()).second)
         add("$" + name.str(), entry->value);
     });
   });
   return shown;
 }
 
-Expected<NamedValue> Session::exactValue(const ValueReference &reference) const {
+Expected<NamedValue> Session::exactValue(const ValueReference &reference, size_t &filledBytes) const {
   Expected<Value> value = values.lookUp(reference);
   if (!value)
     return value.takeError();
   if (value->flaw != Flaw::None)
     return failure("{{" + reference.path + "}} " + describe(value->flaw));
+  if (filledBytes += value->json.size(); filledBytes > mostFilledBytes)
+    return failure("its values come to more than " + Twine(mostFilledBytes >> 20) + " MiB");
   return NamedValue{reference.path.str(), std::move(value->json)};
 }
 
 Error Session::bindPayloads(StepTask &task) {
+  size_t filledBytes = 0;
   for (const Item &child : graph[task.node].item->children()) {
     if (child.tag != Tag::Payload)
       continue;
     std::string json = payloadAsJson(child);
     for (const ValueReference &reference : values.names.referencesIn(task.node, json))
       if (values.isKnown(reference))
-        if (Error error = exactValue(reference).moveInto(task.values.emplace_back()))
+        if (Error error = exactValue(reference, filledBytes).moveInto(task.values.emplace_back()))
           return error;
     task.payloads.push_back(values.fillJson(task.node, json).json);
   }
@@ -212,8 +215,9 @@ Expected<StepTask> Session::bind(NodeId step) {
   StringRef text = task.text;
   std::vector<std::string> jsons;
   size_t copied = 0;
+  size_t filledBytes = 0;
   for (const ValueReference &reference : referencesOf(step, text)) {
-    if (Error error = exactValue(reference).moveInto(task.values.emplace_back()))
+    if (Error error = exactValue(reference, filledBytes).moveInto(task.values.emplace_back()))
       return error;
     jsons.push_back(task.values.back().json);
     task.filled

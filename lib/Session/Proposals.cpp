@@ -33,12 +33,13 @@ ActionRoute Session::routeOf(NodeId node) const {
 }
 
 Expected<std::string> Session::filledArguments(NodeId node, const Call &call) {
+  size_t filledBytes = 0;
   auto valueOf = [&](StringRef text) -> Expected<std::string> {
     SmallVector<ValueReference, 2> references = referencesOf(node, text);
     std::string filled;
     size_t copied = 0;
     for (const ValueReference &reference : references) {
-      Expected<NamedValue> value = exactValue(reference);
+      Expected<NamedValue> value = exactValue(reference, filledBytes);
       if (!value && options.dryRun) {
         llvm::consumeError(value.takeError());
         continue;

@@ -109,7 +109,7 @@ std::optional<Task> Session::declare(NodeId act) {
           act,
           overruled ? "" : key.str(),
           {outcomeOn(graph, act, Side::Positive),
-           values.fillJson(act, declaredValue(*graph[act].item))}});
+           values.declaredBy(act)}});
   return ShowTask{act, {}, overruled};
 }
 

@@ -145,7 +145,7 @@ private:
 
   Expected<StepTask> bind(NodeId step);
   Error bindPayloads(StepTask &task);
-  Expected<NamedValue> exactValue(const ValueReference &reference) const;
+  Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
   /// Without those that are text.
   SmallVector<ValueReference, 2> referencesOf(NodeId step, StringRef text) const;
   Error checkVariables(NodeId step, StringRef text) const;

@@ -101,14 +101,16 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
   return value;
 }
 
-Values::Filled Values::fill(NodeId user, StringRef text, bool inJson) {
+Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes) {
   Filled filled;
   size_t copied = 0;
   for (const ValueReference &reference : names.referencesIn(user, text)) {
     if (!isKnown(reference))
       continue;
-    Value value{"", Flaw::Incomplete};
-    llvm::consumeError(lookUp(reference).moveInto(value));
+    Value value{"", filledBytes < mostFilledBytes ? Flaw::Incomplete : Flaw::Cut};
+    if (filledBytes < mostFilledBytes)
+      llvm::consumeError(lookUp(reference).moveInto(value));
+    filledBytes += value.json.size();
     filled.flaw = std::max(filled.flaw, value.flaw);
     if (value.json.empty() || value.flaw == Flaw::Pretended)
       continue;
@@ -122,18 +124,25 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson) {
 }
 
 Value Values::fillJson(NodeId user, StringRef json) {
-  auto [text, flaw] = fill(user, json, true);
+  size_t filledBytes = 0;
+  auto [text, flaw] = fill(user, json, true, filledBytes);
+  return {std::move(text), flaw};
+}
+
+Value Values::declaredBy(NodeId declare) {
+  auto [text, flaw] = fill(declare, declaredValue(*graph[declare].item), true, declaredBytes);
   return {std::move(text), flaw};
 }
 
 Content Values::contentOf(NodeId act, const Secrets &secrets) {
+  size_t filledBytes = 0;
   auto textOf = [&](const Item &element) {
-    return secrets.mask(fill(act, textValue(element), false).text);
+    return secrets.mask(fill(act, textValue(element), false, filledBytes).text);
   };
   auto jsonOf = [&](const Item &payload) {
     // Its layout stays, unless a bare reference has to be quoted.
     std::string text = textValue(payload);
-    return secrets.maskJson(fillJson(act, checkJson(text) ? payloadAsJson(payload) : text).json);
+    return secrets.maskJson(fill(act, checkJson(text) ? payloadAsJson(payload) : text, true, filledBytes).text);
   };
   Content content{textOf(*graph[act].item)};
   for (const Item &child : graph[act].item->children())

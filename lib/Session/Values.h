@@ -7,6 +7,10 @@
 
 namespace dialc {
 
+/// Once this many bytes of values have gone into a text, a command or a call, no more do. Otherwise
+/// forty declares that each name the one before twice would fill the memory.
+constexpr size_t mostFilledBytes = 16 << 20;
+
 class Values {
 public:
   Values(const Graph &graph, Context context)
@@ -24,6 +28,8 @@ public:
 
   /// The JSON with each reference in its strings filled in, and the flaw of any of them.
   Value fillJson(NodeId user, StringRef json);
+  /// Likewise for what a declare gives its key. All declares share one `mostFilledBytes`.
+  Value declaredBy(NodeId declare);
   Content contentOf(NodeId act, const Secrets &secrets);
 
   Context context;
@@ -36,13 +42,14 @@ private:
     Flaw flaw = Flaw::None;
   };
 
-  /// A reference that has no value stays as it is.
-  Filled fill(NodeId user, StringRef text, bool inJson);
+  /// A reference that has no value stays as it is. Adds the bytes that go in to `filledBytes`.
+  Filled fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes);
   /// The context's entry for the reference, and the members that follow its key.
   std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;
 
   const Graph &graph;
   std::map<NodeId, Value> results;
+  size_t declaredBytes = 0;
   std::optional<std::set<NodeId>> referenced;
 };
 

@@ -83,7 +83,8 @@ class Proposals(StateCase):
     def test_references_are_filled_in_and_checked_again(self):
         self.write(
             '<dial-ask id="n" response-type="number" yield="counted">How many?</dial-ask>'
-            + proposal('{"room": "For {{n}}", "seats": "{{n}}"}', 'id="b" observe="counted"')
+            '<dial-suggest id="b" observe="counted" action="room.book">Book it?'
+            '<dial-payload>{"room": "For {{n}}", "seats": {{n}}}</dial-payload></dial-suggest>'
         )
         self.assertNotIn("Book it?", self.offer("--answer", "n=9", "--answer", "b=selected", status=1))
         outcome = self.outcomes["b"]

@@ -79,6 +79,12 @@ class Values(Case):
         self.assertEqual((len(outputs), {output[-4:] for output in outputs}), (40, {"end\n"}))
         self.assertLess(sum(map(len, outputs)), 17 << 20)
 
+    def test_declares_that_double_a_value_do_not_fill_the_memory(self):
+        acts = '<dial-declare context-key="k0">seed</dial-declare>'
+        acts += "".join(f'<dial-declare context-key="k{n + 1}">' + "{{k%d}}" % n * 2 + "</dial-declare>" for n in range(60))
+        shown = self.shown(acts + "<dial-execute><step>touch {{k60}}</step></dial-execute>", status=1)
+        self.assertIn("too long", shown)
+
     def test_an_output_file_does_not_undo_nohup(self):
         Path("turn.dial").write_text(block(step("touch begun; until [ -e go ]; do sleep 0.01; done; echo lived")))
         self.addCleanup(Path("go").resolve().touch)

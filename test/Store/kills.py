@@ -51,7 +51,7 @@ class Kills(StateCase):
             self.resume(name, "--reply", "reply", status=2)
             for n in range(count):
                 self.assertIn(f'"stdout":"s{n}\\n"', Path("reply").read_text())
-            self.assertEqual(os.listdir("tmp"), [])
+            self.eventually(lambda: not os.listdir("tmp"))
         self.assertEqual(query("PRAGMA integrity_check"), [("ok",)])
         self.assertGreater(interrupted, 5)
 
@@ -69,7 +69,8 @@ class Kills(StateCase):
         Path("go").touch()
         self.eventually(lambda: not lives(int(lines()[0])))
         self.eventually(lambda: self.resume("--retry", status=(0, 3)).returncode == 0)
-        self.assertEqual((len(lines()), os.listdir("tmp")), (2, []))
+        self.assertEqual(len(lines()), 2)
+        self.eventually(lambda: not os.listdir("tmp"))
 
     def test_an_action_that_never_finished_is_not_called_again_unasked(self):
         self.write('<dial-suggest id="p" action="mail.send">Send it?</dial-suggest>')

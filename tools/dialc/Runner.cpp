@@ -135,7 +135,7 @@ void Runner::advance() {
   // A loop of acts may have no end, and Ctrl-C is heard only in the event loop.
   constexpr size_t tasksBetweenPolls = 4096;
   for (size_t count = 1; stopReason.empty(); ++count) {
-    if (count % tasksBetweenPolls == 0)
+    if (count % tasksBetweenPolls == 0 || screen.outbox.backlog() > 2 * mostFilledBytes)
       keepUp();
     drainLog();
     now = readClock();
