@@ -1,5 +1,6 @@
 #include "Api/Tasks.h"
 
+#include "Commands/Slots.h"
 #include "Emit/Plan.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
@@ -50,7 +51,7 @@ void writeVariables(JsonWriter &json, const Session &session, const StepTask &ta
         json.key(name).string(*text);
     if (env == Env::Shell)
       for (const BoundValue &value : task.command.values)
-        json.key(value.name).string(textOfJson(value.json));
+        json.key(value.name).string(valueText(value.json));
   });
 }
 

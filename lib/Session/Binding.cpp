@@ -1,5 +1,6 @@
 // How the host's values enter a session, and how values reach its steps.
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
@@ -167,17 +168,20 @@ std::vector<NamedValue> Session::preview(NodeId step) const {
   };
   forEachText(graph[step], [&](StringRef text) {
     for (const ValueReference &reference : referencesOf(step, text))
-      if (Value value; paths.insert(reference.path.str()).second && !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
+      if (Value value; paths.insert(reference.path.str()).second &&
+                       !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
         add(("{{" + reference.path + "}}").str(), value);
     forEachVariable(text, [&](StringRef name) {
-      if (const Context::Entry *entry = values.context.findVariable(name); entry && variables.insert(name.str()).second)
+      if (const Context::Entry *entry = values.context.findVariable(name);
+          entry && variables.insert(name.str()).second)
         add("$" + name.str(), entry->value);
     });
   });
   return shown;
 }
 
-Expected<NamedValue> Session::exactValue(const ValueReference &reference, size_t &filledBytes) const {
+Expected<NamedValue> Session::exactValue(const ValueReference &reference,
+                                         size_t &filledBytes) const {
   Expected<Value> value = values.lookUp(reference);
   if (!value)
     return value.takeError();
@@ -222,7 +226,7 @@ Expected<StepTask> Session::bind(NodeId step) {
     jsons.push_back(task.values.back().json);
     task.filled
         .append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
-        .append(textOfJson(jsons.back()));
+        .append(valueText(jsons.back()));
   }
   task.filled += text.drop_front(copied);
   if (Error error = bindPayloads(task))

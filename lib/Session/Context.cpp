@@ -1,6 +1,7 @@
 #include "Session/Context.h"
 
 #include "Basic/JsonWriter.h"
+#include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
@@ -77,7 +78,7 @@ std::map<std::string, std::optional<std::string>> Context::variables() const {
   std::map<std::string, std::optional<std::string>> variables;
   for (const auto &[age, entry] : byAge) {
     auto [variable, isNew] = variables.try_emplace(variableFor(entry->first));
-    std::string text = textOfJson(entry->second.value.json);
+    std::string text = valueText(entry->second.value.json);
     size_t size = variable->first.size() + text.size();
     if (isNew && entry->second.value.flaw == Flaw::None && size <= std::min(largest, room) &&
         !StringRef(text).contains('\0')) {
@@ -103,11 +104,6 @@ std::string declaredValue(const Item &declare) {
 bool isUtf8(StringRef text) {
   const llvm::UTF8 *start = text.bytes_begin();
   return llvm::isLegalUTF8String(&start, text.bytes_end()) != 0;
-}
-
-std::string textOfJson(StringRef json) {
-  JsonValue value;
-  return json.startswith("\"") && !readJson(json, 0, value) ? value.string.str() : json.str();
 }
 
 } // namespace dialc

@@ -60,7 +60,4 @@ std::string declaredValue(const Item &declare);
 /// Whether a JSON string can hold exactly these bytes.
 bool isUtf8(StringRef text);
 
-/// A string's content, or any other JSON value as it is.
-std::string textOfJson(StringRef json);
-
 } // namespace dialc

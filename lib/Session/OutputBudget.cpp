@@ -1,6 +1,5 @@
 #include "Session/OutputBudget.h"
 
-
 namespace dialc {
 namespace {
 

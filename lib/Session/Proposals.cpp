@@ -1,5 +1,6 @@
 // A proposal's way from its offer, through the person's yes, to the end of its action.
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "IR/Calls.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
@@ -49,7 +50,7 @@ Expected<std::string> Session::filledArguments(NodeId node, const Call &call) {
       if (reference.range.size() == text.size())
         return value->json;
       filled.append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
-          .append(textOfJson(value->json));
+          .append(valueText(value->json));
     }
     return jsonString(filled.append(text.drop_front(copied)));
   };

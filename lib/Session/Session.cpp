@@ -108,8 +108,7 @@ std::optional<Task> Session::declare(NodeId act) {
   commit({Type::Resolve,
           act,
           overruled ? "" : key.str(),
-          {outcomeOn(graph, act, Side::Positive),
-           values.declaredBy(act)}});
+          {outcomeOn(graph, act, Side::Positive), values.declaredBy(act)}});
   return ShowTask{act, {}, overruled};
 }
 

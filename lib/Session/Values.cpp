@@ -1,6 +1,7 @@
 #include "Session/Values.h"
 
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -12,7 +13,7 @@ using Kind = ValueReference::Kind;
 
 /// A string, such as a step's output, is read as JSON in its turn.
 std::optional<std::string> memberOf(StringRef json, StringRef name) {
-  std::string text = textOfJson(json);
+  std::string text = valueText(json);
   JsonValue value;
   if (readJson(text, 1, value))
     return std::nullopt;
@@ -115,7 +116,7 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
     if (value.json.empty() || value.flaw == Flaw::Pretended)
       continue;
     filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
-    std::string shown = textOfJson(value.json);
+    std::string shown = valueText(value.json);
     filled.text +=
         inJson ? StringRef(jsonString(shown)).drop_front().drop_back() : StringRef(shown);
   }
@@ -142,7 +143,8 @@ Content Values::contentOf(NodeId act, const Secrets &secrets) {
   auto jsonOf = [&](const Item &payload) {
     // Its layout stays, unless a bare reference has to be quoted.
     std::string text = textValue(payload);
-    return secrets.maskJson(fill(act, checkJson(text) ? payloadAsJson(payload) : text, true, filledBytes).text);
+    return secrets.maskJson(
+        fill(act, checkJson(text) ? payloadAsJson(payload) : text, true, filledBytes).text);
   };
   Content content{textOf(*graph[act].item)};
   for (const Item &child : graph[act].item->children())

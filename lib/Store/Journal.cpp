@@ -38,7 +38,8 @@ Error Journal::load(const JournalOptions &options) {
         if (earlier) {
           earlierGroups = tables.processesOf(earlier->id);
           for (StringRef folder : llvm::split(earlier->scratch, '\n'))
- if (!folder.empty()) earlierFolders.push_back(folder.str());
+            if (!folder.empty())
+              earlierFolders.push_back(folder.str());
           resumed = !options.fresh && (!options.readOnly || earlier->status.empty());
           turn = resumed ? *earlier : turn;
         }

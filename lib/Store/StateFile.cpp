@@ -1,6 +1,7 @@
 #include "Store/StateFile.h"
 
 #include "Basic/JsonWriter.h"
+#include "Commands/Slots.h"
 #include "Store/Version1.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -44,7 +45,7 @@ bool syncPath(const std::filesystem::path &path) {
 
 } // namespace
 
-std::string realPath(StringRef path) { return textOfJson(jsonString(resolved(path).string())); }
+std::string realPath(StringRef path) { return valueText(jsonString(resolved(path).string())); }
 
 Expected<std::unique_ptr<StateFile>> StateFile::open(StringRef path, Access access) {
   std::unique_ptr<StateFile> file(new StateFile(path));

@@ -1,6 +1,7 @@
 #include "Terminal/Narrator.h"
 
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "Emit/Caption.h"
 #include "Terminal/Presentation.h"
 
@@ -63,7 +64,7 @@ void Narrator::showScripted(const Resolution &answer) {
   bool isSuperseded = answer.action && answer.action->status == ActionStatus::Superseded;
   StringRef word = isSuperseded ? nameOf(ActionStatus::Superseded) : answer.outcome.kind;
   std::string json = screen.secrets.maskJson(answer.value.json);
-  screen.print("> " + printable(json.empty() ? word.str() : textOfJson(json)) + "\n");
+  screen.print("> " + printable(json.empty() ? word.str() : valueText(json)) + "\n");
 }
 
 void Narrator::stepStarted(NodeId step) {

@@ -1,8 +1,7 @@
-#include "Session/Context.h"
 #include "Session/Secrets.h"
+#include "Session/Context.h"
 #include "Session/StepResult.h"
 #include "Support/Property.h"
-
 
 namespace dialc {
 namespace {
@@ -24,7 +23,8 @@ TEST(Secrets, AStreamIsMaskedTheSameHoweverItIsCut) {
       shown += secrets.takeMasked(pending);
     }
     shown += secrets.mask(pending);
-    bool leaks = llvm::any_of(values, [&](StringRef value) { return StringRef(shown).contains(value); });
+    bool leaks =
+        llvm::any_of(values, [&](StringRef value) { return StringRef(shown).contains(value); });
     return !leaks && shown == secrets.mask(text) ? "" : text;
   }));
 }

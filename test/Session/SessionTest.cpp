@@ -1,5 +1,5 @@
-#include "Session/Reply.h"
 #include "Session/Session.h"
+#include "Session/Reply.h"
 #include "Support/Property.h"
 
 namespace dialc {
@@ -108,7 +108,8 @@ TEST(Session, AHostsEventFiresAgainAndAgain) {
   settings.options.externals = {"ping", "pong"};
   Host host(R"(<dial-inform id="i" observe="ping|pong" until="runs >= 3"/>)", settings);
   EXPECT_EQ(host.take(), "");
-  for (auto [event, shown] : {std::pair("ping", "i "), {"pong", "i "}, {"ping", "i "}, {"ping", ""}}) {
+  for (auto [event, shown] :
+       {std::pair("ping", "i "), {"pong", "i "}, {"ping", "i "}, {"ping", ""}}) {
     cantFail(host.session->fire(event));
     host.reload();
     EXPECT_EQ(host.take(), shown);
@@ -154,11 +155,15 @@ TEST(Session, OnlyAFallbackThatFiresEverySuccessNameRecovers) {
 }
 
 TEST(Session, ABlockIsRecoveredByABlockAndNotByWords) {
-  for (auto [fallback, status] :
-       {std::pair(R"(<dial-execute id="b" observe="a:failed" yield="a:done"><step id="s">true</step></dial-execute>)", Status::Ok),
-        {R"(<dial-inform observe="a:failed" yield="a:done"/>)", Status::Failed}}) {
-    Host host(R"(<dial-execute id="a" yield="a:done a:failed"><step id="s">true</step></dial-execute>)" +
-              std::string(fallback));
+  for (
+      auto [fallback, status] :
+      {std::pair(
+           R"(<dial-execute id="b" observe="a:failed" yield="a:done"><step id="s">true</step></dial-execute>)",
+           Status::Ok),
+       {R"(<dial-inform observe="a:failed" yield="a:done"/>)", Status::Failed}}) {
+    Host host(
+        R"(<dial-execute id="a" yield="a:done a:failed"><step id="s">true</step></dial-execute>)" +
+        std::string(fallback));
     host.take();
     if (host.finish("a/s", 1) == "b/s ")
       host.finish("b/s", 0);

@@ -33,7 +33,8 @@ public:
                      compilation->diagnostics);
       applySeverities(*compilation, input.settings);
     }
-    llvm::errs() << options.session.secrets.mask(render(compilation->source, compilation->diagnostics));
+    llvm::errs() << options.session.secrets.mask(
+        render(compilation->source, compilation->diagnostics));
     bool isRefused = input.fails(totalsOf(compilation->diagnostics));
     if (Error error = checkOutputs())
       return error;

@@ -121,7 +121,7 @@ Error Runner::checkEarlierRun() {
   for (const std::filesystem::path earlier : std::exchange(journal->earlierFolders, {}))
     if (StringRef(earlier.filename().string()).startswith(scratchPrefix))
       std::filesystem::remove_all(earlier, ignored);
-return Error::success();
+  return Error::success();
 }
 
 } // namespace dialc

@@ -13,7 +13,8 @@ Error supplyStoredKeys(Compilation &compilation, Settings &settings, const Journ
     return stored.takeError();
   for (const auto &[key, entry] : stored->context.all())
     settings.options.suppliedKeys.insert(key);
-  compilation = compile({compilation.source, {}, compilation.kind, compilation.externals}, settings);
+  compilation =
+      compile({compilation.source, {}, compilation.kind, compilation.externals}, settings);
   return Error::success();
 }
 
