@@ -6,8 +6,16 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 
+// RapidJSON's empty stack adds to a null pointer before it allocates, which Clang's sanitizer
+// reports.
+#ifdef __clang__
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include <rapidjson/memorystream.h>
 #include <rapidjson/reader.h>
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 namespace dialc {
 namespace {
@@ -35,10 +43,12 @@ template <> struct rapidjson::Transcoder<dialc::Utf8Runs, rapidjson::UTF8<>> {
         break;
       size = plain.skip(rest, size + wide.bytes.size());
     }
+    if (size == 0)
+      return false;
     if (out.Length() > 0 || !rest.substr(size).startswith("\""))
       std::memcpy(out.Push(size), rest.data(), size);
     in.src_ += size;
-    return size > 0;
+    return true;
   }
 
   template <typename Output> static bool Transcode(MemoryStream &in, Output &out) {

@@ -27,8 +27,9 @@ TEST(Reader, AnExampleThatIsCutAnywhereHasAnError) {
 TEST(Json, AgreesWithAnotherParser) {
   EXPECT_TRUE(holds([](Random &random) {
     static const std::vector<std::string> pieces = {
-        "\"", "\"", "\"a b\"", "\\", "\\\"", "\\u00e9", "\\ud83d", "\\udc00", "u", "[",    "]",
-        "{",  "}",  ",",       ":",  " ",    "\n",      "1",       "-",       "e", "true", "é"};
+        "\"",   "\"", "\"a b\"", "\\", "\\\"", "\\u00e9", "\\ud83d", "\\udc00",
+        "\xFF", "u",  "[",       "]",  "{",    "}",       ",",       ":",
+        " ",    "\n", "1",       "-",  "e",    "true",    "é"};
     for (int attempt = 0; attempt < 200; ++attempt) {
       std::string text;
       for (size_t count = 1 + below(random, 6); count > 0; --count)

@@ -203,6 +203,18 @@ TEST(Stream, GivesTheActsAndTextOfTheWholeRead) {
   }));
 }
 
+TEST(Stream, KeepsAnActWholeWhileItsBufferGrows) {
+  std::string id = "a>" + std::string(20'000, 'b');
+  std::string reply = "<dial><dial-inform id=\"" + id + "\">\n";
+  while (reply.size() < 100'000)
+    reply += "  one &amp; two <!-- > -->\n";
+  reply += "</dial-inform>";
+  EXPECT_EQ(streamed(
+                reply, [] { return 4; }, false)
+                .acts,
+            actsOf(reply + "</dial>"));
+}
+
 TEST(Stream, ShowsTextAndActsBeforeTheEnd) {
   EXPECT_EQ(byBytes("Hi.\n<dial><dial-inform>\n  One\n  two &amp; thr", false).text,
             "One\ntwo & thr");
