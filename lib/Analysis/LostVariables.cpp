@@ -21,10 +21,10 @@ bool isAlwaysSet(StringRef name) {
 
 bool sets(const VariableUse &use) { return use.kind == Use::Set || use.kind == Use::FinalExport; }
 
-llvm::StringSet<> namesIn(const StepFacts &facts, bool set) {
+llvm::StringSet<> namesSetIn(const StepFacts &facts) {
   llvm::StringSet<> names;
   for (const VariableUse &use : facts.variables)
-    if (sets(use) == set)
+    if (sets(use))
       names.insert(use.name);
   return names;
 }
@@ -68,16 +68,16 @@ private:
     };
     if (facts.setsUnknownVariables || llvm::none_of(facts.variables, isForeign))
       return;
-    llvm::StringSet<> own = namesIn(facts, true);
-    size_t count = 0;
+    llvm::StringSet<> own = namesSetIn(facts);
+    
     for (const VariableUse &use : facts.variables) {
-      if (!isForeign(use) || !own.insert(use.name).second || count == maxFindings)
+      if (!isForeign(use) || !own.insert(use.name).second || reportCount == maxReports)
         continue;
       Setter &setter = setters.find(use.name)->second;
       if (setter.isReported || context.precedence.precedes(facts.step, setter.step))
         continue;
       setter.isReported = true;
-      ++count;
+      ++reportCount;
       StringRef id = graph[setter.step].id();
       context
           .report(Code::LostVariable, facts.step, placeOf(facts.step, use.range),
@@ -124,13 +124,18 @@ private:
         }))
       return;
     if (NodeId follower = findFollower(facts.step, [&](const StepFacts &other) {
-          return namesIn(other, true).contains(exported->name);
+          constexpr size_t maxUses = 256;
+          return llvm::any_of(ArrayRef<VariableUse>(other.variables).take_front(maxUses),
+                              [&](const VariableUse &use) { return sets(use) && use.name == exported->name; });
         }))
       report(exported->range, follower, quote(exported->name) + " is lost when the step ends");
   }
 
   const PassContext &context;
   const Graph &graph;
+  /// Each report takes a pass over the text of two steps.
+  static constexpr size_t maxReports = 100;
+  size_t reportCount = 0;
   /// The first step that sets each variable.
   llvm::StringMap<Setter> setters;
 };

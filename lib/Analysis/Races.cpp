@@ -19,8 +19,8 @@ struct StepPath : PathUse {
 
 /// Whether the two uses of one path, or of a path and one below it, can spoil each other.
 bool conflict(const StepPath &change, const StepPath &other) {
-  if (change.kind == Use::MakesFolder)
-    return other.kind != Use::MakesFolder;
+  if (other.kind == Use::MakesFolder)
+    return change.kind == Use::Deletes;
   return change.kind != Use::Appends || other.kind != Use::Appends;
 }
 
@@ -69,10 +69,11 @@ private:
   }
 
   void addPaths(NodeId step) {
-    if (graph[step].env != Env::Shell || !context.liveness.live[step])
+    Env env = graph[step].env;
+    if ((env != Env::Shell && env != Env::Python) || !context.liveness.live[step])
       return;
     StringRef text = textValue(*graph[step].item, buffer);
-    for (PathUse &use : findPaths(text, slotsOf(context, step, text)))
+    for (PathUse &use : env == Env::Shell ? findPaths(text, slotsOf(context, step, text)) : findQuotedPaths(text))
       paths.push_back({std::move(use), step});
   }
 

@@ -81,6 +81,8 @@ private:
 
   bool getsDisposablePaths() const {
     const ShellNode *pipeline = calls.command.parent;
+    if (calls.program() != "find" && pipeline->first->next != &calls.command)
+      return false;
     ShellCalls source(calls.script, calls.program() == "find" ? calls.command : *pipeline->first);
     return source.program() == "find" && findsDisposable(*source.begin(), scratchVariables);
   }

@@ -30,9 +30,9 @@ std::string objection(StringRef value, const SlotDemands &demands) {
   digits.consume_front("-");
   if (demands.number && (digits.empty() || !llvm::all_of(digits, llvm::isDigit)))
     return "is used in arithmetic, and " + quote(value) + " is no whole number";
-  if (size_t at = value.find_first_of(demands.sedSyntax); at != npos)
+  if (size_t at = value.find_first_of(demands.syntax); at != npos)
     return "holds " + quote(value.substr(at, 1)) +
-           ", which would be syntax in the script of sed; edit the file in a python step";
+           ", which would be syntax in " + demands.syntaxPlace.str();
   return {};
 }
 

@@ -166,11 +166,14 @@ void ShellCalls::addRemoteLine(const ShellCall &login, Arguments words) {
 void forEachEarlierStage(const ShellNode &command, function_ref<void(const ShellNode &)> visit) {
   if (!command.parent->is(ShellKind::Pipeline))
     return;
-  const ShellNode *stage = command.parent->first;
-  for (size_t count = 0; stage != &command && count < maxEarlierStages; ++count) {
-    visit(*stage);
-    stage = stage->next;
+  SmallVector<const ShellNode *, maxEarlierStages> stages;
+  for (const ShellNode *stage = command.parent->first; stage != &command; stage = stage->next) {
+    if (stages.size() == maxEarlierStages)
+      return;
+    stages.push_back(stage);
   }
+  for (const ShellNode *stage : stages)
+    visit(*stage);
 }
 
 void forEachPrintedWord(const ShellCalls &calls, function_ref<void(const ShellNode &)> visit) {

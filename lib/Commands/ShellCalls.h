@@ -67,7 +67,7 @@ private:
   SmallVector<ShellCall, 2> calls;
 };
 
-/// Calls `visit` with the stages before the command in its pipeline; with the first few, at least.
+/// Calls `visit` with the stages before the command in its pipeline, unless there are over 16.
 void forEachEarlierStage(const ShellNode &command, function_ref<void(const ShellNode &)> visit);
 
 /// Calls `visit` with each Word and Heredoc whose text the command itself may print: the arguments

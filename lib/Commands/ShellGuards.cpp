@@ -143,15 +143,22 @@ private:
           guardCommand(*job, {Status::Dropped});
       } else if (next && script.written(*next).take_front(200).contains("PIPESTATUS")) {
         continue;
-      } else if (next && reader.testsLastStatus(*next)) {
+      } else if (next && reader.testsLastStatus(*next) && canBeTested(chain)) {
         // The script sees the last stage's status, and no other's.
         bool isPipe = chain.size() == 1 && !onlyCommand(*chain[0]) && !chain[0]->negated;
-        if (chain.back()->first)
-          wrap(rangeOf(chain), isPipe ? " && " + pipeGuard(*chain[0]) : " && :", [] {});
+        wrap(rangeOf(chain), isPipe ? " && " + pipeGuard(*chain[0]) : " && :", [] {});
       } else {
         guardChain(chain, {next ? Status::Dropped : place.status, place.wantsOutput});
       }
     }
+  }
+
+  /// Whether `-e` can be ignored throughout the chain. A script that switches it knows what it wants.
+  bool canBeTested(const Chain &chain) const {
+    return !switchesErrorExit && llvm::all_of(chain, [](const ShellNode *pipeline) {
+      const ShellNode *command = pipeline->last;
+      return command && (command->is(ShellKind::Subshell) || !command->firstChild(ShellKind::List));
+    });
   }
 
   void guardChain(const Chain &chain, Place place) {
@@ -353,6 +360,7 @@ private:
 
   const ShellScript &script;
   StatusReader reader;
+  bool switchesErrorExit = script.text.contains("set +e") || script.text.contains("set -e");
   TextEdits edits;
 };
 

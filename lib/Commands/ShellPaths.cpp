@@ -49,8 +49,10 @@ private:
   }
 
   void add(Use kind, Argument argument) {
-    // `logs/*` is all of the folder.
-    argument.text.consume_back("/*");
+    // `logs/*` is all of the folder; and to delete `logs/*.txt` is most likely to empty it.
+    if (size_t glob = argument.text.find("/*");
+        glob != npos && (kind == Use::Deletes || argument.text.endswith("/*")))
+      argument.text = argument.text.take_front(glob);
     if (std::optional<std::string> path = resolve(argument); path && !path->empty())
       uses.push_back({kind, std::move(*path), argument.word->range});
   }
@@ -125,6 +127,21 @@ private:
 std::vector<PathUse> findPaths(StringRef text, ArrayRef<Slot> slots) {
   ShellScript script(text, slots);
   return script.fault ? std::vector<PathUse>() : PathFinder(script).find();
+}
+
+std::vector<PathUse> findQuotedPaths(StringRef text) {
+  std::vector<PathUse> uses;
+  for (size_t at = text.find_first_of("'\""); at != npos; at = text.find_first_of("'\"", at + 1)) {
+    StringRef content = text.substr(at + 1, maxPathSize);
+    content = content.take_front(content.find_first_of("'\" \n(){},"));
+    size_t end = at + 1 + content.size();
+    if (end == text.size() || text[end] != text[at] || content.find_first_of("./") == npos)
+      continue;
+    llvm::SmallString<128> path(content);
+    llvm::sys::path::remove_dots(path, true);
+    uses.push_back({Use::Names, path.str().str(), {at, end + 1}});
+  }
+  return uses;
 }
 
 bool writesFile(const ShellScript &script, const ShellNode &node) {

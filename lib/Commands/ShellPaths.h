@@ -16,6 +16,9 @@ struct PathUse {
 /// Any literal argument may be a path, so most uses are of kind Names.
 std::vector<PathUse> findPaths(StringRef text, ArrayRef<Slot> slots);
 
+/// The strings of a Python step that look like paths: each has a dot or a slash, and no blank.
+std::vector<PathUse> findQuotedPaths(StringRef text);
+
 /// Whether the node is a redirection into a file.
 bool writesFile(const ShellScript &script, const ShellNode &node);
 

@@ -118,6 +118,16 @@ private:
     forEachValue(word, [&](size_t slot, bool) { refuse(slot, role, help); });
   }
 
+  void forbid(const ShellNode &word, StringRef syntax, StringRef place) {
+    forEachValue(word, [&](size_t slot, bool) {
+      SlotDemands &demands = result.demands[slot];
+      demands.syntaxPlace = place;
+      for (char c : syntax)
+        if (demands.syntax.find(c) == npos)
+          demands.syntax += c;
+    });
+  }
+
   void refuseAllBelow(const ShellNode &root, const Twine &role, StringRef help) {
     forEachNode(root, [&](const ShellNode &node) {
       if (node.is(ShellKind::Slot))
@@ -215,6 +225,10 @@ private:
         refuseValues(*name.word, "read again by " + program,
                      "put it in parentheses: NAME=({{name}})");
     }
+    if (ArrayRef<Argument> rest = program == "printf" ? skipFlags({.takes = "-v"}, calls.arguments()) : Arguments();
+        !rest.empty())
+      // Before more arguments, a format such as `-va[…]` would be a flag with a subscript.
+      forbid(*rest[0].word, rest.size() > 1 ? "%\\[" : "%\\", "the format of printf; pass it for a %s");
     if (program == "[" || program == "test")
       for (const Argument &argument : calls.arguments())
         if (argument.text == "-v" && argument.word->next)
@@ -232,8 +246,7 @@ private:
       }
       forEachValue(*word.word->first,
                    [&](size_t slot, bool) { refuse(slot, "code for 'sed'", chooseInstead); });
-      std::string syntax = sedSyntaxOf(word.text);
-      forEachValue(*word.word, [&](size_t slot, bool) { result.demands[slot].sedSyntax = syntax; });
+      forbid(*word.word, sedSyntaxOf(word.text), "the script of sed; edit the file in a python step");
     }
     if (code.readsInput)
       forEachInputWord(calls, refuseCode);

@@ -130,6 +130,7 @@ TEST(ShellBinding, AValueThatCannotArriveIsRefused) {
   EXPECT_PRED2(says, refusal("rm -r ./{{v}}/a", ""), "is empty");
   EXPECT_PRED2(says, refusal("x={{v}}; y=$x; ((y > 1))", "a[$(touch ran)]"), "no whole number");
   EXPECT_PRED2(says, refusal("sed 's|a|{{v}}|' f", "b|e"), "sed");
+  EXPECT_PRED2(says, refusal("printf 'a {{v}}'", "5%"), "printf");
   EXPECT_EQ(refusal("sed 's|a|{{v}}|' f", "b/c d"), "");
   EXPECT_EQ(
       Bash().run(llvm::cantFail(bindAll("x={{v}}; echo ${#x}", std::string(131'000, 'a')))).output,
