@@ -55,4 +55,11 @@ std::optional<std::vector<PlainWord>> plainWords(StringRef text, ArrayRef<Slot> 
   return words;
 }
 
+std::string shellQuote(StringRef text) {
+  auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_/.,:@%+-").contains(c); };
+  if (!text.empty() && llvm::all_of(text, isPlain))
+    return text.str();
+  return "'" + replaceAll(text, "'", "'\\''") + "'";
+}
+
 } // namespace dialc

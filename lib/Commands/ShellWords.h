@@ -1,7 +1,6 @@
 // Words in the shell's quoting, for text that no shell runs: a curl line, or one argument.
 #pragma once
 
-#include "Basic/ShellWords.h"
 #include "Commands/Command.h"
 
 namespace dialc {
@@ -26,5 +25,8 @@ struct PlainWord {
 /// The words of the text, if it is one simple command that needs no shell: it parses, and has no
 /// operator, redirection, assignment, or expansion other than a plain variable.
 std::optional<std::vector<PlainWord>> plainWords(StringRef text, ArrayRef<Slot> slots = {});
+
+/// One word that a shell reads as exactly this text; unquoted where that is safe.
+std::string shellQuote(StringRef text);
 
 } // namespace dialc
