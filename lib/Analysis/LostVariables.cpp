@@ -69,7 +69,7 @@ private:
     if (facts.setsUnknownVariables || llvm::none_of(facts.variables, isForeign))
       return;
     llvm::StringSet<> own = namesSetIn(facts);
-    
+
     for (const VariableUse &use : facts.variables) {
       if (!isForeign(use) || !own.insert(use.name).second || reportCount == maxReports)
         continue;
@@ -125,8 +125,9 @@ private:
       return;
     if (NodeId follower = findFollower(facts.step, [&](const StepFacts &other) {
           constexpr size_t maxUses = 256;
-          return llvm::any_of(ArrayRef<VariableUse>(other.variables).take_front(maxUses),
-                              [&](const VariableUse &use) { return sets(use) && use.name == exported->name; });
+          return llvm::any_of(
+              ArrayRef<VariableUse>(other.variables).take_front(maxUses),
+              [&](const VariableUse &use) { return sets(use) && use.name == exported->name; });
         }))
       report(exported->range, follower, quote(exported->name) + " is lost when the step ends");
   }

@@ -73,7 +73,8 @@ private:
     if ((env != Env::Shell && env != Env::Python) || !context.liveness.live[step])
       return;
     StringRef text = textValue(*graph[step].item, buffer);
-    for (PathUse &use : env == Env::Shell ? findPaths(text, slotsOf(context, step, text)) : findQuotedPaths(text))
+    for (PathUse &use :
+         env == Env::Shell ? findPaths(text, slotsOf(context, step, text)) : findQuotedPaths(text))
       paths.push_back({std::move(use), step});
   }
 

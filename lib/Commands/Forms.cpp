@@ -56,14 +56,17 @@ struct FormTable {
   std::array<std::vector<Form>, std::size(kindNames)> byKind;
 
   FormTable() {
+    constexpr size_t roomForForms = 512;
+    byProgram.reserve(roomForForms);
     add(
 #include "schema/programs.txt.inc"
     );
     add(
 #include "schema/destructive.txt.inc"
     );
-    llvm::stable_sort(byProgram,
-                      [](const Form &a, const Form &b) { return comesBefore(a.name, b.name); });
+    llvm::sort(byProgram, [](const Form &a, const Form &b) {
+      return a.name == b.name ? a.kind < b.kind : comesBefore(a.name, b.name);
+    });
   }
 
   void add(StringRef file) {
@@ -106,7 +109,7 @@ bool hasArgument(Arguments arguments, StringRef pattern) {
       return true;
     if (argument.text == "--")
       break;
-    if (pattern.size() == 2 && pattern[0] == '-' && isCluster(argument) &&
+    if (pattern.size() == 2 && pattern[0] == '-' && pattern != "--" && isCluster(argument) &&
         argument.text.contains(pattern[1]))
       return true;
     // `-sX DELETE` is `-X=DELETE`.
@@ -195,7 +198,9 @@ std::optional<Arguments> afterSubcommands(const Form &form, Arguments arguments)
       const Argument &argument = arguments.front();
       arguments = arguments.drop_front();
       // A value is more likely than a subcommand after a flag, where any word would match.
-      bool mayBeValue = std::exchange(afterFlag, argument.isFlag() && !argument.text.contains('='));
+      bool mayBeValue =
+          std::exchange(afterFlag, argument.isFlag() && !argument.text.contains('=') &&
+                                       !argument.text.startswith("--no-"));
       if (argument.isFlag() || (mayBeValue && subcommand == "*"))
         continue;
       if (matchesPattern(subcommand, argument.text))

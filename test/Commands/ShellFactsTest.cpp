@@ -116,7 +116,7 @@ TEST(ShellFacts, Interactive) {
        {"git commit -am a", "git rebase main", "npm run dev && echo a &", "(npm start) &",
         "timeout 5 tail -f a", "tail -f a | grep -m1 b", "vim --version", "top -bn1",
         "GIT_SEQUENCE_EDITOR=: git rebase -i main", "docker compose up -d", "echo less",
-        "docker run -d image npm start", "npm run build"})
+        "docker run -d image npm start", "npm run build", "git stash show -p", "git commit -F-"})
     EXPECT_FALSE(inspect(script).interactive) << script.str();
 }
 
