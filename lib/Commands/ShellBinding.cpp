@@ -31,8 +31,8 @@ std::string objection(StringRef value, const SlotDemands &demands) {
   if (demands.number && (digits.empty() || !llvm::all_of(digits, llvm::isDigit)))
     return "is used in arithmetic, and " + quote(value) + " is no whole number";
   if (size_t at = value.find_first_of(demands.syntax); at != npos)
-    return "holds " + quote(value.substr(at, 1)) +
-           ", which would be syntax in " + demands.syntaxPlace.str();
+    return "holds " + quote(value.substr(at, 1)) + ", which would be syntax in " +
+           demands.syntaxPlace.str();
   return {};
 }
 

@@ -153,7 +153,8 @@ private:
     }
   }
 
-  /// Whether `-e` can be ignored throughout the chain. A script that switches it knows what it wants.
+  /// Whether `-e` can be ignored throughout the chain. A script that switches it knows what it
+  /// wants.
   bool canBeTested(const Chain &chain) const {
     return !switchesErrorExit && llvm::all_of(chain, [](const ShellNode *pipeline) {
       const ShellNode *command = pipeline->last;

@@ -225,10 +225,12 @@ private:
         refuseValues(*name.word, "read again by " + program,
                      "put it in parentheses: NAME=({{name}})");
     }
-    if (ArrayRef<Argument> rest = program == "printf" ? skipFlags({.takes = "-v"}, calls.arguments()) : Arguments();
+    if (ArrayRef<Argument> rest =
+            program == "printf" ? skipFlags({.takes = "-v"}, calls.arguments()) : Arguments();
         !rest.empty())
       // Before more arguments, a format such as `-va[…]` would be a flag with a subscript.
-      forbid(*rest[0].word, rest.size() > 1 ? "%\\[" : "%\\", "the format of printf; pass it for a %s");
+      forbid(*rest[0].word, rest.size() > 1 ? "%\\[" : "%\\",
+             "the format of printf; pass it for a %s");
     if (program == "[" || program == "test")
       for (const Argument &argument : calls.arguments())
         if (argument.text == "-v" && argument.word->next)
@@ -246,7 +248,8 @@ private:
       }
       forEachValue(*word.word->first,
                    [&](size_t slot, bool) { refuse(slot, "code for 'sed'", chooseInstead); });
-      forbid(*word.word, sedSyntaxOf(word.text), "the script of sed; edit the file in a python step");
+      forbid(*word.word, sedSyntaxOf(word.text),
+             "the script of sed; edit the file in a python step");
     }
     if (code.readsInput)
       forEachInputWord(calls, refuseCode);

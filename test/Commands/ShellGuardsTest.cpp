@@ -37,13 +37,13 @@ void expectSuccesses(Cases cases) {
 }
 
 TEST(ShellGuards, AnyStageOfAPipeFails) {
-  expectFailures({"false | cat", "true | false | cat", "(exit 3) |& tee log",
-                  "no-such-program | head", "grep a missing | cat", "ls missing | cat",
-                  "true && false | cat", "time false | cat", "cat <<E | (exit 2) | cat\na\nE",
-                  "for i in 1; do false; done | cat", "if true; then false | cat; fi",
-                  "(false | cat; echo on)", "case a in a) false | cat; esac",
-                  "false | while read -r l; do :; done", "false || false | cat",
-                  "false | cat; [ $? = 0 ]", "for i in 1; do false; true; done; [ $? = 0 ]", "set +e; set -e; false | cat"});
+  expectFailures(
+      {"false | cat", "true | false | cat", "(exit 3) |& tee log", "no-such-program | head",
+       "grep a missing | cat", "ls missing | cat", "true && false | cat", "time false | cat",
+       "cat <<E | (exit 2) | cat\na\nE", "for i in 1; do false; done | cat",
+       "if true; then false | cat; fi", "(false | cat; echo on)", "case a in a) false | cat; esac",
+       "false | while read -r l; do :; done", "false || false | cat", "false | cat; [ $? = 0 ]",
+       "for i in 1; do false; true; done; [ $? = 0 ]", "set +e; set -e; false | cat"});
   EXPECT_EQ(run(Bash(), "(exit 7) | cat").status, 7);
 }
 
@@ -118,7 +118,7 @@ TEST(ShellGuards, WhatTheScriptTestsIsPlainBash) {
        {"f() { false && echo on; echo a; }; ! f || :", "a\n"},
        {"false; if [ $? -ne 0 ]; then echo a; fi", "a\n"},
        {"set +e; (set -e; false; echo on); rc=$?; set -e; [ $rc = 1 ]", ""},
-{"(exit 3); rc=$?; echo $rc; [ $rc = 3 ]", "3\n"},
+       {"(exit 3); rc=$?; echo $rc; [ $rc = 3 ]", "3\n"},
        {"x=$(echo a | grep b); if [ -z \"$x\" ]; then echo a; fi", "a\n"}});
 }
 
