@@ -1,5 +1,6 @@
 #include "Basic/JsonWriter.h"
 
+#include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 
 #include "llvm/Support/Format.h"
@@ -7,16 +8,14 @@
 namespace dialc {
 namespace {
 
-constexpr ByteSet plainBytes([](unsigned char byte) {
-  return byte >= ' ' && byte < 0x7F && byte != '"' && byte != '\\';
-});
+size_t skipPlain(StringRef text, size_t at) { return skipPrintableAscii<'"', '\\'>(text, at); }
 
 } // namespace
 
 void writeJsonString(raw_ostream &out, StringRef text) {
   out << '"';
   size_t written = 0;
-  for (size_t at = plainBytes.skip(text, 0); at < text.size(); at = plainBytes.skip(text, at)) {
+  for (size_t at = skipPlain(text, 0); at < text.size(); at = skipPlain(text, at)) {
     Character character = decodeAt(text, at);
     char32_t point = character.point;
     at += character.bytes.size();

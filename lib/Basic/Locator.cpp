@@ -1,5 +1,6 @@
 #include "Basic/Locator.h"
 
+#include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 
 namespace dialc {
@@ -35,14 +36,19 @@ size_t Locator::countLines(size_t from, size_t to, uint32_t &line) const {
 }
 
 Position Locator::advance(Position position, size_t from, size_t to) const {
-  size_t lineStart = countLines(from, to, position.line);
-  if (lineStart > from)
-    position = {position.line};
-  position.byteColumn += to - lineStart;
-  for (unsigned char byte : text.slice(lineStart, to)) {
-    unsigned starts = isContinuationByte(static_cast<char>(byte)) ? 0 : 1;
-    position.column += starts;
-    position.utf16Column += starts + (byte >= 0xF0 ? 1 : 0);
+  StringRef head = text.take_front(to);
+  for (size_t at = from; at < to; ++at) {
+    size_t run = skipPrintableAscii(head, at) - at;
+    position.column += run;
+    position.utf16Column += run;
+    if (at += run; at == to)
+      break;
+    if (isLineEnd(text[at]) && !text.substr(at).startswith("\r\n")) {
+      position = {position.line + 1};
+    } else if (!isContinuationByte(text[at])) {
+      ++position.column;
+      position.utf16Column += text.bytes_begin()[at] >= 0xF0 ? 2 : 1;
+    }
   }
   return position;
 }

@@ -7,17 +7,15 @@
 namespace dialc {
 namespace {
 
+uint64_t lettersOf(StringRef text) {
+  uint64_t letters = 0;
+  for (char c : text)
+    letters |= uint64_t{1} << (llvm::toLower(c) & 63);
+  return letters;
+}
+
 /// The edit distance, letter case aside; or some number from `bound` up, if it is not below that.
 size_t distanceWithin(StringRef a, StringRef b, size_t bound) {
-  // One edit changes the set of letters by at most two, which rules out most pairs at a glance.
-  auto lettersOf = [](StringRef text) {
-    uint64_t letters = 0;
-    for (char c : text)
-      letters |= uint64_t{1} << (llvm::toLower(c) & 63);
-    return letters;
-  };
-  if (static_cast<size_t>(std::popcount(lettersOf(a) ^ lettersOf(b))) >= 2 * bound)
-    return bound;
   while (!a.empty() && !b.empty() && a.front() == b.front())
     std::tie(a, b) = std::pair(a.drop_front(), b.drop_front());
   while (!a.empty() && !b.empty() && a.back() == b.back())
@@ -36,12 +34,16 @@ StringRef Speller::nearest(StringRef typo, size_t count, function_ref<StringRef(
   comparisonsLeft -= count;
 
   StringRef best;
+  uint64_t letters = lettersOf(typo);
   // One changed letter of two makes another word: `if` is not a misspelt `id`.
   size_t tooFar = typo.size() <= 2 ? 1 : std::min<size_t>((typo.size() + 2) / 3, 4) + 1;
   for (size_t index = 0; index < count && tooFar > 0; ++index) {
     StringRef candidate = name(index);
     if (candidate.empty() || candidate.size() + tooFar <= typo.size() ||
         typo.size() + tooFar <= candidate.size())
+      continue;
+    // One edit changes the set of letters by at most two, which rules out most names at a glance.
+    if (static_cast<size_t>(std::popcount(letters ^ lettersOf(candidate))) >= 2 * tooFar)
       continue;
     size_t distance = distanceWithin(typo, candidate, tooFar);
     if (distance < tooFar && distance < typo.size()) {

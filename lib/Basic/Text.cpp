@@ -1,5 +1,7 @@
 #include "Basic/Text.h"
 
+#include "Basic/AsciiRuns.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
@@ -8,13 +10,11 @@
 namespace dialc {
 namespace {
 
-constexpr ByteSet printableAscii([](char byte) { return byte >= ' ' && byte < 0x7F; });
-
 /// Calls `visit` with the bytes and the code point of each character, but with a whole run of
 /// printable ASCII at once, as if it were a space.
 template <typename Visit> void forEachCharacter(StringRef text, Visit visit) {
   for (size_t at = 0; at < text.size();) {
-    size_t end = printableAscii.skip(text, at);
+    size_t end = skipPrintableAscii(text, at);
     Character character = end > at ? Character{text.slice(at, end), ' '} : decodeAt(text, at);
     visit(character.bytes, character.point);
     at += character.bytes.size();
@@ -47,11 +47,11 @@ Character decodeAt(StringRef text, size_t at) {
 }
 
 size_t findNonXml(StringRef text) {
-  for (size_t at = printableAscii.skip(text, 0); at < text.size();) {
+  for (size_t at = skipPrintableAscii(text, 0); at < text.size();) {
     Character character = decodeAt(text, at);
     if (!isXmlCharacter(character.point))
       return at;
-    at = printableAscii.skip(text, at + character.bytes.size());
+    at = skipPrintableAscii(text, at + character.bytes.size());
   }
   return npos;
 }
@@ -116,7 +116,15 @@ std::string shorten(StringRef text, size_t limit) {
   return end == text.size() ? text.str() : text.take_front(end).str() + "…";
 }
 
-std::string quote(StringRef text) { return "'" + shorten(text, 80) + "'"; }
+std::string quote(StringRef text) {
+  constexpr size_t limit = 80;
+  std::string quoted;
+  quoted.reserve(std::min(text.size(), limit) + 2);
+  quoted += '\'';
+  text.size() <= limit ? quoted.append(text) : quoted.append(shorten(text, limit));
+  quoted += '\'';
+  return quoted;
+}
 
 std::string listOf(ArrayRef<std::string> items, StringRef conjunction) {
   if (items.size() < 2)
@@ -129,6 +137,8 @@ std::string countOf(size_t count, StringRef noun) {
 }
 
 std::string printable(StringRef text) {
+  if (isPrintableAscii(text))
+    return text.str();
   std::string shown;
   shown.reserve(text.size());
   forEachCharacter(text, [&](StringRef bytes, char32_t point) {

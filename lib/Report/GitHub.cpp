@@ -8,7 +8,9 @@ namespace dialc {
 namespace {
 
 /// `printable` has left no line end to escape.
-std::string escapeData(StringRef text) { return replaceAll(printable(text), "%", "%25"); }
+std::string escapeData(StringRef text) {
+  return text.contains('%') ? replaceAll(printable(text), "%", "%25") : printable(text);
+}
 
 std::string escapeProperty(StringRef text) {
   return replaceAll(replaceAll(escapeData(text), ":", "%3A"), ",", "%2C");

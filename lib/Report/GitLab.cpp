@@ -5,6 +5,7 @@
 #include "Report/Snippet.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MD5.h"
 
@@ -13,10 +14,11 @@ namespace {
 
 std::string digest(const Twine &text) {
   llvm::MD5 hash;
-  hash.update(text.str());
+  llvm::SmallString<256> buffer;
+  hash.update(text.toStringRef(buffer));
   llvm::MD5::MD5Result result;
   hash.final(result);
-  return result.digest().str().str();
+  return llvm::toHex(ArrayRef<uint8_t>(&result[0], sizeof result), true);
 }
 
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,

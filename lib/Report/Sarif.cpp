@@ -21,6 +21,8 @@ std::string uriOf(StringRef path) {
 
 /// In a message, braces are placeholders, and `[text](target)` is a link.
 void writeMessage(JsonWriter &json, StringRef text) {
+  if (!text.contains('{') && !text.contains('}') && !text.contains(']'))
+    return json.object([&] { json.key("text").string(text); });
   bool mimicsLink = text.contains("](");
   std::string escaped;
   for (char c : text) {

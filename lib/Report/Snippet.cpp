@@ -1,5 +1,6 @@
 #include "Report/Snippet.h"
 
+#include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 
 namespace dialc {
@@ -17,7 +18,8 @@ Snippet snippetOf(StringRef text, Range range) {
   for (size_t earliest = at - std::min(at, mostBytesBefore);
        begin > earliest && withinLine.has(text[begin - 1]);)
     --begin;
-  size_t end = withinLine.skip(text.take_front(at + mostBytesAfter), at);
+  StringRef window = text.take_front(at + mostBytesAfter);
+  size_t end = withinLine.skip(window, skipPrintableAscii(window, at));
   // The window must not cut a character.
   while (begin < at && isContinuationByte(text[begin]))
     ++begin;
@@ -27,11 +29,24 @@ Snippet snippetOf(StringRef text, Range range) {
   bool cutBefore = begin > 0 && !isLineEnd(text[begin - 1]);
   bool cutAfter = end < text.size() && !isLineEnd(text[end]);
   size_t markedEnd = std::clamp<size_t>(range.end, at, end);
-  std::string before = (cutBefore ? "…" : "") + printableLine(text.slice(begin, at));
-  std::string marked = printableLine(text.slice(at, markedEnd));
-  return {before + marked + printableLine(text.slice(markedEnd, end)) + (cutAfter ? "…" : ""),
-          std::string(displayWidth(before), ' ') + "^" +
-              std::string(std::max<size_t>(displayWidth(marked), 1) - 1, '~')};
+  Snippet snippet;
+  snippet.line.reserve(end - begin + 8);
+  // Returns the columns that the piece takes.
+  auto add = [&](StringRef piece) {
+    size_t start = snippet.line.size();
+    if (isPrintableAscii(piece))
+      return snippet.line.append(piece).size() - start;
+    return displayWidth(StringRef(snippet.line.append(printableLine(piece))).substr(start));
+  };
+  size_t indentation = cutBefore ? add("…") : 0;
+  indentation += add(text.slice(begin, at));
+  size_t width = std::max<size_t>(add(text.slice(at, markedEnd)), 1);
+  add(text.slice(markedEnd, end));
+  add(cutAfter ? "…" : "");
+  snippet.marker.assign(indentation + width, ' ');
+  std::fill_n(&snippet.marker[indentation], width, '~');
+  snippet.marker[indentation] = '^';
+  return snippet;
 }
 
 } // namespace dialc

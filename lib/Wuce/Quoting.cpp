@@ -23,10 +23,11 @@ Written path(StringRef text) {
   return shellQuote((text.startswith("-") ? "./" : "") + text.str());
 }
 
+/// Undoes `word` and `path`. It needs no shell parser, since only a text that they wrote is taken.
 std::string readWord(StringRef text) {
-  // As an argument, where `if` and `a=b` are plain words.
-  std::optional<std::vector<PlainWord>> words = plainWords(": " + text.str());
-  return jsonString(words && words->size() > 1 ? (*words)[1].text : "");
+  std::string home = text.consume_front("~/") ? "~/" : "";
+  bool isQuoted = text.consume_front("'") && text.consume_back("'");
+  return jsonString(home + (isQuoted ? replaceAll(text, R"('\'')", "'") : text.str()));
 }
 
 Written verbatim(StringRef text) { return text.str(); }

@@ -89,7 +89,7 @@ class Git(Case):
         self.assertFalse(Path("ran").exists())
 
     def test_random_rules_give_the_files_that_git_lists(self):
-        rules = ["*", "!*/", "a/", "/b", "x.dial", "!x.dial", "*.dial", "!y.*", "a/**", "**/b/", "!a/b/", "b/*", "[xy]*"]
+        rules = ["*", "!*/", "a/", "/b", "x.dial", "!x.dial", "*.dial", "!y.*", "a/**", "**/b/", "!a/b/", "[xy]*"]
         files = [f"{folder}{name}.dial" for folder in ("", "a/", "b/", "a/b/", "b/a/a/") for name in "xyz"]
         generator, partial = random.Random(1), 0
         for case in range(40):

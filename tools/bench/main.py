@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from editor import change_to_diagnostics
-from inputs import OPEN, SHAPES, Writer, with_errors
+from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
 from state import at_once, first_and_late
@@ -86,9 +86,15 @@ def check(seed: int) -> None:
     compare(
         "the same, from standard input", dialc("check", "-", stdin=large), "xmllint --sax", validate("--sax", large)
     )
+    for name, make in LARGE.items():
+        other = save("other.dial", make(Writer(seed), 20_000_000))
+        compare(f"one 20 MB envelope of {name}", dialc("check", other), "xmllint", validate("--huge", other))
+        compare("the same", dialc("check", other), "xmllint --sax", validate("--huge", "--sax", other))
+    own_schema = ["--schema", str(ROOT / "schema" / "dial.xsd")]
+    compare("10,000 turns, with `--schema`", dialc("check", *own_schema, "clean"), "xmllint --sax", sax)
     compare("one turn", dialc("check", clean[0]), "xmllint", validate(clean[0]))
     unusual = save("unusual.dial", OPEN + '<dial-ask timeout="2.5">Which?</dial-ask></dial>')
-    compare("one turn with a value that starts Xerces", dialc("check", unusual), "xmllint", validate(unusual))
+    compare('one turn with `timeout="2.5"`', dialc("check", unusual), "xmllint", validate(unusual))
 
 
 def emit(seed: int) -> None:
