@@ -2,6 +2,7 @@
 
 #include "Analysis/Readiness.h"
 #include "Analysis/ValueUses.h"
+#include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -33,9 +34,11 @@ public:
   explicit ReferenceCheck(const PassContext &context) : context(context), graph(context.graph) {}
 
   void check(NodeId node) {
-    user = node;
     reported.clear();
-    forEachTextWithBraces(graph, user, [&](const Item &item, StringRef itsText) {
+    forEachTextWithBraces(graph, node, [&](const Item &item, StringRef itsText) {
+      // A declare's arguments are filled in when its proposal starts.
+      user = declaresArguments(graph, node) ? NodeId(node.index - 1) : node;
+      arguments = callOf(graph, user).value_or(Call()).holder;
       element = &item;
       text = itsText;
       for (const ValueReference &reference : context.values.referencesIn(user, text))
@@ -95,7 +98,7 @@ private:
     } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
                !nodes.empty() && !reference.mayBeText) {
       explainNode(report(unset), name, nodes);
-    } else if (!reference.mayBeText && !holdsData()) {
+    } else if (!reference.mayBeText && (!holdsData() || element == arguments)) {
       Diagnostic &unknown = report(unset).withHelp(
           "give an ask that id, or a declare that context-key; or the host must supply it, as "
           "with --set " +
@@ -198,6 +201,7 @@ private:
   std::vector<StringRef> knownNames;
   NodeId user;
   const Item *element = nullptr;
+  const Item *arguments = nullptr;
   StringRef text;
   llvm::StringSet<> reported;
 };

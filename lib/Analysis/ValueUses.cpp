@@ -1,5 +1,6 @@
 #include "Analysis/ValueUses.h"
 
+#include "IR/Calls.h"
 #include "IR/ContextKeys.h"
 #include "Syntax/TextValue.h"
 
@@ -40,6 +41,8 @@ void forEachTextWithBraces(const Graph &graph, NodeId node,
 void UsedAnswers::add(const PassContext &context, NodeId act) {
   const Graph &graph = context.graph;
   addOwn(context, act);
+  if (callOf(graph, act).value_or(Call()).declare)
+    addOwn(context, NodeId(act.index + 1));
   for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>()) {
     addOwn(context, step);
     std::string command = textValue(*graph[step].item);

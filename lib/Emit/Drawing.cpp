@@ -2,6 +2,7 @@
 
 #include "Emit/Caption.h"
 #include "IR/Activation.h"
+#include "IR/Calls.h"
 
 namespace dialc {
 namespace {
@@ -21,6 +22,10 @@ public:
     findFaults(diagnostics);
     for (NodeId act : graph.outer().nodes) {
       ScopeId steps = graph[act].steps;
+      // Its proposal shows the arguments.
+      if (declaresArguments(graph, act) && graph[act].observes.empty() &&
+          graph[act].yields.empty() && !faults.contains(act))
+        continue;
       if (!steps || graph[steps].nodes.empty()) {
         canvas.add(figureOf(act));
         continue;
@@ -85,6 +90,8 @@ private:
       figure.lines[0].append(" (").append(shown(role)).push_back(')');
     if (std::string caption = captionOf(node, longestCaption); !caption.empty())
       figure.lines.push_back(std::move(caption));
+    if (std::string call = callCaptionOf(graph, id, longestCaption); !call.empty())
+      figure.lines.push_back(std::move(call));
     if (auto fault = faults.find(id); fault != faults.end()) {
       figure.health = Health::Faulty;
       figure.lines.push_back("error: " + infoOf(fault->second).name.str());

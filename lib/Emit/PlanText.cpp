@@ -21,6 +21,8 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
     out.indent(indentation + 2) << printable(graph.localId(node)) << " ("
                                 << printable(roleOf(graph[node])) << (caption.empty() ? ")" : "): ")
                                 << caption << '\n';
+    if (std::string call = callCaptionOf(graph, node, 70); !call.empty())
+      out.indent(indentation + 4) << "calls " << call << '\n';
     if (!graph[node].observes.empty()) {
       out.indent(indentation + 4) << "after";
       for (const Observe &observe : graph.observesOf(node))

@@ -3,6 +3,7 @@
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
 #include "Commands/ShellWords.h"
+#include "IR/Calls.h"
 #include "Schema/Vocabulary.h"
 #include "Session/Session.h"
 #include "Syntax/TextValue.h"
@@ -75,6 +76,9 @@ Error checkSteps(const Session &session, const ExecutorOptions &options, bool dr
   std::set<StringRef> checked;
   for (NodeId step : graph.allSteps()) {
     StringRef env = valueOrDefault(*graph[step].item, "env");
+    // It is for an MCP server.
+    if (callOf(graph, step) && !executorFor(env, options))
+      continue;
     Error error =
         !dryRun && checked.insert(env).second ? checkExecutor(env, options) : Error::success();
     if (!error)

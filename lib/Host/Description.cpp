@@ -5,6 +5,7 @@
 #include "Basic/Text.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
@@ -99,6 +100,10 @@ std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, On
   else
     listed[entry->second] = &action;
   return std::nullopt;
+}
+
+std::string toolListOf(ArrayRef<std::string> tools) {
+  return "{\"tools\": [\n" + llvm::join(tools, ",\n") + "\n]}\n";
 }
 
 const HostAction *HostDescription::findAction(StringRef name) const {

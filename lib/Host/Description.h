@@ -70,6 +70,9 @@ private:
   std::vector<std::string> notEnforced;
 };
 
+/// A result of `tools/list` with these entries, one on each line.
+std::string toolListOf(ArrayRef<std::string> tools);
+
 /// Whether a step's env is `mcp` or `mcp:NAME`.
 inline bool isMcpEnv(StringRef env) { return env == "mcp" || env.startswith("mcp:"); }
 

@@ -52,7 +52,7 @@ constexpr const char *values = R"(Say that a thing happened only in an inform th
 
 constexpr const char *proposals = R"(
 ## Proposals
-To use an action, write `<dial-suggest action="NAME">` with a short question, and right after it a declare whose key is unique and ends in `Suggestion`, holding the arguments as one strict JSON object. The person accepts, edits or dismisses it, so add no confirm. Only the suggest observes and yields. Ask for a required argument that you lack, and write `"{{ID.value}}"` for it.
+To use an action, write `<dial-suggest action="NAME">` with a short question, and right after it a declare whose key is unique and ends in `Suggestion`, holding the arguments as one strict JSON object. The person accepts, edits or dismisses it, so add no confirm. Put `observe` and `yield` on the suggest, not the declare. Ask for a required argument that you lack, and write `"{{ID.value}}"` for it.
 )";
 
 constexpr const char *outcomes =
@@ -63,6 +63,9 @@ constexpr const char *steps = R"(
 ## Commands
 A block, `<dial-execute>`, holds `<step env="ENV">`s, each with a command as its text. Steps too start at once unless they observe. Names do not cross a block's border: a step observes only its block's steps, and an act only acts and blocks. A block fails if a step does. Steps share no variables, and must not prompt. `{{ID.output}}` is a step's output, anywhere. In a command a value is data: never put one in `eval` or `sh -c`. A block that deletes or overwrites must observe a confirm's yes.
 )";
+
+constexpr const char *httpSteps =
+    "An http step is `METHOD URL`, header lines, a blank line and the body.\n";
 
 constexpr const char *mcpSteps =
     R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked harmless.
@@ -180,6 +183,8 @@ std::string lessonFor(const HostDescription &host) {
     lesson += proposals + proposalExample(host) + outcomes;
   if (has(host.envs)) {
     lesson += steps + stepExample(*host.envs);
+    addIf(llvm::any_of(*host.envs, [](const auto &env) { return envNamed(env.first) == Env::Http; }),
+          httpSteps);
     addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
   }
   return lesson;

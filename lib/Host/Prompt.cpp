@@ -6,17 +6,26 @@
 #include "Host/Shape.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 
 namespace dialc {
 namespace {
 
-/// JSON, or a line whose text is all in JSON strings, with nothing left that could open a tag.
+/// JSON, or a line whose text is all in JSON strings, with an escape for each character that could
+/// open a tag, or that a person who reads the prompt would not see.
 std::string inert(StringRef line) {
   std::string result;
-  for (size_t at = 0; at < line.size(); ++at) {
-    bool opensTag = line[at] == '<' && at + 1 < line.size() && line[at + 1] != ' ' &&
-                    line[at + 1] != '=' && !llvm::isDigit(line[at + 1]);
-    result += opensTag ? StringRef("\\u003c") : line.substr(at, 1);
+  while (!line.empty()) {
+    StringRef character = characterAt(line, 0);
+    line = line.drop_front(character.size());
+    bool opensTag = character == "<" && !line.startswith(" ") && !line.startswith("=");
+    SmallVector<llvm::UTF16, 2> units;
+    if (opensTag || (!llvm::isPrint(character.front()) && printable(character) != character))
+      llvm::convertUTF8ToUTF16String(character, units);
+    else
+      result += character;
+    for (llvm::UTF16 unit : units)
+      result += "\\u" + llvm::utohexstr(0x10000 + unit, true).substr(1);
   }
   return result + "\n";
 }
@@ -49,10 +58,24 @@ std::string listActions(const HostDescription &host) {
   return text;
 }
 
+/// The object, with each member that would fill the model's window cut to its start.
+std::string bounded(StringRef json) {
+  constexpr size_t longestValue = 8000;
+  JsonValue object;
+  if (json.size() <= longestValue || readJson(json, 1, object, nullptr, 2 * maxJsonDepth) || !object.isObject())
+    return compactJson(json);
+  return jsonObject([&](JsonWriter &out) {
+    for (const JsonValue &member : object.members)
+      out.key(member.key).raw(member.text().size() <= longestValue
+                                  ? compactJson(member.written)
+                                  : jsonString(shorten(member.text(), longestValue)));
+  });
+}
+
 std::string listData(StringRef heading, ArrayRef<std::string> values) {
   std::string text = "\n# " + heading.str() + "\n```json\n";
   for (const std::string &json : values)
-    text += inert(compactJson(json));
+    text += inert(bounded(json));
   return text + "```\n";
 }
 

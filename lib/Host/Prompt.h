@@ -9,7 +9,7 @@ namespace dialc {
 struct PromptData {
   /// A JSON object of context keys and their values; or empty.
   std::string context;
-  /// JSON for each result of the last turn.
+  /// A JSON object for each result of the last turn.
   std::vector<std::string> lastResults;
 };
 

@@ -54,9 +54,8 @@ StringRef descriptionOf(const Schemas &schemas) {
   return {};
 }
 
-/// JSON that keeps to one line, whatever its strings hold.
 std::string literal(const JsonValue &value) {
-  return value.isString() ? jsonString(value.string) : printable(compactJson(value.written));
+  return value.isString() ? jsonString(value.string) : compactJson(value.written);
 }
 
 class TypeWriter {

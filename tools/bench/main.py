@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
@@ -12,6 +13,7 @@ from editor import change_to_diagnostics
 from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
+from proposals import Host
 from state import at_once, first_and_late
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -152,6 +154,17 @@ def jsonl(seed: int) -> None:
     row("one reply, there and back", duration(own), "`cat`", duration(other), f"{other / own:.1f}", "")
 
 
+def host(seed: int) -> None:
+    table(RATIOS)
+    peer = [str(shutil.which("node")), str(ROOT / "tools" / "bench" / "check-proposals.mjs")]
+    for work, actions, replies in (("100,000 proposals, 50 actions", 50, 100_000), ("one, 500 actions", 500, 1)):
+        made = Host(seed, actions)
+        file, log = save("actions.json", made.description()), save("log.jsonl", made.log(replies))
+        status = int(replies > 1)
+        ours = dialc("check", "--jsonl", "--actions", file, status=status, stdin=log)
+        compare(work, ours, "fast-xml-parser and ajv", Job([*peer, file], status, log))
+
+
 def run(_: int) -> None:
     table(RATIOS)
     chain = save("chain.dial", SHAPES["chain"](100_000))
@@ -228,7 +241,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, run, state, library, editor, growth)}
+    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, host, run, state, library, editor, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)

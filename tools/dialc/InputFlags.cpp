@@ -1,9 +1,7 @@
 #include "InputFlags.h"
 
-#include "Files/ConfigFile.h"
 #include "Files/Input.h"
 #include "Files/Output.h"
-#include "Host/Description.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -15,20 +13,13 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
                         const JobsFlag *jobs) {
   if (Error error = invocation.parse())
     return error;
-  if (noConfig && !configPath.empty())
-    return failure("--config and --no-config contradict each other");
-  config.wasNamed = !configPath.empty();
-  foundConfig = config.wasNamed || noConfig ? configPath.getValue() : findConfig();
-  if (!foundConfig.empty())
-    if (Error error = loadConfig(foundConfig, config))
-      return error;
+  if (Error error = configFlags.load(config))
+    return error;
   for (const std::string &path : catalogs) {
     Expected<Source> source = readText(path);
     if (Error error = source ? addCatalog(*source, settings) : source.takeError())
       return error;
   }
-  if (Error error = loadActions(actions, config))
-    return error;
   for (const std::string &code : ignores)
     if (Error error = setSeverity(code, std::nullopt, settings))
       return error;
@@ -54,7 +45,7 @@ Error InputFlags::protectFrom(StringRef output, ArrayRef<std::string> files) con
   auto isOutput = [&](StringRef path) {
     return llvm::sys::fs::equivalent(path == "-" ? "/dev/stdin" : path, output);
   };
-  if (llvm::any_of(files, isOutput) || llvm::any_of(catalogs, isOutput) || isOutput(foundConfig))
+  if (llvm::any_of(files, isOutput) || llvm::any_of(catalogs, isOutput) || configFlags.hasRead(output))
     return failure("'" + output + "' is an input, and would be overwritten");
   return Error::success();
 }
@@ -102,15 +93,6 @@ Expected<Compilation> InputFlags::compileOnlyFile() const {
 bool InputFlags::report(const Compilation &compilation) const {
   llvm::errs() << render(compilation.source, compilation.diagnostics);
   return fails(totalsOf(compilation.diagnostics));
-}
-
-Error loadActions(ArrayRef<std::string> paths, Config &config) {
-  if (Error error = addActionFiles(paths, config))
-    return error;
-  if (config.host)
-    for (const std::string &warning : config.host->takeWarnings())
-      llvm::errs() << "dialc: warning: " + warning + "\n";
-  return Error::success();
 }
 
 Error requireOneEnvelope(const Compilation &compilation) {

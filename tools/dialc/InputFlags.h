@@ -1,7 +1,7 @@
 // The flags of every command that reads DIAL, and the reading itself.
 #pragma once
 
-#include "Command.h"
+#include "ConfigFlags.h"
 #include "Files/FileSearch.h"
 #include "Files/Paths.h"
 #include "Frontend/ValidTurn.h"
@@ -45,8 +45,6 @@ public:
   cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
 
 private:
-  /// The configuration file that was read, if any.
-  std::string foundConfig;
   std::optional<SystemThreads> threads;
   cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
                                   cl::desc("An event that the host fires (may repeat)")};
@@ -58,19 +56,12 @@ private:
       "ignore", cl::value_desc("CODE"), cl::CommaSeparated, shown(),
       cl::desc("Turn a code off (may repeat); only check can turn off an error")};
   cl::opt<bool> noInline{"no-inline", shown(), cl::desc("Obey no '<!-- dialc: ... -->' comment")};
-  cl::list<std::string> actions{"actions", cl::value_desc("FILE"), shown(),
-                                cl::desc("The host's actions, as MCP lists tools (may repeat)")};
+  ConfigFlags configFlags;
   cl::list<std::string> catalogs{"catalog", cl::value_desc("FILE"), shown(),
                                  cl::desc("Add WUCE actions from FILE (may repeat)")};
-  cl::opt<std::string> configPath{"config", cl::value_desc("FILE"), shown(),
-                                  cl::desc("Use FILE in place of .dialc.toml")};
-  cl::opt<bool> noConfig{"no-config", shown(), cl::desc("Read no .dialc.toml")};
   cl::opt<std::string> stdinName{"stdin-name", cl::value_desc("NAME"), shown(),
                                  cl::desc("Treat standard input as the file NAME")};
 };
-
-/// Adds the files to the host's description, and prints what of it is not enforced.
-Error loadActions(ArrayRef<std::string> paths, Config &config);
 
 /// For `convert` and `run`, which work on one envelope.
 Error requireOneEnvelope(const Compilation &compilation);

@@ -1,5 +1,6 @@
 #include "Files/Output.h"
 #include "InputFlags.h"
+#include "McpFlags.h"
 #include "Runner.h"
 #include "Session/Reply.h"
 #include "StoredKeys.h"
@@ -19,6 +20,8 @@ public:
     if (Error error = input.parse(invocation, &output))
       return error;
     if (Error error = readFlags())
+      return error;
+    if (Error error = startServers())
       return error;
     Expected<Compilation> compilation = input.compileOnlyFile();
     if (!compilation)
@@ -52,6 +55,8 @@ public:
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
       return runTurn(*compilation, {givesWay ? llvm::errs() : out, descriptor});
     });
+    // Ending by a signal runs no destructor.
+    servers.reset();
     if (signal != 0)
       endBySignal(signal);
     return exitAfter(std::move(error),
@@ -64,7 +69,6 @@ private:
   Error readFlags() {
     options = {.answers = answers,
                .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
-                           .host = input.settings.options.host,
                            .allowedActions = {allowedActions.begin(), allowedActions.end()},
                            .externalsHaveFired = true,
                            .literalBraces = literalBraces,
@@ -99,13 +103,31 @@ private:
       options.session.ownEnvs.insert(env);
     if (actionCommand.getNumOccurrences() > 0 && isAllBlank(actionCommand))
       return failure("--action-executor takes a command");
-    if (!actionCommand.empty())
-      options.session.routeOf = [](StringRef) { return ActionRoute::Executor; };
     readEnvironment();
     options.session.secrets.add("db", passwordIn(database));
     if (Error error = readValues(sets, false))
       return error;
     return readValues(secrets, true);
+  }
+
+  /// Their tools are actions, so this comes before the turn is compiled.
+  Error startServers() {
+    if (Error error = checkDescriptors())
+      return error;
+    SessionOptions &session = options.session;
+    if (Error error = mcp.start(servers.emplace(loop.emplace()), input.config))
+      return failure(session.secrets.mask(llvm::toString(std::move(error))));
+    session.host = input.settings.options.host;
+    session.routeOf = [this](StringRef action) {
+      // With only servers, an action that none of them has must fail, and not pass for done.
+      if (servers->has(action) || (!servers->empty() && actionCommand.empty()))
+        return ActionRoute::Mcp;
+      return actionCommand.empty() ? ActionRoute::None : ActionRoute::Executor;
+    };
+    if (session.allowedEnvs.contains("mcp"))
+      for (const McpClient &client : servers->all())
+        session.allowedEnvs.insert("mcp:" + client.name);
+    return Error::success();
   }
 
   void readEnvironment() {
@@ -156,9 +178,7 @@ private:
   }
 
   Error runTurn(const Compilation &compilation, Console console) {
-    if (Error error = checkDescriptors())
-      return error;
-    Runner runner(compilation, options, console);
+    Runner runner(compilation, options, console, *servers);
     if (Error error = runner.prepare())
       return failure(options.session.secrets.mask(llvm::toString(std::move(error))));
     Error error = runner.run().moveInto(status);
@@ -167,6 +187,7 @@ private:
   }
 
   InputFlags input{InputFlags::Takes::OneFile};
+  McpFlags mcp;
   OutputFlag output;
   JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
   cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
@@ -212,6 +233,8 @@ private:
   cl::opt<bool> retry{"retry", shown(),
                       cl::desc("With --state, run again a step that never finished")};
 
+  std::optional<EventLoop> loop;
+  std::optional<McpServers> servers;
   RunOptions options;
   Status status = Status::Ok;
   int signal = 0;

@@ -58,7 +58,7 @@ Error Runner::finish() {
 }
 
 bool Runner::isBusy() const {
-  return steps->runningCount() > 0 || (prompter && (prompter->isOpen() || prompter->hasNext(true)));
+  return runningCount() > 0 || (prompter && (prompter->isOpen() || prompter->hasNext(true)));
 }
 
 void Runner::sleep() {
@@ -104,6 +104,8 @@ void Runner::stop(StringRef reason) {
   stopReason = reason;
   session->stop();
   steps->stopAll(reason);
+  for (const auto &[node, call] : calls)
+    call->stop(reason);
   if (prompter)
     prompter->abandon();
   finishEndedSteps();
@@ -140,12 +142,12 @@ void Runner::advance() {
     drainLog();
     now = readClock();
     std::optional<Task> task =
-        session->next(now, steps->runningCount() < options.jobs && steps->hasDescriptorsForStep());
+        session->next(now, runningCount() < options.jobs && steps->hasDescriptorsForStep());
     drainLog(true);
     if (task)
       std::visit([this](const auto &each) { start(each); }, *task);
     // A question waits for the output before it, so that no key can answer it unseen.
-    else if (prompter && prompter->hasNext(steps->runningCount() == 0) &&
+    else if (prompter && prompter->hasNext(runningCount() == 0) &&
              screen.outbox.backlog() == 0)
       prompter->showNext();
     else

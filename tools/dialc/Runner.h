@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Executors/StepRunner.h"
+#include "Mcp/Servers.h"
 #include "Script.h"
 #include "Store/Journal.h"
 #include "Terminal/Prompter.h"
@@ -36,8 +37,8 @@ Error saveReply(StringRef path, function_ref<std::string()> make);
 
 class Runner {
 public:
-  /// The compilation must be a ValidTurn with one envelope.
-  Runner(const Compilation &compilation, const RunOptions &options, Console console);
+  /// The compilation must be a ValidTurn with one envelope. The run uses the servers' loop.
+  Runner(const Compilation &compilation, const RunOptions &options, Console console, McpServers &servers);
 
   /// Checks the flags and the steps, and restores the session. Nothing runs, and nothing is stored.
   /// A turn that has ended is an error, and its reply is written again.
@@ -77,6 +78,12 @@ private:
   /// Gives the session an answer, or notes that the node waits for one.
   Error answer(NodeId node, std::optional<Resolution> given);
   bool recordProcess(NodeId node, pid_t group);
+  /// Whether an MCP server is to carry out the step or the proposal.
+  bool goesToServer(NodeId node) const;
+  Error checkMcpSteps() const;
+  void callTool(NodeId node, StringRef arguments);
+  void finishEndedCalls();
+  size_t runningCount() const { return steps->runningCount() + calls.size(); }
   void takeUpInterrupted(NodeId step);
   void finishEndedSteps();
   void finishStep(NodeId step, const StepResult &result);
@@ -86,7 +93,8 @@ private:
   const Graph &graph = turn.graph();
   const RunOptions &options;
   const bool dryRun = options.session.dryRun;
-  EventLoop loop;
+  McpServers &servers;
+  EventLoop &loop = servers.loop;
   Screen screen;
   Script script{options.session.secrets};
   Trace trace{graph};
@@ -95,6 +103,7 @@ private:
   std::optional<Session> session;
   std::optional<Narrator> narrator;
   std::optional<StepRunner> steps;
+  std::map<NodeId, std::unique_ptr<McpCall>> calls;
 
   std::optional<Prompter> prompter;
   std::vector<Handle<uv_signal_t>> signals;

@@ -13,6 +13,8 @@ void Runner::start(const ActionTask &task) {
     return llvm::cantFail(session->pretend(node, outcomeOn(graph, node, Side::Positive)));
 
   trace.flush();
+  if (goesToServer(node))
+    return callTool(node, task.arguments);
   std::string input = jsonObject([&](JsonWriter &json) {
     json.key("id").string(replyIdOf(graph, node));
     json.key("action").string(task.action);

@@ -23,8 +23,8 @@ std::string newScratchPath() {
 
 } // namespace
 
-Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console)
-    : compilation(compilation), options(options), screen(loop, console, options.session.secrets) {}
+Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console, McpServers &servers)
+    : compilation(compilation), options(options), servers(servers), screen(loop, console, options.session.secrets) {}
 
 Error Runner::prepare() {
   if (Error error = restore())
@@ -92,6 +92,8 @@ Error Runner::applyValues() {
 Error Runner::checkTurn() {
   std::string advice;
   std::string problem = llvm::toString(checkSteps(*session, options.executors, dryRun));
+  if (problem.empty() && !dryRun)
+    problem = llvm::toString(checkMcpSteps());
   if (problem.empty() && !dryRun) {
     problem = llvm::toString(session->checkValues());
     advice = "; give it with --set KEY=VALUE";

@@ -86,6 +86,8 @@ void Runner::start(const StepTask &task) {
   }
 
   trace.flush();
+  if (goesToServer(step))
+    return callTool(step, task.arguments);
   auto show = [this, step](bool isError, StringRef bytes) {
     narrator->stepOutput(step, isError, bytes);
   };
@@ -102,6 +104,7 @@ bool Runner::recordProcess(NodeId node, pid_t group) {
 }
 
 void Runner::finishEndedSteps() {
+  finishEndedCalls();
   for (const auto &[step, result] : steps->takeFinished())
     finishStep(step, result);
 }

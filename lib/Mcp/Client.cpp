@@ -1,0 +1,189 @@
+#include "Mcp/Client.h"
+
+#include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace dialc {
+namespace {
+
+/// Those that begin with `initialize`, the newest first.
+constexpr StringRef handshakeVersions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+constexpr StringRef statelessVersion = "2026-07-28";
+constexpr StringRef clientInfo = R"({"name":"dialc","version":")" DIALC_VERSION R"("})";
+constexpr size_t maxPages = 10'000;
+
+/// The text of a result's content. Of an image or the like, only what it is.
+std::string textOf(const JsonValue &result) {
+  std::vector<std::string> parts;
+  if (const JsonValue *content = result.find("content"))
+    for (const JsonValue &block : content->members) {
+      const JsonValue &body = block.find("resource") ? *block.find("resource") : block;
+      StringRef about = body.stringAt(body.find("uri") ? "uri" : "mimeType");
+      parts.push_back(body.find("text")
+                          ? body.stringAt("text").str()
+                          : ("[" + block.stringAt("type") + ": " + about + "]").str());
+    }
+  return llvm::join(parts, "\n");
+}
+
+std::string outputOf(const JsonValue &result) {
+  std::string text = textOf(result);
+  const JsonValue *structured = result.find("structuredContent");
+  if (!structured || structured->kind == JsonValue::Kind::Null)
+    return text;
+  // Structured content had to be an object, so servers wrap a plain text in one.
+  bool wrapsText = structured->isObject() && structured->members.size() == 1 &&
+                   structured->members[0].isString() && structured->members[0].string == text;
+  return wrapsText ? text : compactJson(structured->written);
+}
+
+} // namespace
+
+std::string McpClient::describe(const Twine &problem) const {
+  return ("the MCP server " + quote(name) + " " + problem).str();
+}
+
+std::string McpClient::paramsWith(StringRef members) const {
+  if (!isStateless)
+    return ("{" + members + "}").str();
+  return ("{" + members + (members.empty() ? "" : ",") +
+          R"("_meta":{"io.modelcontextprotocol/protocolVersion":")" + statelessVersion +
+          R"(","io.modelcontextprotocol/clientCapabilities":{},)"
+          R"("io.modelcontextprotocol/clientInfo":)" +
+          clientInfo + "}}")
+      .str();
+}
+
+Error McpClient::await(StringRef method, StringRef members,
+                       function_ref<Error(const Connection::Response &)> take) {
+  std::optional<Error> outcome;
+  int64_t id = connection.request(method, paramsWith(members),
+                                  [&](const auto &response) { outcome.emplace(take(response)); });
+  Timer timer(loop);
+  timer.start(timeout, [&] {
+    if (connection.forget(id))
+      outcome.emplace(failure(
+          describe("did not answer " + quote(method) + " in time" + connection.recentLog())));
+  });
+  while (!outcome)
+    loop.wait();
+  return std::move(*outcome);
+}
+
+Error McpClient::connect(const std::string &command) {
+  if (Error error = connection.start(command))
+    return failure(describe(llvm::toString(std::move(error))));
+  // The handshake comes first, since some servers that need one end on any other request.
+  bool wasRefused = false;
+  Error error = initialize(wasRefused);
+  if (!wasRefused)
+    return error;
+  Error second = discover();
+  if (second)
+    return llvm::joinErrors(std::move(error), std::move(second));
+  llvm::consumeError(std::move(error));
+  return second;
+}
+
+Error McpClient::initialize(bool &wasRefused) {
+  std::string members = (R"("protocolVersion":")" + handshakeVersions[0] +
+                         R"(","capabilities":{},"clientInfo":)" + clientInfo)
+                            .str();
+  return await("initialize", members, [&](const Connection::Response &response) -> Error {
+    wasRefused = response.isRefusal;
+    if (!response.result)
+      return failure(describe(response.problem));
+    StringRef version = response.result->stringAt("protocolVersion");
+    if (!llvm::is_contained(handshakeVersions, version))
+      return failure(describe("speaks version " + quote(version) + ", which dialc does not"));
+    connection.notify("notifications/initialized", "{}");
+    return Error::success();
+  });
+}
+
+Error McpClient::discover() {
+  isStateless = true;
+  return await("server/discover", "", [&](const Connection::Response &response) -> Error {
+    const JsonValue *versions =
+        response.result ? response.result->find("supportedVersions") : nullptr;
+    if (versions && llvm::any_of(versions->members, [](const JsonValue &version) {
+          return version.string == statelessVersion;
+        }))
+      return Error::success();
+    return failure(describe("does not speak version " + statelessVersion + " either"));
+  });
+}
+
+Expected<std::vector<std::string>> McpClient::listTools() {
+  std::vector<std::string> tools;
+  llvm::StringSet<> cursors;
+  std::string cursor;
+  auto takePage = [&](const Connection::Response &response) -> Error {
+    const JsonValue *page = response.result ? response.result->find("tools") : nullptr;
+    if (!page || !page->isArray())
+      return failure(describe(response.result ? "sent no list of tools" : response.problem));
+    for (const JsonValue &tool : page->members)
+      tools.push_back(compactJson(tool.written));
+    cursor = response.result->stringAt("nextCursor");
+    if (!cursors.insert(cursor).second || cursors.size() > maxPages)
+      return failure(describe("sends a list of tools that has no end"));
+    return Error::success();
+  };
+  do {
+    if (Error error = await("tools/list", cursor.empty() ? "" : R"("cursor":)" + jsonString(cursor),
+                            takePage))
+      return error;
+  } while (!cursor.empty());
+  return tools;
+}
+
+McpCall::McpCall(McpClient &client, StringRef tool, StringRef arguments, double timeout)
+    : client(client), timer(client.loop) {
+  if (timeout > 0)
+    timer.start(timeout, [this] {
+      stop("it timed out");
+      result->timedOut = true;
+    });
+  std::string members =
+      R"("name":)" + jsonString(tool) + R"(,"arguments":)" + compactJson(arguments);
+  id = client.connection.request("tools/call", client.paramsWith(members),
+                                 [this](const auto &response) { finish(response); });
+}
+
+void McpCall::stop(StringRef reason) {
+  if (!client.connection.forget(id))
+    return;
+  client.connection.notify("notifications/cancelled", jsonObject([&](JsonWriter &json) {
+                             json.key("requestId").number(id);
+                             json.key("reason").string(reason);
+                           }));
+  timer.stop();
+  result =
+      StepResult{.problem = (reason + ", and " + client.describe("may still carry it out")).str()};
+}
+
+void McpCall::finish(const Connection::Response &response) {
+  timer.stop();
+  result.emplace();
+  if (!response.result) {
+    result->problem = client.describe(response.problem);
+    return;
+  }
+  StringRef type = response.result->stringAt("resultType");
+  const JsonValue *isError = response.result->find("isError");
+  if (!type.empty() && type != "complete") {
+    result->problem = client.describe("answered " + quote(type) + ", and did not finish the call");
+  } else if (isError && isError->written == "true") {
+    std::string text = textOf(*response.result);
+    result->exit = 1;
+    result->err.append(text.empty() ? outputOf(*response.result) : text);
+  } else {
+    result->exit = 0;
+    result->out.append(outputOf(*response.result));
+  }
+}
+
+} // namespace dialc

@@ -1,0 +1,202 @@
+#include "Mcp/Connection.h"
+
+#include "Basic/Source.h"
+#include "Basic/Text.h"
+
+#include <csignal>
+
+namespace dialc {
+namespace {
+
+constexpr size_t longestMessage = size_t{64} << 20;
+constexpr size_t keptLog = 1000;
+/// How long a server gets for each stage of shutting down, in seconds.
+constexpr double shutdownStage = 2;
+
+uv_stream_t *streamOf(const Handle<uv_pipe_t> &pipe) {
+  return reinterpret_cast<uv_stream_t *>(pipe.get());
+}
+
+} // namespace
+
+Error Connection::start(const std::string &command) {
+  auto open = [&](Handle<uv_pipe_t> &pipe, void *owner, int direction) {
+    pipe = makeHandle<uv_pipe_t>(owner);
+    uv_pipe_init(loop.get(), pipe.get(), 0);
+    return uv_stdio_container_t{static_cast<uv_stdio_flags>(UV_CREATE_PIPE | direction),
+                                {streamOf(pipe)}};
+  };
+  std::array streams{open(input, this, UV_READABLE_PIPE),
+                     open(output.pipe, &output, UV_WRITABLE_PIPE),
+                     open(errors.pipe, &errors, UV_WRITABLE_PIPE)};
+  std::array<const char *, 4> arguments{"bash", "-c", command.c_str(), nullptr};
+  uv_process_options_t options{};
+  options.file = arguments[0];
+  options.args = const_cast<char **>(arguments.data());
+  options.flags = UV_PROCESS_DETACHED;
+  options.stdio = streams.data();
+  options.stdio_count = streams.size();
+  options.exit_cb = [](uv_process_t *ended, int64_t status, int signal) {
+    auto &self = *static_cast<Connection *>(ended->data);
+    self.isRunning = false;
+    self.ending = signal != 0 ? " by signal " + std::to_string(signal)
+                              : " with exit status " + std::to_string(status);
+    self.noteEnding();
+  };
+  process = makeHandle<uv_process_t>(this);
+  if (int code = uv_spawn(loop.get(), process.get(), &options)) {
+    process.reset();
+    return failure(Twine("cannot start: ") + uv_strerror(code));
+  }
+  isRunning = true;
+  startReading<Stream>(output.pipe.get());
+  startReading<Stream>(errors.pipe.get());
+  return Error::success();
+}
+
+Connection::~Connection() {
+  handlers.clear();
+  if (!process)
+    return;
+  // So that a last cancellation is written.
+  loop.poll();
+  input.reset();
+  waitForExit(shutdownStage);
+  for (int signal : {SIGTERM, SIGKILL}) {
+    kill(-process->pid, signal);
+    waitForExit(shutdownStage);
+  }
+}
+
+void Connection::waitForExit(double seconds) {
+  bool isLate = false;
+  Timer timer(loop);
+  timer.start(seconds, [&] { isLate = true; });
+  while (isRunning && !isLate)
+    loop.wait();
+}
+
+int64_t Connection::request(StringRef method, StringRef params, Handler handler) {
+  if (!problem.empty()) {
+    handler({nullptr, problem});
+    return 0;
+  }
+  handlers[++lastId] = std::move(handler);
+  send((R"("id":)" + Twine(lastId) + R"(,"method":")" + method + R"(","params":)" + params).str());
+  return lastId;
+}
+
+void Connection::notify(StringRef method, StringRef params) {
+  send((R"("method":")" + method + R"(","params":)" + params).str());
+}
+
+void Connection::send(StringRef members) {
+  struct Write {
+    uv_write_t request;
+    std::string line;
+  };
+  if (!input)
+    return;
+  auto *write = new Write{{}, (R"({"jsonrpc":"2.0",)" + members + "}\n").str()};
+  write->request.data = write;
+  uv_buf_t buffer = uv_buf_init(write->line.data(), write->line.size());
+  // A write fails when the server has gone, which its exit reports.
+  if (uv_write(&write->request, streamOf(input), &buffer, 1,
+               [](uv_write_t *done, int) { delete static_cast<Write *>(done->data); }) != 0)
+    delete write;
+}
+
+void Connection::Stream::onRead(StringRef bytes) {
+  (owner->*take)(bytes);
+  if (bytes.empty()) {
+    pipe.reset();
+    owner->noteEnding();
+  }
+}
+
+/// The exit and the end of each stream come in any order, and one may never come.
+void Connection::noteEnding() {
+  if (!isRunning && !output.pipe && !errors.pipe)
+    failAll("ended" + ending + recentLog());
+  else if (!isRunning || !output.pipe)
+    graceTimer.start(
+        1, [this] { failAll((isRunning ? "closed its output" : "ended" + ending) + recentLog()); });
+}
+
+void Connection::failAll(const std::string &why) {
+  if (problem.empty())
+    problem = why;
+  for (auto &[id, handler] : std::exchange(handlers, {}))
+    handler({nullptr, problem});
+}
+
+void Connection::takeLog(StringRef bytes) {
+  log += bytes.take_back(keptLog);
+  log.erase(0, log.size() - std::min(log.size(), keptLog));
+}
+
+std::string Connection::recentLog() const {
+  StringRef text = trimBlanks(StringRef(log).drop_while(isContinuationByte));
+  return text.empty() ? "" : "; it wrote: " + printable(excerpt(text, keptLog));
+}
+
+void Connection::takeOutput(StringRef bytes) {
+  if (!problem.empty())
+    return;
+  if (bytes.empty())
+    takeLine(std::exchange(partialLine, {}));
+  for (size_t end = bytes.find('\n'); end != npos; end = bytes.find('\n')) {
+    partialLine += bytes.take_front(end + 1);
+    bytes = bytes.drop_front(end + 1);
+    takeLine(std::exchange(partialLine, {}));
+  }
+  partialLine += bytes;
+  if (partialLine.size() > longestMessage)
+    failAll("sent a message of more than 64 MiB");
+}
+
+void Connection::takeLine(StringRef line) {
+  line.consume_front(utf8ByteOrderMark);
+  JsonValue message;
+  std::optional<JsonFault> fault = readJson(line, maxJsonDepth, message);
+  if (fault && line.startswith("{") && line.contains(R"("jsonrpc")"))
+    return failAll("sent a message that is not valid JSON: " + fault->message);
+  // Servers do log to their standard output, though MCP forbids it.
+  if (fault || (!message.isArray() && !message.find("jsonrpc")))
+    return takeLog(line);
+  if (!message.isArray())
+    return takeMessage(message);
+  for (const JsonValue &each : message.members)
+    takeMessage(each);
+}
+
+void Connection::takeMessage(const JsonValue &message) {
+  const JsonValue *id = message.find("id");
+  if (!id)
+    return;
+  if (message.find("method"))
+    return send((R"("id":)" + id->written +
+                 (message.stringAt("method") == "ping"
+                      ? R"(,"result":{})"
+                      : R"(,"error":{"code":-32601,"message":"Method not found"})"))
+                    .str());
+  const JsonValue *error = message.find("error");
+  Response response{message.find("result")};
+  if (error && error->kind != JsonValue::Kind::Null) {
+    StringRef text = error->stringAt("message");
+    response = {nullptr,
+                "answered with an error: " +
+                    printable(excerpt(text.empty() ? error->written : text, keptLog)),
+                true};
+  } else if (!response.result || !response.result->isObject()) {
+    response = {nullptr, "answered with no result"};
+  }
+  int64_t number = 0;
+  if (id->text().getAsInteger(10, number))
+    // An error with no id is about a request that the server could not read.
+    return response.isRefusal ? failAll(response.problem) : void();
+  if (auto open = handlers.extract(number))
+    open.mapped()(response);
+}
+
+} // namespace dialc

@@ -1,0 +1,161 @@
+# RUN: %unittest
+"""The MCP client, against a scripted server and against the reference server for files."""
+import json
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+from harness import ROOT, Case, block, envelope, lives, main
+
+FILES = f"files={ROOT}/node_modules/.bin/mcp-server-filesystem box"
+
+
+def server(ways="", name="mock"):
+    return ["--mcp", f"{name}={sys.executable} {ROOT}/test/Mcp/Inputs/server.py {ways}"]
+
+
+def proposal(action, arguments):
+    return envelope(
+        f'<dial-suggest id="p" action="{action}" yield="p:done p:failed">Go?</dial-suggest>'
+        f'<dial-declare context-key="pSuggestion">{json.dumps(arguments)}</dial-declare>'
+    )
+
+
+def call(action, arguments, more='id="a"', env="mcp"):
+    return f'<step env="{env}" action="{action}" {more}>{json.dumps(arguments)}</step>'
+
+
+def sent(method=None):
+    messages = [json.loads(line) for line in Path("sent").read_text().splitlines(True) if line.endswith("\n")]
+    return [message for message in messages if method in (None, message.get("method"))]
+
+
+class Client(Case):
+    def names(self, *words):
+        return [tool["name"] for tool in json.loads(self.dialc("actions", *words).stdout)["tools"]]
+
+    def outcome(self, action, arguments, *words, status=0):
+        """Accepts the proposal, and returns its outcome from the reply."""
+        self.run_turn(proposal(action, arguments), "--answer", "p=selected", "--reply", "reply", *words, status=status)
+        nodes = json.loads(self.dialc("plan", "--no-config", "reply").stdout)["envelopes"][0]["nodes"]
+        return next(node for node in nodes if node["attributes"].get("context-key") == "outcome:p")["payloads"][0][
+            "value"
+        ]
+
+    def test_each_kind_of_server_is_listed_whole_and_called(self):
+        for ways in ("", "old", "stateless", "noisy"):
+            with self.subTest(ways=ways):
+                self.assertEqual(self.names(*server(ways)), ["echo", "reply", "refuse", "die", "hang"])
+                self.assertEqual(self.outcome("echo", {"n": 1}, *server(ways))["result"], {"n": 1})
+        self.assertEqual(
+            [message["method"] for message in sent()[:3]], ["initialize", "notifications/initialized", "tools/list"]
+        )
+
+    def test_the_servers_own_requests_are_answered(self):
+        self.names(*server("curious"))
+        answers = {each["id"]: each for each in sent() if "method" not in each}
+        self.assertEqual((answers[1]["result"], answers["s"]["error"]["code"]), ({}, -32601))
+
+    def test_a_server_that_cannot_be_listed_is_exit_2(self):
+        for words, message in (
+            (server("ancient"), "speaks version '1999-01-01'"),
+            (server("endless"), "has no end"),
+            (["--mcp", "a=echo broken >&2; exit 7"], "'a' ended with exit status 7; it wrote: broken"),
+            (["--mcp", "a=cat >/dev/null", "--mcp-timeout", "0.2"], "did not answer 'initialize' in time"),
+            (["--mcp", "a=exec >&-; cat >/dev/null"], "closed its output"),
+            (["--mcp", "no command"], "NAME=COMMAND"),
+            (server() + server(), "two MCP servers are called 'mock'"),
+        ):
+            self.assertIn(message, self.dialc("actions", *words, status=2).stderr)
+
+    def test_a_server_that_will_not_end_is_killed(self):
+        self.names(*server("stubborn"))
+        self.eventually(lambda: not lives(Path("pid").read_text()))
+
+    def test_results(self):
+        def text(words):
+            return {"type": "text", "text": words}
+
+        image = {"type": "image", "mimeType": "image/png", "data": "AA=="}
+        for result, expected in (
+            ({"content": [text("a"), image]}, "a\n[image: image/png]"),
+            ({"content": [text("two")], "structuredContent": {"count": 2}}, {"count": 2}),
+            ({"content": [text("two")], "structuredContent": {"result": "two"}}, "two"),
+        ):
+            self.assertEqual(self.outcome("reply", result, *server())["result"], expected)
+        for action, arguments, words, message in (
+            ("reply", {"content": [text("No room")], "isError": True}, [], "No room"),
+            ("reply", {"resultType": "input_required"}, [], "did not finish"),
+            ("refuse", {}, [], "Not today"),
+            ("die", {}, [], "out of luck"),
+            ("hang", {}, ["--step-timeout", "0.2"], "timed out"),
+        ):
+            outcome = self.outcome(action, arguments, *server(), *words, status=1)
+            self.assertEqual(outcome["status"], "failed")
+            self.assertIn(message, outcome["error"])
+        self.assertEqual(sent("notifications/cancelled")[0]["params"]["requestId"], sent("tools/call")[-1]["id"])
+
+    def test_nothing_is_called_without_a_yes_or_with_wrong_arguments(self):
+        self.run_turn(proposal("echo", {}), *server(), status=3)
+        self.run_turn(proposal("echo", {}), *server(), "--answer", "p=dismissed")
+        self.run_turn(proposal("echo", {}), *server(), "--answer", "p=selected", "--dry-run")
+        self.run_turn(block(call("echo", {})), *server(), status=3)
+        for arguments in ({"n": "one"}, {"n": {"$ref": "0.n"}}, {"n": "{{word}}"}):
+            self.assertEqual(self.outcome("echo", arguments, *server(), "--set", "word=x", status=1)["status"], "invalid")
+            self.run_turn(block(call("echo", arguments)), *server(), "--allow", "mcp", "--set", "word=x", status=1)
+        self.assertEqual(sent("tools/call"), [])
+
+    def test_an_action_that_no_server_has_fails(self):
+        Path("old.json").write_text('[{"name": "gone"}, {"name": "echo", "inputSchema": false}]')
+        self.assertEqual(self.outcome("gone", {}, *server(), "--actions", "old.json", status=1)["status"], "failed")
+        self.assertEqual(self.outcome("echo", {}, *server(), "--actions", "old.json")["status"], "done")
+
+    def test_steps_pass_values_and_name_their_server(self):
+        both = server(name="one") + server("old", name="two")
+        self.assertEqual(self.names(*both)[4:6], ["one.hang", "two.echo"])
+        steps = block(
+            call("echo", {"n": "{{count}}", "s": 'a "{{count}}"'}, 'id="a" yield="a"', "mcp:one"),
+            call("two.echo", {"n": "{{a.output.n}}"}, 'id="b" observe="a"'),
+        )
+        self.run_turn(steps, *both, "--allow", "mcp", "--set", "count=7")
+        self.assertEqual(
+            [each["params"] for each in sent("tools/call")],
+            [{"name": "echo", "arguments": {"n": 7, "s": 'a "7"'}}, {"name": "echo", "arguments": {"n": 7}}],
+        )
+        Path("turn.dial").write_text(block(call("echo", {}, env="mcp:other")))
+        self.assertIn("--mcp", self.dialc("run", "turn.dial", *server(), "--allow", "mcp", status=2).stderr)
+
+    def test_an_interrupted_call_is_cancelled_and_not_made_again(self):
+        Path("turn.dial").write_text(proposal("hang", {}))
+        Path("sent").touch()
+        words = ["run", "turn.dial", *server(), "--state", "state"]
+        with subprocess.Popen(
+            ["dialc", *words, "--answer", "p=selected"], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL
+        ) as run:
+            self.eventually(lambda: sent("tools/call"))
+            run.terminate()
+        self.assertEqual(run.returncode, -signal.SIGTERM)
+        self.assertEqual(len(sent("notifications/cancelled")), 1)
+        self.assertIn("--retry", self.dialc(*words, status=3).stdout)
+        self.assertEqual(len(sent("tools/call")), 1)
+
+    def test_the_reference_server_for_files(self):
+        Path("box").mkdir()
+        self.assertEqual(self.dialc("actions", "--mcp", FILES, "-o", "actions.json").stderr, "")
+        Path("wrong.dial").write_text(proposal("write_file", {"path": "a", "contents": "b"}))
+        (fault,) = self.diagnostics("--actions", "actions.json", "wrong.dial")
+        self.assertEqual(fault["help"], 'did you mean "content"?')
+
+        first, second = (str(self.folder / "box" / name) for name in ("first", "second"))
+        self.outcome("write_file", {"path": first, "content": 'é "1"\n2'}, "--mcp", FILES)
+        steps = block(
+            call("read_text_file", {"path": first}, 'id="a" yield="a"'),
+            call("write_file", {"path": second, "content": "{{a.output}}"}, 'id="b" observe="a"', "mcp:files"),
+        )
+        self.run_turn(steps, "--mcp", FILES, "--allow", "mcp")
+        self.assertEqual(Path(second).read_text(), 'é "1"\n2')
+        self.assertIn("ENOENT", self.outcome("read_text_file", {"path": first + "x"}, "--mcp", FILES, status=1)["error"])
+
+
+main()

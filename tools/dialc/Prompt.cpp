@@ -1,0 +1,54 @@
+#include "Host/Prompt.h"
+#include "Basic/JsonWriter.h"
+#include "ConfigFlags.h"
+#include "Files/Output.h"
+#include "McpFlags.h"
+#include "Store/Journal.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace dialc {
+
+Expected<Exit> runPrompt(const Invocation &invocation) {
+  ConfigFlags configFlags;
+  McpFlags mcp;
+  cl::list<std::string> sets("set", cl::value_desc("KEY=VALUE"), shown(),
+                             cl::desc("Add a context key (may repeat)"));
+  cl::opt<std::string> statePath("state", cl::value_desc("FILE"), shown(),
+                                 cl::desc("Add the context and the last results in FILE"));
+  cl::opt<std::string> session("session", cl::value_desc("NAME"), shown(),
+                               cl::desc("With --state, the conversation, as 'run' was told"));
+  cl::opt<std::string> envelopeSession(
+      "envelope-session", cl::value_desc("NAME"), shown(),
+      cl::desc("With --state, the 'session' attribute of the turns, if they have one"));
+  OutputFlag output;
+  if (Error error = invocation.parse())
+    return error;
+  if (statePath.empty() && !(session.empty() && envelopeSession.empty()))
+    return failure("--session and --envelope-session go with --state");
+
+  Config config;
+  if (Error error = configFlags.load(config))
+    return error;
+  if (llvm::sys::fs::equivalent(statePath, output) || configFlags.hasRead(output))
+    return failure(quote(output) + " is an input, and would be overwritten");
+  EventLoop loop;
+  McpServers servers(loop);
+  if (Error error = mcp.start(servers, config))
+    return error;
+
+  SessionState state;
+  if (!statePath.empty())
+    if (Error error = readSession(statePath, {session, envelopeSession}).moveInto(state))
+      return error;
+  for (StringRef flag : sets) {
+    auto [key, text] = flag.split('=');
+    if (key.empty() || !flag.contains('='))
+      return failure("--set " + quote(flag) + ": write KEY=VALUE");
+    state.context.set(key, {jsonString(text)});
+  }
+  std::string prompt = promptFor(config.host.get(), {state.context.asJson(), state.lastResults});
+  return exitAfter(writeOutput(output, [&](raw_ostream &out) { out << prompt; }));
+}
+
+} // namespace dialc
