@@ -24,6 +24,15 @@ void checkPairing(const PassContext &context, NodeId declare) {
               : R"(move it to right after its <dial-suggest action="…">, or use a key that does not end in 'Suggestion')");
 }
 
+/// Where the source has entities, CDATA or WUCE in place of the text, a fix might need escapes.
+void addFix(const PassContext &context, Diagnostic &diagnostic, const CallFault &fault,
+            StringRef needEscapes) {
+  Range range = diagnostic.range;
+  if (!fault.replacement.empty() && fault.replacement.find_first_of(needEscapes) == npos &&
+      context.source.slice(range.begin, range.end) == fault.place)
+    diagnostic.withFix(Safety::Guess, range, fault.replacement);
+}
+
 void reportFault(const PassContext &context, NodeId node, const Call &call, StringRef arguments,
                  const CallFault &fault) {
   Range range = context.graph[node].item->find("action")->valueRange;
@@ -36,11 +45,7 @@ void reportFault(const PassContext &context, NodeId node, const Call &call, Stri
   if (!call.holder && context.graph[node].kind == Tag::Suggest)
     diagnostic.help +=
         R"(, in a <dial-declare context-key="…Suggestion">{…}</dial-declare> right after the suggest)";
-  // Where entities or CDATA are in play, the replacement might need other escapes.
-  bool isPlain = context.source.slice(range.begin, range.end) == fault.place &&
-                 fault.replacement.find_first_of("<&") == npos;
-  if (!fault.replacement.empty() && isPlain)
-    diagnostic.withFix(Safety::Guess, range, fault.replacement);
+  addFix(context, diagnostic, fault, "<&");
   if (fault.isUnreadable && context.options.isExample)
     diagnostic.severity = Severity::Warning;
 }
@@ -54,9 +59,7 @@ void checkCallOf(const PassContext &context, NodeId node, const Call &call,
           action ? std::nullopt : checkActionName(host, call.action, server, context.speller)) {
     Range range = context.graph[node].item->find("action")->valueRange;
     Diagnostic &diagnostic = context.report(unknown->code, node, range, unknown->message);
-    diagnostic.withHelp(unknown->help);
-    if (!unknown->replacement.empty() && unknown->replacement.find_first_of("<&\"'") == npos)
-      diagnostic.withFix(Safety::Guess, range, unknown->replacement);
+    addFix(context, diagnostic.withHelp(unknown->help), *unknown, "<&\"'");
   }
   // The host makes the arguments from the card that is chosen.
   if (call.holder ? call.holder->boundsGuessed : call.hasCards || argumentsMayBeLost)

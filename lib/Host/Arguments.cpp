@@ -159,7 +159,7 @@ private:
     fault.message += wanted.empty()
                          ? " is not allowed"
                          : " must be " + shortList(wanted, "or") + ", not " + shown(value);
-    fault.help = "write a value of that kind";
+    fault.help = "use a value that the action allows";
     if (StringRef near = value.isString() ? nearestName(value.string, strings, speller) : "";
         !near.empty())
       return suggest(fault, near);
@@ -199,7 +199,7 @@ private:
       fault.message += " must not have the form " + rule(member);
     else
       fault.message += " must have exactly one of the forms " + rule(member);
-    fault.help = "change the value, so that it keeps this rule";
+    fault.help = "use a value that the action allows";
   }
 
   static std::string rule(const JsonValue &schema) {

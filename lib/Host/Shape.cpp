@@ -93,7 +93,7 @@ private:
   }
 
   std::string refer(const JsonValue &target) {
-    if (!withNotes && target.find("enum"))
+    if (!withNotes && !membersAt(target, "enum").empty())
       return ownType(target);
     std::string &name = definitions[&target];
     if (name.empty()) {
@@ -160,7 +160,7 @@ private:
   static std::string noteOn(const JsonValue &member, const JsonValue &schema) {
     Keyword keyword = keywordOf(member);
     // zod bounds each integer by what a double can hold.
-    if (formOf(keyword) == KeywordForm::Number && !member.written.endswith("9007199254740991"))
+    if (formOf(keyword) == KeywordForm::Number && isNumber(member) && !member.written.endswith("9007199254740991"))
       return (limitWords(keyword) + " " + member.written).str();
     if (formOf(keyword) == KeywordForm::Count)
       return (member.key + " " + member.written).str();

@@ -61,19 +61,20 @@ Connection::~Connection() {
   // So that a last cancellation is written.
   loop.poll();
   input.reset();
-  waitForExit(shutdownStage);
-  for (int signal : {SIGTERM, SIGKILL}) {
-    kill(-process->pid, signal);
-    waitForExit(shutdownStage);
-  }
+  for (int signal : {SIGTERM, SIGKILL})
+    if (!endsWithin(shutdownStage))
+      kill(-process->pid, signal);
+  endsWithin(shutdownStage);
 }
 
-void Connection::waitForExit(double seconds) {
+bool Connection::endsWithin(double seconds) {
   bool isLate = false;
   Timer timer(loop);
   timer.start(seconds, [&] { isLate = true; });
-  while (isRunning && !isLate)
+  // The process may be a wrapper, such as npx, whose child still has the pipe.
+  while ((isRunning || output.pipe) && !isLate)
     loop.wait();
+  return !isRunning && !output.pipe;
 }
 
 int64_t Connection::request(StringRef method, StringRef params, Handler handler) {

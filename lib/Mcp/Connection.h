@@ -55,7 +55,7 @@ private:
   void send(StringRef members);
   void noteEnding();
   void failAll(const std::string &why);
-  void waitForExit(double seconds);
+  bool endsWithin(double seconds);
 
   EventLoop &loop;
   Timer graceTimer;

@@ -70,7 +70,7 @@ class Client(Case):
             self.assertIn(message, self.dialc("actions", *words, status=2).stderr)
 
     def test_a_server_that_will_not_end_is_killed(self):
-        self.names(*server("stubborn"))
+        self.names(*server("stubborn; true"))
         self.eventually(lambda: not lives(Path("pid").read_text()))
 
     def test_results(self):
