@@ -183,8 +183,9 @@ std::string lessonFor(const HostDescription &host) {
     lesson += proposals + proposalExample(host) + outcomes;
   if (has(host.envs)) {
     lesson += steps + stepExample(*host.envs);
-    addIf(llvm::any_of(*host.envs, [](const auto &env) { return envNamed(env.first) == Env::Http; }),
-          httpSteps);
+    addIf(
+        llvm::any_of(*host.envs, [](const auto &env) { return envNamed(env.first) == Env::Http; }),
+        httpSteps);
     addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
   }
   return lesson;

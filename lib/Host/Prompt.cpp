@@ -62,13 +62,15 @@ std::string listActions(const HostDescription &host) {
 std::string bounded(StringRef json) {
   constexpr size_t longestValue = 8000;
   JsonValue object;
-  if (json.size() <= longestValue || readJson(json, 1, object, nullptr, 2 * maxJsonDepth) || !object.isObject())
+  if (json.size() <= longestValue || readJson(json, 1, object, nullptr, 2 * maxJsonDepth) ||
+      !object.isObject())
     return compactJson(json);
   return jsonObject([&](JsonWriter &out) {
     for (const JsonValue &member : object.members)
-      out.key(member.key).raw(member.text().size() <= longestValue
-                                  ? compactJson(member.written)
-                                  : jsonString(shorten(member.text(), longestValue)));
+      out.key(member.key)
+          .raw(member.text().size() <= longestValue
+                   ? compactJson(member.written)
+                   : jsonString(shorten(member.text(), longestValue)));
   });
 }
 

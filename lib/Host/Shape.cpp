@@ -160,7 +160,8 @@ private:
   static std::string noteOn(const JsonValue &member, const JsonValue &schema) {
     Keyword keyword = keywordOf(member);
     // zod bounds each integer by what a double can hold.
-    if (formOf(keyword) == KeywordForm::Number && isNumber(member) && !member.written.endswith("9007199254740991"))
+    if (formOf(keyword) == KeywordForm::Number && isNumber(member) &&
+        !member.written.endswith("9007199254740991"))
       return (limitWords(keyword) + " " + member.written).str();
     if (formOf(keyword) == KeywordForm::Count)
       return (member.key + " " + member.written).str();

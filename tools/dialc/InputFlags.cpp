@@ -45,7 +45,8 @@ Error InputFlags::protectFrom(StringRef output, ArrayRef<std::string> files) con
   auto isOutput = [&](StringRef path) {
     return llvm::sys::fs::equivalent(path == "-" ? "/dev/stdin" : path, output);
   };
-  if (llvm::any_of(files, isOutput) || llvm::any_of(catalogs, isOutput) || configFlags.hasRead(output))
+  if (llvm::any_of(files, isOutput) || llvm::any_of(catalogs, isOutput) ||
+      configFlags.hasRead(output))
     return failure("'" + output + "' is an input, and would be overwritten");
   return Error::success();
 }

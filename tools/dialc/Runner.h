@@ -38,7 +38,8 @@ Error saveReply(StringRef path, function_ref<std::string()> make);
 class Runner {
 public:
   /// The compilation must be a ValidTurn with one envelope. The run uses the servers' loop.
-  Runner(const Compilation &compilation, const RunOptions &options, Console console, McpServers &servers);
+  Runner(const Compilation &compilation, const RunOptions &options, Console console,
+         McpServers &servers);
 
   /// Checks the flags and the steps, and restores the session. Nothing runs, and nothing is stored.
   /// A turn that has ended is an error, and its reply is written again.

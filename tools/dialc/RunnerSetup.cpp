@@ -23,8 +23,10 @@ std::string newScratchPath() {
 
 } // namespace
 
-Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console, McpServers &servers)
-    : compilation(compilation), options(options), servers(servers), screen(loop, console, options.session.secrets) {}
+Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console,
+               McpServers &servers)
+    : compilation(compilation), options(options), servers(servers),
+      screen(loop, console, options.session.secrets) {}
 
 Error Runner::prepare() {
   if (Error error = restore())
