@@ -1,10 +1,9 @@
 // The oracles of the SQL, Python and HTTP readers.
 #include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
 #include "Commands/Http.h"
 #include "Commands/Slots.h"
 #include "Support/Oracles.h"
-
-#include "llvm/Support/JSON.h"
 
 namespace dialc {
 namespace {
@@ -23,8 +22,7 @@ std::vector<Slot> findSlots(StringRef text) {
 /// Holds check and bind to each other, and hands a bound command to `judge`.
 std::string judgeStep(Env env, StringRef text,
                       function_ref<std::string(const BoundCommand &)> judge) {
-  if (!llvm::json::isUTF8(text) || text.contains('\0') || text.contains("SECRET") ||
-      text.contains("dialc_"))
+  if (findNonXml(text) != npos || text.contains("SECRET") || text.contains("dialc_"))
     return {};
   std::vector<Slot> slots = findSlots(text);
   CommandFacts facts = inspectCommand(env, text, slots);
