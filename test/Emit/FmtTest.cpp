@@ -6,10 +6,10 @@ namespace {
 
 std::string turnWith(function_ref<std::string()> text, function_ref<std::string()> value) {
   return "Prose & more.\n  <dial version=\"0.1\" actor=\"agent\" session=\"" + value() +
-         "\">\n<dial-execute><step label=\"" + value() + "\">" + text() +
-         "</step><step><!-- c -->" + text() + "<dial-payload type=\"text/plain\">" + text() +
-         "</dial-payload></step></dial-execute>" + "<dial-ask>" + text() + "<dial-option value=\"" +
-         value() + "\">" + text() + "</dial-option></dial-ask>" +
+         "\">\n<dial-execute><step env=\"any\" label=\"" + value() + "\">" + text() +
+         "</step><step env=\"any\"><!-- c -->" + text() + "<dial-payload type=\"text/plain\">" +
+         text() + "</dial-payload></step></dial-execute>" + "<dial-ask>" + text() +
+         "<dial-option value=\"" + value() + "\">" + text() + "</dial-option></dial-ask>" +
          "<dial-declare context-key=\"k\">" + text() + "</dial-declare></dial>";
 }
 
