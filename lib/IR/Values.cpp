@@ -1,6 +1,7 @@
 #include "IR/Values.h"
 
 #include "Basic/Text.h"
+#include "Commands/Python.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -30,6 +31,17 @@ bool consumeAccessor(StringRef &members, ArrayRef<StringRef> words) {
 
 bool consumeAnswerAccessor(StringRef &members) {
   return consumeAccessor(members, {"value", "answer"});
+}
+
+/// In an f-string, `{{` is how Python writes one brace.
+void markTemplateBraces(StringRef code, llvm::MutableArrayRef<ValueReference> references) {
+  std::vector<Range> templates = findPythonTemplates(code);
+  for (ValueReference &reference : references) {
+    auto around = llvm::partition_point(
+        templates, [&](Range each) { return each.end <= reference.range.begin; });
+    reference.mayBeText |= reference.kind == Kind::Unknown && around != templates.end() &&
+                           around->contains(reference.range);
+  }
 }
 
 } // namespace
@@ -66,6 +78,8 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
         reference.kind == Kind::Unknown &&
         (hasBlanks || followsDollar || path == "end" || path == "else" || llvm::isDigit(path[0]));
   }
+  if (graph[user].env == Env::Python && !references.empty())
+    markTemplateBraces(text, references);
   return references;
 }
 
