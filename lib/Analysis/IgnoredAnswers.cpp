@@ -1,9 +1,12 @@
 // ignored-answer
 
 #include "Analysis/EventFixes.h"
+#include "Analysis/GuessedOutcomes.h"
 #include "IR/Consent.h"
 
 #include "llvm/ADT/DenseSet.h"
+
+#include <set>
 
 namespace dialc {
 namespace {
@@ -15,6 +18,9 @@ public:
     for (const Cause &cause : context.causes)
       if (cause.kind == Cause::Kind::Leak)
         leaked.insert(graph[cause.observe->event].name);
+    for (const StepFacts &facts : context.stepFacts)
+      if (facts.destructive)
+        destructiveBlocks.insert(graph.blockOf(facts.step));
   }
 
   void check(NodeId ask) {
@@ -22,9 +28,14 @@ public:
       return;
     if (NodeId block = findRegardlessBlock(ask))
       suggestWaiting(report(ask, block, " starts whatever the answer"), context, block, ask);
+    else if (!hasUnsettledFirstName(graph, sharedNames(graph, ask)))
+      checkNo(ask);
   }
 
 private:
+  /// Trying every block for every confirm would be quadratic.
+  static constexpr size_t mostTried = 64;
+
   /// A step that tries to observe the answer is already a scope leak.
   bool isAwaitedYes(const Yield &yield) const {
     const Event &event = graph[yield.event];
@@ -43,8 +54,6 @@ private:
     ArrayRef<Scope> scopes = ArrayRef<Scope>(graph.scopes).drop_front();
     const Scope *next =
         llvm::partition_point(scopes, [&](const Scope &scope) { return scope.block < ask; });
-    // Trying every later block for every confirm would be quadratic.
-    constexpr size_t mostTried = 64;
     for (const Scope &scope : scopes.drop_front(next - scopes.begin()).take_front(mostTried)) {
       ArrayRef<Observe> observes = graph.observesOf(scope.block);
       if (context.liveness.live[scope.block] && !waitsForAssumedEvent(scope.block) &&
@@ -53,6 +62,18 @@ private:
         return scope.block;
     }
     return {};
+  }
+
+  void checkNo(NodeId ask) const {
+    for (const Yield &no : graph.yieldsOf(ask))
+      for (NodeId block : graph.observersOf(no.event).take_front(mostTried))
+        if (no.when.side == Side::Negative && !no.isGuess && destructiveBlocks.contains(block)) {
+          report(ask, block, " destroys data, and starts on the no")
+              .withHelp(
+                  quote(graph[no.event].name) +
+                  " fires on a no; let the block observe the yes, or ask the other way round");
+          return;
+        }
   }
 
   /// In a fragment of a turn, the rest of that turn may be what the block waits for.
@@ -65,6 +86,7 @@ private:
     return context
         .report(Code::IgnoredAnswer, ask, graph.place(ask),
                 "nothing waits for a yes to this question")
+        .withNode(graph.fullId(block))
         .withNote(graph.place(block), graph.describe(block) + what);
   }
 
@@ -72,6 +94,7 @@ private:
   const Graph &graph;
   RunSearch search;
   llvm::DenseSet<StringRef> leaked;
+  std::set<NodeId> destructiveBlocks;
 };
 
 } // namespace

@@ -56,6 +56,8 @@ void checkValueIsReady(const PassContext &context, NodeId user, const ValueRefer
                        function_ref<Range()> place) {
   const Graph &graph = context.graph;
   ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
+  if (sources.empty())
+    return;
   auto isLive = [&](NodeId node) {
     return context.liveness.live[node] && context.liveness.live[graph.actOf(node)];
   };

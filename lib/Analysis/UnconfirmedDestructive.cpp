@@ -3,6 +3,8 @@
 #include "IR/Consent.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace dialc {
 namespace {
 
@@ -42,8 +44,15 @@ void checkUnconfirmedDestructive(const PassContext &context) {
   Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {
     return canFire(yield) && !isConsent(graph, yield);
   });
+  // So is a block that ignores its question.
+  llvm::StringSet<> reported;
+  for (const Diagnostic &diagnostic : context.diagnostics)
+    if (diagnostic.code == Code::IgnoredAnswer)
+      reported.insert(diagnostic.nodes.back());
   for (const StepFacts &facts : context.stepFacts)
-    if (facts.destructive && unasked.live[graph.blockOf(facts.step)] && unasked.live[facts.step])
+    if (NodeId block = graph.blockOf(facts.step); facts.destructive && unasked.live[block] &&
+                                                  unasked.live[facts.step] &&
+                                                  !reported.contains(graph.fullId(block)))
       report(context, facts.step, *facts.destructive);
 }
 

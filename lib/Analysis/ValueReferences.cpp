@@ -5,29 +5,10 @@
 #include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace dialc {
 namespace {
 
 using Kind = ValueReference::Kind;
-
-/// Stricter than the speller, since the host may well supply `date` to a turn that asks for `name`:
-/// letter case and punctuation aside, one letter is wrong or two are swapped.
-bool isSlipOf(StringRef typo, StringRef name) {
-  auto lettersOf = [](StringRef text) {
-    std::string letters = text.lower();
-    std::erase_if(letters, [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); });
-    return letters;
-  };
-  std::string a = lettersOf(typo);
-  std::string b = lettersOf(name);
-  constexpr size_t shortestWithSlip = 4;
-  if (a == b || std::max(a.size(), b.size()) < shortestWithSlip)
-    return a == b;
-  unsigned distance = StringRef(a).edit_distance(b, true, 2);
-  return distance == 1 || (distance == 2 && std::ranges::is_permutation(a, b));
-}
 
 class ReferenceCheck {
 public:
@@ -62,8 +43,8 @@ private:
     if (reference.kind == Kind::Unknown)
       checkUnknown(reference);
     else if (asksForMemberOfAnswer(reference))
-      reportMisspelt(reference.range, "an answer has no member " + quote(reference.members),
-                     reference.name);
+      reportMisspelt(context, user, placeOf(reference.range),
+                     "an answer has no member " + quote(reference.members), reference.name);
     if (reference.kind != Kind::Unknown)
       checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
   }
@@ -79,31 +60,19 @@ private:
             llvm::is_contained(wordsForAnswer, reference.members));
   }
 
-  void reportMisspelt(Range written, const Twine &message, StringRef meant) const {
-    context.report(Code::UnknownValue, user, placeOf(written), message)
-        .withHelp("write {{" + meant + "}}")
-        .withFix(Safety::Guess, placeOf(written), "{{" + meant + "}}");
-  }
-
   void checkUnknown(const ValueReference &reference) {
     StringRef name = reference.path.take_until([](char c) { return c == '.' || c == '['; });
     if (isSupplied(reference.path) || isSupplied(name))
       return;
-    auto report = [&](const Twine &message) -> Diagnostic & {
-      return context.report(Code::UnknownValue, user, placeOf(reference.range), message);
-    };
     std::string unset = "nothing in this turn sets " + quote(reference.path);
     if (std::string meant = guessPath(reference.path, name); !meant.empty()) {
-      reportMisspelt(reference.range, unset, meant);
+      reportMisspelt(context, user, placeOf(reference.range), unset, meant);
     } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
                !nodes.empty() && !reference.mayBeText) {
-      explainNode(report(unset), name, nodes);
+      explainNode(context.report(Code::UnknownValue, user, placeOf(reference.range), unset), name,
+                  nodes);
     } else if (!reference.mayBeText && (!holdsData() || element == arguments)) {
-      Diagnostic &unknown = report(unset).withHelp(
-          "give an ask that id, or a declare that context-key; or the host must supply it, as "
-          "with --set " +
-          shorten(name, 80) + "=VALUE");
-      unknown.severity = Severity::Warning;
+      reportUnset(context, user, placeOf(reference.range), reference.path, name);
     }
   }
 
@@ -112,7 +81,7 @@ private:
   }
 
   /// Data often holds a template that is meant for someone else.
-  bool holdsData() const { return element->tag == Tag::Payload || element->tag == Tag::Declare; }
+  bool holdsData() const { return (element->tag == Tag::Payload || element->tag == Tag::Declare); }
 
   void explainNode(Diagnostic &diagnostic, StringRef id, ArrayRef<NodeId> nodes) const {
     NodeId node = nodes.front();
@@ -189,7 +158,7 @@ private:
       StringRef spelling = text.slice(written->begin, written->end);
       if (reference.kind == Kind::Unknown || !isNew(spelling))
         continue;
-      reportMisspelt(*written, "nothing fills in " + quote(spelling),
+      reportMisspelt(context, user, placeOf(*written), "nothing fills in " + quote(spelling),
                      spelling.contains('(') ? path.rsplit('.').first : path);
       if (isNew(path))
         checkValueIsReady(context, user, reference, [&] { return placeOf(*written); });

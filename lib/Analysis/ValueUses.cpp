@@ -38,6 +38,37 @@ void forEachTextWithBraces(const Graph &graph, NodeId node,
   llvm::for_each(graph[node].item->descendants(), visitElement);
 }
 
+bool isSlipOf(StringRef typo, StringRef name) {
+  auto lettersOf = [](StringRef text) {
+    std::string letters = text.lower();
+    std::erase_if(letters, [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); });
+    return letters;
+  };
+  std::string a = lettersOf(typo);
+  std::string b = lettersOf(name);
+  constexpr size_t shortestWithSlip = 4;
+  if (a == b || std::max(a.size(), b.size()) < shortestWithSlip)
+    return a == b;
+  unsigned distance = StringRef(a).edit_distance(b, true, 2);
+  return distance == 1 || (distance == 2 && std::ranges::is_permutation(a, b));
+}
+
+void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
+                    StringRef meant) {
+  context.report(Code::UnknownValue, user, place, message)
+      .withHelp("write {{" + meant + "}}")
+      .withFix(Safety::Guess, place, "{{" + meant + "}}");
+}
+
+void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
+                 StringRef key) {
+  context.report(Code::UnknownValue, user, place, "nothing in this turn sets " + quote(written))
+      .withHelp(
+          "give an ask or a declare that context-key; or the host must supply it, as with --set " +
+          shorten(key, 80) + "=VALUE")
+      .severity = Severity::Warning;
+}
+
 void UsedAnswers::add(const PassContext &context, NodeId act) {
   const Graph &graph = context.graph;
   addOwn(context, act);

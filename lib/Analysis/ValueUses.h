@@ -14,6 +14,18 @@ namespace dialc {
 void forEachTextWithBraces(const Graph &graph, NodeId node,
                            function_ref<void(const Item &, StringRef)> visit);
 
+/// Stricter than the speller, since the host may well supply `date` to a turn that asks for `name`:
+/// letter case and punctuation aside, one letter is wrong or two are swapped.
+bool isSlipOf(StringRef typo, StringRef name);
+
+/// The unknown-value error, with the fix of writing `{{meant}}` at that place.
+void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
+                    StringRef meant);
+
+/// The unknown-value warning, for what the host may supply as `key`.
+void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
+                 StringRef key);
+
 /// The asks whose answers some acts use, in any spelling.
 class UsedAnswers {
 public:

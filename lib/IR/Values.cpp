@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Commands/Python.h"
+#include "IR/Calls.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -169,7 +170,7 @@ void ValueNames::index() {
   for (NodeId node : graph.allNodes()) {
     if (!graph[node].id().empty())
       ids[graph[node].id()].push_back(node);
-    if (!graph[node].contextKey().empty())
+    if (!graph[node].contextKey().empty() && !declaresArguments(graph, node))
       setters[graph[node].contextKey()].push_back(node);
   }
 }
