@@ -10,12 +10,14 @@
 #include "Host/Prompt.h"
 #include "Report/Feedback.h"
 #include "Report/Json.h"
-#include "Syntax/ReplyStream.h"
+#include "Syntax/StreamDisplay.h"
 
 namespace dialc::api {
 namespace {
 
 constexpr StringRef replyName = "<reply>";
+
+Input inputOf(StringRef reply) { return checkedInput({replyName.str(), reply}); }
 
 /// A path that names a file, and not standard input.
 std::string pathOf(StringRef path) {
@@ -149,9 +151,7 @@ std::string Compiler::prompt(StringRef options) const {
   return promptFor(config.host.get(), data);
 }
 
-Compilation Compiler::compile(StringRef reply, const ReplyOptions &options,
-                              const Settings &base) const {
-  Input input = checkedInput({replyName.str(), reply});
+Compilation Compiler::compile(Input input, const ReplyOptions &options, const Settings &base) {
   input.externals = options.externals;
   if (!options.envelope && options.suppliedKeys.empty())
     return dialc::compile(std::move(input), base);
@@ -180,23 +180,34 @@ void Compiler::requireTurn(const Compilation &compilation, const ReplyOptions &o
 }
 
 Compilation Compiler::compileTurn(StringRef reply, const ReplyOptions &options) const {
-  Compilation compilation = compile(reply, options, settings());
+  Compilation compilation = compile(inputOf(reply), options, settings());
   requireTurn(compilation, options);
   return compilation;
 }
 
 std::string Compiler::check(StringRef reply, const ReplyOptions &options) const {
-  Compilation compilation = compile(reply, options, settings());
+  Compilation compilation = compile(inputOf(reply), options, settings());
   return jsonObject(
       [&](JsonWriter &json) { writeVerdict(json, compilation, accepts(compilation, options)); });
 }
 
 std::string Compiler::plan(StringRef reply, const ReplyOptions &options) const {
-  Compilation compilation = compile(reply, options, settings());
+  std::string prose;
+  auto collect = [&](const StreamEvent &event) {
+    if (event.kind == StreamEvent::Kind::Reset)
+      prose.clear();
+    else if (event.kind == StreamEvent::Kind::Prose)
+      prose += event.text;
+  };
+  Input input = inputOf(reply);
+  StreamDisplay display(/*showsActText=*/false);
+  display.showIn(input.source.text, collect);
+  input.listener = &display;
+  Compilation compilation = compile(std::move(input), options, settings());
   bool ok = accepts(compilation, options);
   return jsonObject([&](JsonWriter &json) {
     writeVerdict(json, compilation, ok);
-    json.key("prose").string(compilation.kind == InputKind::Reply ? proseOf(reply) : "");
+    json.key("prose").string(prose);
     if (ok)
       writePlan(json.key("plan"), *ValidTurn::of(compilation), Lines::One);
   });
@@ -205,7 +216,7 @@ std::string Compiler::plan(StringRef reply, const ReplyOptions &options) const {
 std::string Compiler::format(StringRef reply) const {
   Settings own = settings();
   own.syntaxOnly = true;
-  Compilation compilation = compile(reply, {}, own);
+  Compilation compilation = compile(inputOf(reply), {}, own);
   if (compilation.kind == InputKind::JsonWuce)
     fail(DIALC_BAD_ARGUMENT, "the text is JSON, and format is for markup");
   Diagnostics &faults = compilation.diagnostics;
@@ -222,7 +233,7 @@ std::string Compiler::graph(StringRef reply, StringRef format, StringRef options
   if (format != "dot" && format != "mermaid")
     Fields::wrongType("format", "'dot' or 'mermaid'");
   Compilation compilation =
-      compile(reply, ReplyOptions(Fields(options, ReplyOptions::keys)), settings());
+      compile(inputOf(reply), ReplyOptions(Fields(options, ReplyOptions::keys)), settings());
   if (compilation.graphs.empty())
     refuse(compilation);
   return textResult(printed([&](raw_ostream &out) {
@@ -242,7 +253,7 @@ std::string Compiler::convert(StringRef source, StringRef target, StringRef opti
   ReplyOptions replyOptions(fields);
   Settings own = settings();
   own.carryWuceFields = fields.flag("comments").value_or(true);
-  Compilation compilation = compile(source, replyOptions, own);
+  Compilation compilation = compile(inputOf(source), replyOptions, own);
   requireTurn(compilation, replyOptions);
   Converted converted =
       orFail(DIALC_BAD_ARGUMENT,

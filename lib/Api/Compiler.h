@@ -41,7 +41,7 @@ public:
 
 private:
   void describeHost(const Fields &fields);
-  Compilation compile(StringRef reply, const ReplyOptions &options, const Settings &base) const;
+  static Compilation compile(Input input, const ReplyOptions &options, const Settings &base);
   void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
   bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
 

@@ -23,14 +23,14 @@ public:
       : result(result), diagnostics(result.diagnostics), text(result.source.text),
         settings(settings), isMarkdown(result.kind == InputKind::Markdown) {}
 
-  void run() {
+  void run(ReadListener *listener) {
     if (isMarkdown)
       for (Range example : findExamples(text))
         addTree([&] { return readMarkup(text, example, diagnostics); });
     else if (result.kind == InputKind::JsonWuce)
       addTree([&] { return readJsonWuce(text, diagnostics); });
     else
-      addTree([&] { return readMarkup(text, {0, text.size()}, diagnostics); });
+      addTree([&] { return readMarkup(text, {0, text.size()}, diagnostics, listener); });
 
     bool seen = false;
     llvm::erase_if(diagnostics, [&](const Diagnostic &diagnostic) {
@@ -167,7 +167,7 @@ Compilation compile(Input input, const Settings &settings) {
                      .externals = std::move(input.externals),
                      .diagnostics = std::move(input.faults)};
   if (result.diagnostics.empty())
-    Compiler(result, settings).run();
+    Compiler(result, settings).run(input.listener);
   applySeverities(result, settings);
   return result;
 }

@@ -5,6 +5,8 @@
 
 namespace dialc {
 
+class ReadListener;
+
 enum class InputKind : uint8_t {
   /// JSON WUCE if the text opens as an array of objects, and otherwise a reply.
   Detect,
@@ -22,6 +24,8 @@ struct Input {
   InputKind kind = InputKind::Detect;
   /// Events that the host fires for this input, besides those in the settings.
   std::vector<std::string> externals;
+  /// It is told what the reader finds in a reply. Lent by the caller.
+  ReadListener *listener = nullptr;
 };
 
 /// For text that is UTF-8 whatever it declares, such as a string from JSON. Moves a byte-order mark

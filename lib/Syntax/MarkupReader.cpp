@@ -5,15 +5,17 @@
 namespace dialc {
 
 // There are few passes: reasoning ends once, and before and after that, `examples` only rises.
-Tree readMarkup(StringRef source, Range window, Diagnostics &diagnostics) {
+Tree readMarkup(StringRef source, Range window, Diagnostics &diagnostics, ReadListener *listener) {
   size_t firstDiagnostic = diagnostics.size();
   for (PassStart start{window.begin};;) {
-    ProseReader pass(source, window, /*complete=*/true, start, diagnostics, nullptr);
+    ProseReader pass(source, window, /*complete=*/true, start, diagnostics, listener);
     std::optional<PassStart> restart = pass.read();
     if (!restart)
       return pass.finish();
     start = *restart;
     diagnostics.resize(firstDiagnostic);
+    if (listener)
+      listener->restarted();
   }
 }
 

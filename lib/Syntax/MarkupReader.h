@@ -9,7 +9,8 @@
 namespace dialc {
 
 /// Reads `window` of the source's text. Always gives a tree: it recovers from what it reports.
-Tree readMarkup(StringRef source, Range window, Diagnostics &diagnostics);
+Tree readMarkup(StringRef source, Range window, Diagnostics &diagnostics,
+                ReadListener *listener = nullptr);
 
 class ProseReader;
 

@@ -72,18 +72,4 @@ StringRef ReplyStream::source() const {
   return source;
 }
 
-std::string proseOf(StringRef reply) {
-  std::string prose;
-  auto collect = [&](const StreamEvent &event) {
-    if (event.kind == StreamEvent::Kind::Reset)
-      prose.clear();
-    else if (event.kind == StreamEvent::Kind::Prose)
-      prose += event.text;
-  };
-  ReplyStream stream;
-  stream.push(reply, collect);
-  stream.end(collect);
-  return prose;
-}
-
 } // namespace dialc

@@ -50,7 +50,4 @@ private:
   std::unique_ptr<State> state;
 };
 
-/// The prose that a stream gives for the whole reply.
-std::string proseOf(StringRef reply);
-
 } // namespace dialc

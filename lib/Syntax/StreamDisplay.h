@@ -11,6 +11,9 @@ namespace dialc {
 
 class StreamDisplay final : public ReadListener {
 public:
+  /// The text of acts is the costly part, which a caller that wants only the prose can do without.
+  explicit StreamDisplay(bool showsActText = true) : showsActText(showsActText) {}
+
   /// Both hold until the next call.
   void showIn(StringRef textSoFar, ReplyStream::Sink newSink) {
     text = textSoFar;
@@ -35,6 +38,7 @@ private:
 
   bool skipFenceCloser(size_t end, bool mayGrow);
 
+  bool showsActText;
   StringRef text;
   ReplyStream::Sink sink;
   std::vector<OpenElement> stack;

@@ -210,6 +210,10 @@ TEST(Api, AStreamGivesTheSameHoweverItIsCut) {
     withActs += whole.first.acts.empty() ? 0 : 1;
     if (whole.second != call(dialc_plan, compiler, reply, ""))
       return "end is not plan for " + reply;
+    JsonValue result;
+    readJson(whole.second.text, 1, result);
+    if (result.stringAt("prose") != whole.first.prose && !StringRef(whole.second.text).contains(R"("code":"encoding")"))
+      return "the prose is not the plan's for " + reply;
     return whole == streamed(compiler, reply, [&] { return below(random, 9); }) ? "" : reply;
   }));
   EXPECT_GT(withActs, cases / 2);

@@ -245,7 +245,7 @@ TEST(Stream, ResetsForALoneCloserAndForAnUnfencedEnvelope) {
 }
 
 TEST(Stream, LeavesTheTurnsOwnFenceOutOfTheProse) {
-  EXPECT_EQ(proseOf("\xEF\xBB\xBFSure:\n```xml\n<dial><dial-inform/></dial>\n```\nBye."),
+  EXPECT_EQ(byBytes("\xEF\xBB\xBFSure:\n```xml\n<dial><dial-inform/></dial>\n```\nBye.").prose,
             "Sure:\n\nBye.");
 }
 

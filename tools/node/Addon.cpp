@@ -2,38 +2,17 @@
 // a string. On an error it calls `this.fail` with the JSON. It keeps no state, so workers may load
 // it.
 #include "Api/Binding.h"
+#include "Utf16.h"
 
 #include <node_api.h>
 
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <string>
 
 using namespace dialc::binding;
 
 namespace {
-
-/// Node's own conversion would turn a lone surrogate into U+FFFD. Here it becomes bytes that are no
-/// UTF-8, which the library reports.
-void toUtf8(std::u16string_view units, std::string &bytes) {
-  bytes.resize(units.size() * 3);
-  char *out = bytes.data();
-  for (size_t at = 0; at < units.size(); ++at) {
-    char32_t point = units[at];
-    if (point < 0x80) {
-      *out++ = static_cast<char>(point);
-      continue;
-    }
-    if ((point & 0xFC00) == 0xD800 && at + 1 < units.size() && (units[at + 1] & 0xFC00) == 0xDC00)
-      point = 0x10000 + ((point & 0x3FF) << 10) + (units[++at] & 0x3FF);
-    int following = point < 0x800 ? 1 : (point < 0x10000 ? 2 : 3);
-    *out++ = static_cast<char>((0xFF80 >> following) | (point >> (6 * following)));
-    while (following-- > 0)
-      *out++ = static_cast<char>(0x80 | ((point >> (6 * following)) & 0x3F));
-  }
-  bytes.resize(out - bytes.data());
-}
 
 class Caller {
 public:
@@ -68,10 +47,9 @@ public:
 
   /// Null if an exception is pending.
   napi_value deliver(Result &result) {
-    napi_value text = nullptr;
-    if (!result.text ||
-        napi_create_string_utf8(env, result.text, std::strlen(result.text), &text) != napi_ok)
+    if (!result.text)
       throw std::bad_alloc();
+    napi_value text = stringOf(result.text);
     if (result.status == DIALC_OK)
       return result.made ? pairOf(wrap(std::move(result.made)), text) : text;
     napi_value fail = nullptr;
@@ -81,6 +59,17 @@ public:
   }
 
 private:
+  napi_value stringOf(std::string_view bytes) {
+    std::u16string units = toUtf16(bytes);
+    napi_value string = nullptr;
+    // Only ASCII has as many units as bytes. It fails if the string is too long for JavaScript.
+    if ((units.size() == bytes.size()
+             ? napi_create_string_latin1(env, bytes.data(), bytes.size(), &string)
+             : napi_create_string_utf16(env, units.data(), units.size(), &string)) != napi_ok)
+      throw std::bad_alloc();
+    return string;
+  }
+
   bool readString(napi_value value, std::string &bytes) {
     size_t size = 0;
     if (napi_get_value_string_utf16(env, value, nullptr, 0, &size) != napi_ok)
@@ -88,7 +77,7 @@ private:
     std::u16string units(size, 0);
     if (size > 0)
       napi_get_value_string_utf16(env, value, units.data(), size + 1, nullptr);
-    toUtf8(units, bytes);
+    bytes = toUtf8(units);
     return true;
   }
 

@@ -7,9 +7,12 @@ export type Names = readonly string[] | Readonly<Record<string, string>>;
 
 export interface Action {
   name: string;
+  title?: string;
   description?: string;
   inputSchema?: object;
-  annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+  outputSchema?: object;
+  /** MCP's hints, of which `readOnlyHint` and `destructiveHint` count. */
+  annotations?: object;
 }
 
 export interface CompilerOptions {

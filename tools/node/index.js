@@ -23,7 +23,7 @@ class Stream {
 
   /** @type {dialc.Stream["push"]} */
   push(chunk) {
-    if (typeof chunk !== "string") return [...this.#pushHalf(), ...this.#push(chunk)];
+    if (typeof chunk !== "string") return this.#half ? [...this.#pushHalf(), ...this.#push(chunk)] : this.#push(chunk);
     const text = this.#half + chunk;
     const isCut = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
     this.#half = isCut ? text.slice(-1) : "";

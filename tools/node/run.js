@@ -52,7 +52,7 @@ class Runner {
   }
 
   async #loop() {
-    while (this.#errors.length === 0) {
+    for (let round = 1; this.#errors.length === 0; round++) {
       const now = Date.now();
       this.#expire(now);
       const tasks = this.#turn.next(now);
@@ -61,6 +61,8 @@ class Runner {
       // The host must know of a step before the step can have any effect.
       if (tasks.some(({ type }) => type === "step" || type === "action")) await this.#handlers.save?.(this.#turn.save());
       for (const task of tasks) if (this.#errors.length === 0) await this.#begin(task);
+      // Handlers that never wait would keep timers, and so the signal, from being heard.
+      if (round % 64 === 0) await new Promise((resolve) => setImmediate(resolve));
     }
   }
 

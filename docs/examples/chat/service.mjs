@@ -77,8 +77,12 @@ function advance(chat, turn, send) {
 const routes = {
   async messages(chat, { text }, send) {
     // The model learns how its last turn went, and that turn takes no more answers.
-    if (chat.saved) chat.messages.push({ role: "user", content: compiler.resume(chat.saved).reply() });
-    chat.saved = undefined;
+    if (chat.saved) {
+      const last = compiler.resume(chat.saved);
+      for (const task of last.next()) if (task.type === "ask" && task.action) last.answer(task.node, "superseded");
+      chat.messages.push({ role: "user", content: last.reply() });
+      chat.saved = undefined;
+    }
     chat.messages.push({ role: "user", content: String(text) });
     const reply = await getReply(chat, send);
     if (reply === undefined) return send({ type: "error", message: "the model gave no usable reply" });

@@ -78,6 +78,13 @@ test("bad input is a diagnostic or an exception", () => {
   assert.throws(() => endless.next(), { code: "bad-call" });
 });
 
+test("every character crosses both ways, wherever it stands", () => {
+  let text = "";
+  for (let point = 0xa1; point <= 0x10fffd; point += point < 0x900 ? 1 : 257)
+    if (point < 0xd800 || (point > 0xdfff && point < 0xfffe) || point > 0xffff) text += "a".repeat(point % 37) + String.fromCodePoint(point);
+  assert.equal(compiler.plan(`${text}${proposal}`).prose, text);
+});
+
 test("a stream may be cut inside a surrogate pair or a byte sequence", () => {
   const reply = `<think>no</think>Hi 🌱\n${dial('<dial-inform id="i">é &amp; 東 🌱</dial-inform>')} &`;
   for (const chunks of [reply.split(""), [...Buffer.from(reply)].map((byte) => Uint8Array.of(byte))]) {
@@ -226,6 +233,13 @@ test("a run that is stopped has saved its step as started, and does not run it a
   const options = { allow: ["x"], executors: { x }, save: (saved) => saves.push(saved) };
   await assert.rejects(compiler.run(block('<step id="s" env="x">go</step>'), { ...options, signal: control.signal }), /enough/);
   assert.deepEqual((await compiler.run({ saved: saves.at(-1) }, options)).waiting, ["op/s"]);
+});
+
+test("a timer can stop a loop of steps that never wait", async () => {
+  const loop = dial(`<dial-inform yield="a">x</dial-inform>
+    <dial-execute observe="a" yield="a" until="runs >= 2000000000"><step env="x">go</step></dial-execute>`);
+  const run = compiler.run(loop, { allow: ["x"], executors: { x() {} }, signal: AbortSignal.timeout(20) });
+  await assert.rejects(run, { name: "TimeoutError" });
 });
 
 test("workers load it, and may be ended at any time", async () => {

@@ -1,5 +1,7 @@
 """The entry to the library. Every rule of DIAL is behind the native module."""
 
+from __future__ import annotations
+
 import json
 import os
 import warnings
@@ -11,8 +13,12 @@ from ._json import build, to_options
 from ._records import CheckResult, DialWarning, Json, PlanResult, Text
 from ._turn import Stream, Turn
 
-# asyncio takes longer to import than all the rest.
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import ConvertOptions, ReplyOptions, ResumeOptions, RunOptions, StartOptions
+
+    # It is imported on first use, since asyncio takes longer to import than all the rest.
     from ._run import Actions, Ask, Consent, Executors, Handlers, Save, Show
 
 Path = str | os.PathLike[str]
@@ -50,40 +56,38 @@ class Compiler:
         """The system prompt that teaches a model to write turns for this host."""
         return _native.prompt(self._handle, _options(locals()))
 
-    def check(self, reply: Text, **options: Json) -> CheckResult:
-        """The options are `values`, `secrets`, `context`, `externals`, `envelope` and `strict`."""
+    def check(self, reply: Text, **options: Unpack[ReplyOptions]) -> CheckResult:
         result = _native.check(self._handle, reply, to_options(options) if options else "")
         return CheckResult(True, [], "") if result == _CLEAN else build(CheckResult, json.loads(result))
 
-    def plan(self, reply: Text, **options: Json) -> PlanResult:
+    def plan(self, reply: Text, **options: Unpack[ReplyOptions]) -> PlanResult:
         """Like `check`, with the reply's prose, and its plan if it is ok."""
         return build(PlanResult, json.loads(_native.plan(self._handle, reply, to_options(options))))
 
     def format(self, reply: Text) -> str:
         return str(json.loads(_native.format(self._handle, reply))["text"])
 
-    def graph(self, reply: Text, format: Literal["dot", "mermaid"] = "dot", **options: Json) -> str:
+    def graph(self, reply: Text, format: Literal["dot", "mermaid"] = "dot", **options: Unpack[ReplyOptions]) -> str:
         return str(json.loads(_native.graph(self._handle, reply, format, to_options(options)))["text"])
 
-    def convert(self, source: Text, target: Literal["dial", "wuce", "wuce-xml"], **options: Json) -> str:
-        """Takes `block` and `comments` too. Each warning is a `DialWarning`."""
+    def convert(
+        self, source: Text, target: Literal["dial", "wuce", "wuce-xml"], **options: Unpack[ConvertOptions]
+    ) -> str:
+        """What it leaves out is a `DialWarning`."""
         result = json.loads(_native.convert(self._handle, source, target, to_options(options)))
         for warning in result["diagnostics"]:
             warnings.warn("line {line}: {message} [{code}]".format_map(warning), DialWarning, stacklevel=2)
         return str(result["text"])
 
-    def stream(self, **options: Json) -> Stream:
+    def stream(self, **options: Unpack[ReplyOptions]) -> Stream:
         return Stream(_native.stream_new(self._handle, to_options(options))[0])
 
-    def start(self, reply: Text, **options: Json) -> Turn:
-        """Raises `DialError`, with diagnostics, if the reply is not ok.
-
-        The options are those of `check` and of `resume`."""
+    def start(self, reply: Text, **options: Unpack[StartOptions]) -> Turn:
+        """Raises `DialError`, with diagnostics, if the reply is not ok."""
         return Turn(_native.start(self._handle, reply, to_options(options))[0])
 
-    def resume(self, saved: Text, **options: Json) -> Turn:
-        """The options are `values`, `secrets`, `allow`, `allow_actions`, `executors`, `actions`, `fired`, `jobs` and
-        `literal_braces`."""
+    def resume(self, saved: Text, **options: Unpack[ResumeOptions]) -> Turn:
+        """`saved` is what `Turn.save` gave."""
         return Turn(_native.resume(self._handle, saved, to_options(options))[0])
 
     def run(
@@ -91,17 +95,17 @@ class Compiler:
         reply: Text | None = None,
         *,
         saved: Text | None = None,
-        show: "Show | None" = None,
-        ask: "Ask | None" = None,
-        consent: "Consent | None" = None,
-        save: "Save | None" = None,
-        executors: "Executors | None" = None,
-        actions: "Actions | None" = None,
-        **options: Json,
+        show: Show | None = None,
+        ask: Ask | None = None,
+        consent: Consent | None = None,
+        save: Save | None = None,
+        executors: Executors | None = None,
+        actions: Actions | None = None,
+        **options: Unpack[RunOptions],
     ) -> Turn:
         """Runs a reply or a saved turn as far as the handlers take it, one task at a time, on this thread.
 
-        No step runs unless `consent` or `allow` says so. The options are those of `start` or `resume`."""
+        No step runs unless `consent` or `allow` says so."""
         from ._run import Handlers, run
 
         handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
@@ -114,13 +118,13 @@ class Compiler:
         reply: Text | None = None,
         *,
         saved: Text | None = None,
-        show: "Show | None" = None,
-        ask: "Ask | None" = None,
-        consent: "Consent | None" = None,
-        save: "Save | None" = None,
-        executors: "Executors | None" = None,
-        actions: "Actions | None" = None,
-        **options: Json,
+        show: Show | None = None,
+        ask: Ask | None = None,
+        consent: Consent | None = None,
+        save: Save | None = None,
+        executors: Executors | None = None,
+        actions: Actions | None = None,
+        **options: Unpack[RunOptions],
     ) -> Turn:
         """Like `run`, but handlers may be asynchronous, and those run side by side."""
         from ._run import AsyncRunner, Handlers
@@ -130,9 +134,9 @@ class Compiler:
         await AsyncRunner(turn, handlers).run()
         return turn
 
-    def _open(self, reply: Text | None, saved: Text | None, handlers: "Handlers", options: dict[str, Json]) -> Turn:
+    def _open(self, reply: Text | None, saved: Text | None, handlers: Handlers, given: RunOptions) -> Turn:
+        options: dict[str, Json] = dict(given, allow=given.get("allow") or [])
         options.update(executors=list(handlers.executors), actions=list(handlers.actions))
-        options["allow"] = options.get("allow") or []
         if reply is not None and saved is None:
             return self.start(reply, **options)
         if saved is not None and reply is None:

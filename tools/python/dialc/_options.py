@@ -1,0 +1,48 @@
+"""The keywords that the methods of `Compiler` take. docs/library.md describes each."""
+
+from collections.abc import Collection, Mapping
+from typing import TypedDict
+
+from ._records import Json
+
+
+class _ValueOptions(TypedDict, total=False):
+    values: Mapping[str, Json]
+    secrets: Mapping[str, str]
+
+
+class ReplyOptions(_ValueOptions, total=False):
+    context: Mapping[str, Json]
+    externals: Collection[str]
+    envelope: int
+    strict: bool
+
+
+class ConvertOptions(ReplyOptions, total=False):
+    block: str
+    comments: bool
+
+
+class _TurnOptions(TypedDict, total=False):
+    allow: Collection[str]
+    allow_actions: Collection[str]
+    fired: Collection[str]
+    jobs: int
+    literal_braces: bool
+
+
+class _Abilities(TypedDict, total=False):
+    executors: Collection[str]
+    actions: Collection[str]
+
+
+class ResumeOptions(_ValueOptions, _TurnOptions, _Abilities):
+    pass
+
+
+class StartOptions(ReplyOptions, _TurnOptions, _Abilities):
+    pass
+
+
+class RunOptions(ReplyOptions, _TurnOptions):
+    pass
