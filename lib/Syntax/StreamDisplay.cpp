@@ -86,7 +86,8 @@ void StreamDisplay::opened(const Item &element) {
     enclosedCounts = {};
   } else if (isAct(element.tag) && (stack.empty() || stack.back().isEnvelope)) {
     open.isAct = true;
-    open.isShown = showsActText && isShownAsItArrives(element.tag) && isAllBlank(element.value("observe"));
+    open.isShown =
+        showsActText && isShownAsItArrives(element.tag) && isAllBlank(element.value("observe"));
     ActCounts &counts = stack.empty() ? looseCounts : enclosedCounts;
     node = localIdOf(element, ++counts[static_cast<size_t>(element.tag)]);
   }
