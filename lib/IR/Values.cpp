@@ -79,7 +79,9 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
         reference.kind == Kind::Unknown &&
         (hasBlanks || followsDollar || path == "end" || path == "else" || llvm::isDigit(path[0]));
   }
-  if (graph[user].env == Env::Python && !references.empty())
+  // A shell step may hand Python its code in a heredoc.
+  if (Env env = graph[user].env;
+      !references.empty() && (env == Env::Python || (env == Env::Shell && text.contains("python"))))
     markTemplateBraces(text, references);
   return references;
 }
