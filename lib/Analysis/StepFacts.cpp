@@ -1,6 +1,7 @@
 #include "Analysis/StepFacts.h"
 
 #include "Analysis/Pass.h"
+#include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
@@ -31,6 +32,8 @@ std::vector<StepFacts> inspectSteps(const PassContext &context) {
   std::string buffer;
   for (NodeId step : context.graph.allSteps()) {
     const Node &node = context.graph[step];
+    if (isDestructiveCall(context.graph, step, context.options))
+      all.push_back({{.destructive = Range()}, step});
     StringRef text = node.env == Env::Other ? "" : textValue(*node.item, buffer);
     if (text.empty())
       continue;

@@ -1,5 +1,6 @@
 // unconfirmed-destructive
 #include "Analysis/Pass.h"
+#include "IR/Calls.h"
 #include "IR/Consent.h"
 #include "Syntax/TextValue.h"
 
@@ -11,8 +12,11 @@ namespace {
 void report(const PassContext &context, NodeId step, Range inText) {
   const Graph &graph = context.graph;
   NodeId block = graph.blockOf(step);
-  std::string command = textValue(*graph[step].item).substr(inText.begin, inText.size());
-  Range range = sourceRange(*graph[step].item, inText);
+  const Item &item = *graph[step].item;
+  const Attribute *action = callOf(graph, step) ? item.find("action") : nullptr;
+  std::string command =
+      action ? action->value.str() : textValue(item).substr(inText.begin, inText.size());
+  Range range = action ? action->valueRange : sourceRange(item, inText);
   Diagnostic &warning =
       context.report(Code::UnconfirmedDestructive, step, range,
                      quote(excerpt(command, 60)) + " can run with nobody having said yes");

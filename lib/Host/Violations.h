@@ -1,4 +1,7 @@
 // Finds where a value breaks a schema. Arguments.h puts the result into words.
+//
+// valijson judges single values; see Assertion.h. The walk over members, unions and references is
+// here, since valijson's has no positions, no 2020-12, no unknown values and no bound on its time.
 #pragma once
 
 #include "Host/ArgumentSchema.h"

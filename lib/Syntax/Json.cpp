@@ -217,7 +217,7 @@ public:
     pending.kind = kind;
     pending.written = bracket;
     if (level++ < depth && kind == Kind::Object)
-      pending.members.reserve(level == 1 ? 4 : 8);
+      pending.members.reserve(level == 1 || level > 3 ? 4 : 8);
     if (level <= depth + 1)
       stack.push_back(std::move(pending));
     pending = {};

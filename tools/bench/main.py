@@ -203,6 +203,8 @@ def editor(seed: int) -> None:
         file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
         own, [other] = change_to_diagnostics(DIALC, file), medians(dialc("check", file))
         row(name, duration(own), duration(other), f"{own / other:.2f}")
+
+
 def state(_: int) -> None:
     table(["work", "time", "result"])
     seconds, succeeded = at_once(DIALC, 100)
