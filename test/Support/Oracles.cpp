@@ -46,7 +46,7 @@ std::optional<std::string> formatted(const Compilation &compilation) {
 
 std::optional<std::string> converted(StringRef text, StringRef name, Target target) {
   Settings settings{.carryWuceFields = true};
-  Compilation compilation = compileText(text, name, settings);
+  Compilation compilation = compileAnyCommands(text, name, settings);
   if (compilation.diagnostics.hasErrors() || compilation.graphs.size() != 1)
     return std::nullopt;
   std::string result = llvm::cantFail(convert(compilation, target, "", settings)).text;
@@ -96,7 +96,7 @@ Json normalFlow(StringRef text) {
 }
 
 Json stepsOf(StringRef dial) {
-  Json steps = meaningOf(compileText(dial))[0]["nodes"][0]["nodes"];
+  Json steps = meaningOf(compileAnyCommands(dial, "test.dial"))[0]["nodes"][0]["nodes"];
   for (Json &step : steps) {
     step["id"] = StringRef(step["id"].get_ref<const std::string &>()).split('/').second.str();
     if (step["attributes"].value("label", "x").empty())
@@ -111,6 +111,18 @@ Compilation compileText(StringRef text, StringRef name, const Settings &settings
   Source source{.name = name.str()};
   source.hold(text.str());
   return compile(checkedInput(std::move(source), kindOfName(name)), settings);
+}
+
+Compilation compileAnyCommands(StringRef text, StringRef name, const Settings &settings) {
+  static constexpr Code commandCodes[] = {
+#define CODE(id, ...) Code::id,
+#include "Basic/Codes/Commands.def"
+#undef CODE
+  };
+  Compilation compilation = compileText(text, name, settings);
+  llvm::erase_if(compilation.diagnostics,
+                 [](const Diagnostic &d) { return llvm::is_contained(commandCodes, d.code); });
+  return compilation;
 }
 
 std::string judgeMarkup(StringRef text) {

@@ -9,6 +9,9 @@ namespace dialc {
 Compilation compileText(StringRef text, StringRef name = "test.dial",
                         const Settings &settings = {});
 
+/// Without the faults inside commands, so that any text can stand in a step.
+Compilation compileAnyCommands(StringRef text, StringRef name, const Settings &settings = {});
+
 /// Its diagnostics can be printed in each format, and the next two hold.
 std::string judgeMarkup(StringRef text);
 /// A stream shows the same for it whole and a byte at a time.

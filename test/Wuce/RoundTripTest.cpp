@@ -42,8 +42,9 @@ TEST(Wuce, ComesBackFromDial) {
           json.object([&] { writeStep(json, random, index); });
       });
     });
-    return compileText(flow, "flow.json").diagnostics.hasErrors() ? "this should be valid: " + flow
-                                                                  : judgeJsonWuce(flow);
+    return compileAnyCommands(flow, "flow.json").diagnostics.hasErrors()
+               ? "this should be valid: " + flow
+               : judgeJsonWuce(flow);
   }));
 }
 
