@@ -2,6 +2,8 @@
 #include "Session/Reply.h"
 #include "Support/Property.h"
 
+#include "llvm/Support/MemoryBuffer.h"
+
 namespace dialc {
 namespace {
 
@@ -180,6 +182,18 @@ TEST(Session, ARefusedBlockFailsWithNoStepRun) {
   host.reload();
   EXPECT_EQ(host.take(), "bad ");
   EXPECT_EQ(host.status(), Status::Failed);
+}
+
+TEST(Session, AShuffledLogIsRefusedOrGoesOn) {
+  auto file = llvm::MemoryBuffer::getFile(DIALC_ROOT "/test/Fuzz/Inputs/SessionLog/waiting");
+  SmallVector<StringRef> lines;
+  (*file)->getBuffer().trim().split(lines, '\n');
+  EXPECT_TRUE(holds([&](Random &random) {
+    std::string log;
+    for (StringRef line : ArrayRef<StringRef>(lines).take_front(1 + below(random, lines.size())))
+      log += (below(random, 8) == 0 ? lines[below(random, lines.size())] : line).str() + "\n";
+    return judgeSessionLog(log);
+  }));
 }
 
 TEST(Session, ALogOfAnotherTurnOrVersionIsRefused) {
