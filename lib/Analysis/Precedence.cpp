@@ -36,6 +36,13 @@ bool Precedence::precedes(EventId earlier, NodeId later) {
              withoutEvent[earlier]);
 }
 
+bool Precedence::mayLackEdges() {
+  if (!hasStrayNames)
+    hasStrayNames =
+        llvm::any_of(graph.events, [](const Event &event) { return event.inStrayValue; });
+  return *hasStrayNames;
+}
+
 bool Precedence::needs(NodeId node, function_ref<bool(const Yield &)> needed,
                        llvm::BitVector &startable) {
   if (!startable.empty())

@@ -6,6 +6,7 @@
 #include "llvm/ADT/BitVector.h"
 
 #include <map>
+#include <optional>
 
 namespace dialc {
 
@@ -26,12 +27,17 @@ public:
   /// Whether the event has always fired when `later`, of the same scope, starts.
   bool precedes(EventId earlier, NodeId later);
 
+  /// Whether an event's name stands in an unknown attribute, which was perhaps meant to order
+  /// nodes.
+  bool mayLackEdges();
+
 private:
   /// Whether `node` cannot start without the yields that are `needed`.
   bool needs(NodeId node, function_ref<bool(const Yield &)> needed, llvm::BitVector &startable);
 
   const Graph &graph;
   uint64_t budget;
+  std::optional<bool> hasStrayNames;
   /// For each question that was asked, the nodes that can start all the same.
   std::map<NodeId, llvm::BitVector> withoutNode;
   std::map<EventId, llvm::BitVector> withoutEvent;

@@ -62,9 +62,8 @@ void checkValueIsReady(const PassContext &context, NodeId user, const ValueRefer
     return context.liveness.live[node] && context.liveness.live[graph.actOf(node)];
   };
   // A dead node, or a misspelt `observe`, is one fault already.
-  if (!isLive(user) || !isLive(sources.front()) || isReady(context, user, reference, sources) ||
-      llvm::any_of(graph.yieldsOf(sources.front()).take_front(16),
-                   [&](const Yield &yield) { return graph[yield.event].inStrayValue; }))
+  if (!isLive(user) || !isLive(sources.front()) || context.precedence.mayLackEdges() ||
+      isReady(context, user, reference, sources))
     return;
   NodeId source = sources.front();
   Diagnostic &early =

@@ -112,7 +112,7 @@ private:
       StringRef rest = path.drop_front(typo.size());
       if (std::string guess = (near + rest).str(); resolves(guess))
         return guess;
-      // A step's or a suggest's id alone, or with the other's word after it.
+      // A step's id alone, or an id with the word of another kind of node after it.
       for (StringRef word : {".output", ".value"})
         if (std::string guess = (near + word).str();
             typo == near && resolves(guess) &&

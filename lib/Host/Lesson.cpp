@@ -67,6 +67,9 @@ A block, `<dial-execute>`, holds `<step env="ENV">`s, each with a command as its
 constexpr const char *httpSteps =
     "An http step is `METHOD URL`, header lines, a blank line and the body.\n";
 
+constexpr const char *sqlSteps = "A sql step prints a tab-separated table, but the output of one "
+                                 "row and column is that value.\n";
+
 constexpr const char *mcpSteps =
     R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked harmless.
 )";
@@ -183,9 +186,12 @@ std::string lessonFor(const HostDescription &host) {
     lesson += proposals + proposalExample(host) + outcomes;
   if (has(host.envs)) {
     lesson += steps + stepExample(*host.envs);
-    addIf(
-        llvm::any_of(*host.envs, [](const auto &env) { return envNamed(env.first) == Env::Http; }),
-        httpSteps);
+    auto has = [&](Env wanted) {
+      return llvm::any_of(*host.envs,
+                          [&](const auto &env) { return envNamed(env.first) == wanted; });
+    };
+    addIf(has(Env::Http), httpSteps);
+    addIf(has(Env::Sql), sqlSteps);
     addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
   }
   return lesson;

@@ -45,6 +45,15 @@ void markTemplateBraces(StringRef code, llvm::MutableArrayRef<ValueReference> re
   }
 }
 
+/// A shell step may hand Python its code, in quotes or in a heredoc. Only its line is looked at.
+bool followsFString(StringRef before) {
+  constexpr size_t longestLine = 200;
+  before = before.take_back(longestLine);
+  before = before.substr(before.rfind('\n') + 1);
+  return llvm::any_of(ArrayRef<StringRef>{"(f\"", "(f'", " f\"", " f'", "=f\"", "=f'"},
+                      [&](StringRef opener) { return before.contains(opener); });
+}
+
 } // namespace
 
 SmallVector<StringRef, 4> splitMembers(StringRef members) {
@@ -77,11 +86,10 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
     reference.range = range;
     reference.mayBeText =
         reference.kind == Kind::Unknown &&
-        (hasBlanks || followsDollar || path == "end" || path == "else" || llvm::isDigit(path[0]));
+        (hasBlanks || followsDollar || path == "end" || path == "else" || llvm::isDigit(path[0]) ||
+         (graph[user].env == Env::Shell && followsFString(text.take_front(at))));
   }
-  // A shell step may hand Python its code in a heredoc.
-  if (Env env = graph[user].env;
-      !references.empty() && (env == Env::Python || (env == Env::Shell && text.contains("python"))))
+  if (graph[user].env == Env::Python && !references.empty())
     markTemplateBraces(text, references);
   return references;
 }
@@ -118,7 +126,7 @@ bool ValueNames::resolveName(NodeId user, ValueReference &reference) {
       consumeAnswerAccessor(members);
     return found(Kind::Key, {}, members);
   }
-  return kind == Tag::Ask && found(Kind::Answer, nodes.front(), members);
+  return (kind == Tag::Ask || kind == Tag::Suggest) && found(Kind::Answer, nodes.front(), members);
 }
 
 /// A step of the user's own block; or else a block; or else the only step with that id.

@@ -11,13 +11,16 @@ namespace {
 
 constexpr StringRef savedFormat = "dialc-session";
 
-/// A step's output, less its last line end.
-Value outputOf(const std::optional<StepRecord> &step) {
+/// A step's output, less its last line end. A query with one row of one column gives just that
+/// value, since nobody who writes "There are {{count.output}}" means its column's name too.
+Value outputOf(const std::optional<StepRecord> &step, bool isQuery) {
   if (!step)
     return {"\"\"", Flaw::Pretended};
   StringRef text = step->out;
   if (text.consume_back("\n"))
     text.consume_back("\r");
+  if (isQuery && step->out.find('\t') == npos && text.count('\n') == 1)
+    text = text.split('\n').second;
   return {jsonString(text), step->flaw};
 }
 
@@ -125,7 +128,7 @@ void Session::applyResolution(const LogEntry &entry) {
     directories[node] = resolution.step->directory;
   }
   if (graph[node].kind == Tag::Step && values.isReferenced(node)) {
-    Value output = outputOf(resolution.step);
+    Value output = outputOf(resolution.step, graph[node].env == Env::Sql && !hasOwnExecutor(node));
     values.setResult(graph.blockOf(node), output);
     values.setResult(node, std::move(output));
   } else if (graph[node].kind == Tag::Suggest && resolution.value.json.empty() &&
