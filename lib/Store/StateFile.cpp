@@ -177,11 +177,15 @@ Error StateFile::lock(const StoredTurn &turn) {
   std::string identity = jsonString(turn.session.host) + jsonString(turn.session.envelope) +
                          (turn.name.empty() ? turn.fingerprint : jsonString(turn.name));
   struct flock wanted = lockOn(setUpByte + 1 + static_cast<off_t>(llvm::xxHash64(identity) >> 2));
-  if (fcntl(descriptor, F_OFD_SETLK, &wanted) == 0)
-    return Error::success();
-  return errno == EAGAIN || errno == EACCES
-             ? failure("this turn is in use by another run with the state file '" + path + "'")
-             : systemError();
+  // A child that a killed run had only just started shares its lock for a moment.
+  for (int attempt = 0; attempt < 100; ++attempt) {
+    if (fcntl(descriptor, F_OFD_SETLK, &wanted) == 0)
+      return Error::success();
+    if (errno != EAGAIN && errno != EACCES)
+      return systemError();
+    usleep(10'000);
+  }
+  return failure("this turn is in use by another run with the state file '" + path + "'");
 }
 
 Error StateFile::read(function_ref<void(Tables &)> body) {

@@ -38,7 +38,7 @@ class Kills(StateCase):
             interrupted += run.wait() < 0
 
             # Without --retry, nothing that may have started is started again.
-            self.resume(name, status=(0, 2, 3), env=self.environment)
+            self.assertNotIn("in use", self.resume(name, status=(0, 2, 3), env=self.environment).stderr)
             self.assertEqual(len(lines()), len(set(lines())))
             latest = "SELECT entry ->> 'node' FROM log WHERE turn = (SELECT max(id) FROM turns)"
             finished = {node for (node,) in query(latest + " AND entry ->> 'type' = 'resolve'")}
