@@ -64,7 +64,8 @@ class Prompt(Case):
         self.assertEqual(json.loads(outside.splitlines()[-2]), {"k": text})
 
     def test_the_state_comes_last_and_changes_nothing_before_it(self):
-        acts = '<dial-declare context-key="colour">teal</dial-declare><dial-execute><step>seq 9000</step></dial-execute>'
+        acts = '<dial-declare context-key="colour">teal</dial-declare>'
+        acts += '<dial-execute><step>seq 9000</step></dial-execute>'
         self.run_turn(envelope(acts), "--allow", "shell", "--state", "state", "--session", "one")
         plain = self.prompt(actions=ACTIONS)
         full = self.prompt("--state", "state", "--session", "one", "--set", "n=1", actions=ACTIONS)

@@ -102,7 +102,8 @@ class Client(Case):
         self.run_turn(proposal("echo", {}), *server(), "--answer", "p=selected", "--dry-run")
         self.run_turn(block(call("echo", {})), *server(), status=3)
         for arguments in ({"n": "one"}, {"n": {"$ref": "0.n"}}, {"n": "{{word}}"}):
-            self.assertEqual(self.outcome("echo", arguments, *server(), "--set", "word=x", status=1)["status"], "invalid")
+            outcome = self.outcome("echo", arguments, *server(), "--set", "word=x", status=1)
+            self.assertEqual(outcome["status"], "invalid")
             self.run_turn(block(call("echo", arguments)), *server(), "--allow", "mcp", "--set", "word=x", status=1)
         self.assertEqual(sent("tools/call"), [])
 
@@ -155,7 +156,8 @@ class Client(Case):
         )
         self.run_turn(steps, "--mcp", FILES, "--allow", "mcp")
         self.assertEqual(Path(second).read_text(), 'é "1"\n2')
-        self.assertIn("ENOENT", self.outcome("read_text_file", {"path": first + "x"}, "--mcp", FILES, status=1)["error"])
+        missing = self.outcome("read_text_file", {"path": first + "x"}, "--mcp", FILES, status=1)
+        self.assertIn("ENOENT", missing["error"])
 
 
 main()
