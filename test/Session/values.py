@@ -81,7 +81,8 @@ class Values(Case):
 
     def test_declares_that_double_a_value_do_not_fill_the_memory(self):
         acts = '<dial-declare context-key="k0">seed</dial-declare>'
-        acts += "".join(f'<dial-declare context-key="k{n + 1}">' + "{{k%d}}" % n * 2 + "</dial-declare>" for n in range(60))
+        for n in range(60):
+            acts += f'<dial-declare context-key="k{n + 1}">' + "{{k%d}}" % n * 2 + "</dial-declare>"
         shown = self.shown(acts + "<dial-execute><step>touch {{k60}}</step></dial-execute>", status=1)
         self.assertIn("too long", shown)
 
