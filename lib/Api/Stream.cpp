@@ -1,13 +1,14 @@
 #include "Api/Stream.h"
 
-#include "Analysis/JsonText.h"
 #include "Basic/Locator.h"
 #include "Basic/Text.h"
 #include "Emit/Plan.h"
 #include "IR/Calls.h"
 #include "IR/Lowering.h"
 #include "IR/Outcomes.h"
+#include "IR/Payload.h"
 #include "Schema/Validator.h"
+#include "Syntax/TextValue.h"
 
 namespace dialc::api {
 namespace {
@@ -17,16 +18,15 @@ bool isWellFormed(const Tree &tree) {
   Diagnostics faults;
   Speller speller;
   Validator(tree, speller, faults).validate(tree.root());
-  checkJsonText(tree.root(), faults);
-  return faults.count(Severity::Error) == 0 &&
-         llvm::all_of(tree.root().descendants(), [&](const Item &item) {
-           std::string buffer;
-           std::optional<Call> call = callOf(item, nullptr);
-           return !item.boundsGuessed &&
-                  (!call || checkArguments(nullptr, writtenArguments(*call, buffer),
-                                           {.references = true}, speller)
-                                .empty());
-         });
+  return !faults.hasErrors() && llvm::all_of(tree.root().descendants(), [](const Item &item) {
+    std::string buffer;
+    auto isJson = [](StringRef text) { return !checkJson(quoteReferences(text, "\"", "\"")); };
+    if (std::optional<Call> call = callOf(item, nullptr);
+        call && !isJson(writtenArguments(*call, buffer)))
+      return false;
+    return !item.boundsGuessed &&
+           (item.tag != Tag::Payload || !isJsonPayload(item) || isJson(decodedText(item, buffer)));
+  });
 }
 
 } // namespace

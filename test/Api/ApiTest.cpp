@@ -220,6 +220,15 @@ TEST(Api, AStreamGivesTheSameHoweverItIsCut) {
   EXPECT_GT(withActs, cases / 2);
 }
 
+TEST(Api, AStreamHasNoEventForAnActWithBrokenJson) {
+  auto [display, plan] = streamed(compilerWith(), R"(<dial>
+      <dial-suggest action="a"><dial-payload>{"b": "</dial-payload></dial-suggest>
+      <dial-declare context-key="aSuggestion"><dial-payload>{"b": {{c}}}</dial-payload></dial-declare>)",
+                                  [] { return 5; });
+  ASSERT_EQ(display.acts.size(), 1U);
+  EXPECT_NE(display.acts[0].find(R"("value":{"b":"{{c}}"})"), npos);
+}
+
 TEST(Api, AStreamsActsAreThoseOfThePlan) {
   Compiler compiler = compilerWith(withBell);
   std::string reply = inputNamed("garden.dial");

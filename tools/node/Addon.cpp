@@ -1,6 +1,7 @@
-// dialc.h for Node. Each function takes strings and handles, and returns a string, or a handle and
-// a string. On an error it calls `this.fail` with the JSON. It keeps no state, so workers may load
-// it.
+// dialc.h for Node. Each function takes strings and handles, and returns a string, [handle,
+// string], or [status, error]. It keeps no state, so workers may load it.
+//
+// It never throws: Node ends the process if it frees a handle while an exception is on its way out.
 #include "Api/Binding.h"
 #include "Utf16.h"
 
@@ -14,11 +15,14 @@ using namespace dialc::binding;
 
 namespace {
 
+/// In place of a status. Its error is a plain message.
+constexpr int wrongType = -1;
+
 class Caller {
 public:
   Caller(napi_env env, napi_callback_info info) : env(env) {
     size_t count = arguments.size();
-    napi_get_cb_info(env, info, &count, arguments.data(), &addon, nullptr);
+    napi_get_cb_info(env, info, &count, arguments.data(), nullptr, nullptr);
   }
 
   dialc_text text(size_t index) {
@@ -45,17 +49,19 @@ public:
 
   template <typename Call> void run(bool, Call call) { call(); }
 
-  /// Null if an exception is pending.
   napi_value deliver(Result &result) {
     if (!result.text)
       throw std::bad_alloc();
     napi_value text = stringOf(result.text);
-    if (result.status == DIALC_OK)
-      return result.made ? pairOf(wrap(std::move(result.made)), text) : text;
-    napi_value fail = nullptr;
-    napi_get_named_property(env, addon, "fail", &fail);
-    napi_call_function(env, addon, fail, 1, &text, nullptr);
-    return nullptr;
+    if (result.status != DIALC_OK)
+      return failure(result.status, text);
+    return result.made ? pairOf(wrap(std::move(result.made)), text) : text;
+  }
+
+  napi_value failure(int status, const char *message) {
+    napi_value text = nullptr;
+    napi_create_string_latin1(env, message, NAPI_AUTO_LENGTH, &text);
+    return failure(status, text);
   }
 
 private:
@@ -71,12 +77,17 @@ private:
   }
 
   bool readString(napi_value value, std::string &bytes) {
+    std::array<char16_t, 4096> start;
     size_t size = 0;
-    if (napi_get_value_string_utf16(env, value, nullptr, 0, &size) != napi_ok)
+    if (napi_get_value_string_utf16(env, value, start.data(), start.size(), &size) != napi_ok)
       return false;
+    if (size < start.size() - 1) {
+      bytes = toUtf8({start.data(), size});
+      return true;
+    }
+    napi_get_value_string_utf16(env, value, nullptr, 0, &size);
     std::u16string units(size, 0);
-    if (size > 0)
-      napi_get_value_string_utf16(env, value, units.data(), size + 1, nullptr);
+    napi_get_value_string_utf16(env, value, units.data(), size + 1, nullptr);
     bytes = toUtf8(units);
     return true;
   }
@@ -114,6 +125,12 @@ private:
     return external;
   }
 
+  napi_value failure(int status, napi_value text) {
+    napi_value number = nullptr;
+    napi_create_int32(env, status, &number);
+    return pairOf(number, text);
+  }
+
   napi_value pairOf(napi_value first, napi_value second) {
     napi_value pair = nullptr;
     napi_create_array_with_length(env, 2, &pair);
@@ -123,23 +140,23 @@ private:
   }
 
   napi_env env;
-  napi_value addon = nullptr;
   std::array<napi_value, mostArguments> arguments{};
   std::array<std::string, mostArguments> texts;
 };
 
 template <auto Function> napi_value bound(napi_env env, napi_callback_info info) {
+  Caller caller(env, info);
   try {
-    Caller caller(env, info);
     Result result;
     call(Function, caller, result);
     return caller.deliver(result);
   } catch (const WrongType &error) {
-    napi_throw_type_error(env, nullptr, error.message);
+    return caller.failure(wrongType, error.message);
   } catch (const std::bad_alloc &) {
-    napi_throw_range_error(env, "limit", "out of memory");
+    return caller.failure(
+        DIALC_LIMIT,
+        R"({"code":"limit","message":"out of memory","diagnostics":[],"feedback":""})");
   }
-  return nullptr;
 }
 
 } // namespace
@@ -154,7 +171,8 @@ NAPI_MODULE_EXPORT int32_t node_api_module_get_api_version_v1() {
 }
 
 NAPI_MODULE_EXPORT napi_value napi_register_module_v1(napi_env env, napi_value exports) {
-#define DESCRIBE(name) {.utf8name = #name, .method = bound<dialc_##name>},
+#define DESCRIBE(name)                                                                             \
+  {.utf8name = #name, .method = bound<dialc_##name>, .attributes = napi_enumerable},
   const napi_property_descriptor functions[] = {DIALC_FUNCTIONS(DESCRIBE)};
   napi_define_properties(env, exports, std::size(functions), functions);
   return exports;

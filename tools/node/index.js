@@ -10,6 +10,9 @@ const { Runner } = require("./run.js");
 /** @typedef {dialc.Turn} DeclaredTurn */
 /** @import { Handle } from "./native.js" */
 
+/** The usual result, which is not worth parsing. */
+const CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}';
+
 /** @implements {DeclaredStream} */
 class Stream {
   #handle;
@@ -142,7 +145,8 @@ class Compiler {
 
   /** @type {dialc.Compiler["check"]} */
   check(reply, options) {
-    return JSON.parse(addon.check(this.#handle, reply, toJson(options)));
+    const result = addon.check(this.#handle, reply, toJson(options));
+    return result === CLEAN ? { ok: true, diagnostics: [], feedback: "" } : JSON.parse(result);
   }
 
   /** @type {dialc.Compiler["plan"]} */

@@ -11,8 +11,7 @@
  *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert", Call>
  *   & Record<`stream_${"push" | "flush" | "end"}`, Call>
  *   & Record<`turn_${"next" | "answer" | "finish" | "returned" | "retry" | "fire"}`, Call>
- *   & Record<`turn_${"state" | "context" | "reply" | "save"}`, Call>
- *   & { fail: (json: string) => never }} Addon
+ *   & Record<`turn_${"state" | "context" | "reply" | "save"}`, Call>} Addon
  */
 
 class DialError extends Error {
@@ -27,12 +26,22 @@ class DialError extends Error {
   }
 }
 
-/** @type {Addon} */
+/**
+ * The function, with its errors as exceptions.
+ * @param {(...parts: unknown[]) => string | [Handle | number, string]} call
+ * @returns {(...parts: unknown[]) => unknown}
+ */
+function throwing(call) {
+  return (...parts) => {
+    const result = call(...parts);
+    if (typeof result === "string" || typeof result[0] !== "number") return result;
+    throw result[0] < 0 ? new TypeError(result[1]) : new DialError(JSON.parse(result[1]));
+  };
+}
+
 // @ts-expect-error: the build makes it.
-const addon = require("./dialc.node");
-addon.fail = (json) => {
-  throw new DialError(JSON.parse(json));
-};
+const functions = Object.entries(require("./dialc.node"));
+const addon = /** @type {Addon} */ (Object.fromEntries(functions.map(([name, call]) => [name, throwing(call)])));
 
 /**
  * Refuses what JSON would silently lose, such as a Map, a Promise or NaN.

@@ -256,6 +256,17 @@ test("workers load it, and may be ended at any time", async () => {
   await Promise.all([one(), one(), one()]);
 });
 
+test("handles may be collected while a call fails", () => {
+  const script = `
+    const compiler = new (require("dialc").Compiler)();
+    Error.stackTraceLimit = 0;
+    for (let round = 0; round < 60000; round++) {
+      if (round % 50 === 0) compiler.stream();
+      try { compiler.check(null); } catch { "x".repeat(round % 7).split(""); }
+    }`;
+  assert.equal(spawnSync(process.execPath, ["--gc-global", "--max-semi-space-size=1", "-e", script]).status, 0);
+});
+
 test("a million calls in one synchronous loop leak nothing", () => {
   const reply = dial('<dial-ask id="q">?</dial-ask>');
   const sizeAfter = (rounds) => {

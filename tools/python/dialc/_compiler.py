@@ -26,6 +26,7 @@ Path = str | os.PathLike[str]
 Names = Collection[str] | Mapping[str, str]
 Values = Mapping[str, Json]
 
+# The usual result, which is not worth parsing.
 _CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}'
 
 
