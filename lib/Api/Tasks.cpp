@@ -1,6 +1,6 @@
 #include "Api/Tasks.h"
 
-#include "Commands/Slots.h"
+#include "Api/StepCommand.h"
 #include "Emit/Plan.h"
 #include "IR/Payload.h"
 #include "Schema/Vocabulary.h"
@@ -31,44 +31,6 @@ void writeContent(JsonWriter &json, const Content &content) {
     for (const auto &[item, text] : content.payloads)
       writePayload(json, *item, isJsonPayload(*item) ? text : jsonString(text));
   });
-}
-
-/// An object, in which a name that comes again stands once.
-template <typename Values> void writeValues(JsonWriter &json, const Values &values) {
-  std::set<StringRef> seen;
-  json.object([&] {
-    for (const auto &value : values)
-      if (seen.insert(value.name).second)
-        json.key(value.name).raw(value.json);
-  });
-}
-
-/// What a step's process needs in its environment.
-void writeVariables(JsonWriter &json, const Session &session, const StepTask &task, Env env) {
-  json.object([&] {
-    for (const auto &[name, text] : session.context().variables())
-      if (text)
-        json.key(name).string(*text);
-    if (env == Env::Shell)
-      for (const BoundValue &value : task.command.values)
-        json.key(value.name).string(valueText(value.json));
-  });
-}
-
-void writeCommand(JsonWriter &json, const Session &session, const StepTask &task, Env env) {
-  if (env == Env::Other) {
-    json.key("command").string(task.text);
-    writeValues(json.key("values"), task.values);
-    // Only here, since in a built-in env a value in the text would be code.
-    json.key("filled").string(task.filled);
-    return;
-  }
-  json.key("command").string(task.command.text);
-  writeValues(json.key("values"), task.command.values);
-  if (env == Env::Shell || env == Env::Python)
-    writeVariables(json.key("variables"), session, task, env);
-  if (env == Env::Shell)
-    json.key("flags").strings(bashFlags);
 }
 
 } // namespace
@@ -130,7 +92,7 @@ void writeTask(JsonWriter &json, const Session &session, const StepTask &task) {
     return;
   json.key("env").string(graph.envName(task.node));
   json.key("text").string(task.text);
-  writeCommand(json, session, task, step.env);
+  writeStepCommand(json, session, task);
   json.key("payloads").array([&] {
     const std::string *value = task.payloads.data();
     for (const Item &child : step.item->children())

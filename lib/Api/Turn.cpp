@@ -1,5 +1,6 @@
 #include "Api/Turn.h"
 
+#include "Api/StepCommand.h"
 #include "Api/Tasks.h"
 #include "Basic/Text.h"
 #include "Session/Answers.h"
@@ -139,8 +140,13 @@ void Turn::requireExecutors(ArrayRef<std::string> envs) const {
 bool Turn::admit(const Task &task, Time now) {
   if (const auto *show = std::get_if<ShowTask>(&task))
     return graph[show->node].kind != Tag::Declare;
-  if (const auto *step = std::get_if<StepTask>(&task); step && !step->interrupted)
+  if (const auto *step = std::get_if<StepTask>(&task); step && !step->interrupted) {
+    if (Error error = checkStepCommand(session, *step)) {
+      orFail(DIALC_INTERNAL, session.finish(step->node, {.problem = llvm::toString(std::move(error))}));
+      return false;
+    }
     runningSteps.insert(step->node);
+  }
   if (const auto *ask = std::get_if<AskTask>(&task); ask && ask->isAllowed) {
     answer(graph.fullId(ask->node), "true", now);
     return false;

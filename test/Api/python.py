@@ -4,6 +4,7 @@
 import asyncio
 import pickle
 import resource
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -11,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import dialc
-from harness import ROOT, Case, block, envelope, main
+from harness import ROOT, Case, block, envelope, main, step
 
 GARDEN = (ROOT / "test/Api/Inputs/garden.dial").read_text()
 STEP = '<step env="x">go</step>'
@@ -59,6 +60,23 @@ class Package(Case):
         events = [event for byte in reply for event in stream.push(bytes([byte]))] + stream.flush()
         self.assertEqual("".join(event.text for event in events if event.type == "text"), "é 🌱")
         self.assertEqual(stream.end(), compiler.plan(reply))
+
+    def test_a_driver_takes_a_bound_sql_command(self):
+        name = """o'k "; --"""
+        database = sqlite3.connect(":memory:")
+        query = """SELECT {{name}} AS "{{name}}", 'to {{size}}', '{{size}}', :size + 1, ':size'"""
+        (task,) = compiler.start(block(step(query, "sql")), values={"name": name, "size": 7}).next()
+        cursor = database.execute(task.command, task.values)
+        self.assertEqual((cursor.description[0][0], cursor.fetchall()), (name, [(name, "to 7", "7", 8, ":size")]))
+
+    def test_an_http_step_comes_as_a_request(self):
+        reply = block(step('POST https://example.com/{{name}}\nX-Key: $KEY\n\n{"to": "{{name}}"}', "http"))
+        (task,) = compiler.start(reply, values={"name": 'a/"'}, secrets={"KEY": "opensesame"}).next()
+        headers = [["X-Key", "opensesame"], ["Content-Type", "application/json"]]
+        url, body = "https://example.com/a%2F%22", r'{"to": "a/\""}'
+        self.assertEqual(task.request, dialc.Request(method="POST", url=url, headers=headers, body=body))
+        turn = compiler.start(reply, values={"name": "a"})
+        self.assertEqual((turn.next(), turn.status), ([], "failed"))
 
     def test_run_calls_handlers_on_its_own_thread(self):
         seen = []

@@ -100,7 +100,8 @@ class Libraries(Case):
         events = post("messages", text="I want to bake a tart")
         self.assertNotIn("out of lemons", str(events))
         self.assertEqual(events.count({"type": "reset"}), 1)
-        repaired = events[events.index({"type": "reset"}):]
+        reset = events.index({"type": "reset"})
+        repaired = events[reset:]
         pieces = [event["text"] for event in repaired if event["type"] == "text"]
         self.assertGreater(len(pieces), 3)
         self.assertEqual("".join(pieces), "Three lemons & you can make the tart.")

@@ -227,6 +227,8 @@ export interface StepTask extends TaskBase {
   variables?: Record<string, string>;
   /** For `shell`: the flags for bash. */
   flags?: string[];
+  /** For `http`: what to send, as in `fetch(request.url, request)`. */
+  request?: { method: string; url: string; headers: [string, string][]; body?: string };
   /** For an env that is not built in: the text, with the values in it. */
   filled?: string;
   /** For `mcp`: those of the call, whose name is `attributes.action`. */

@@ -21,6 +21,7 @@ _BY_KEY: dict[str, Callable[..., Any]] = {
     "edits": records.Edit,
     "payloads": records.Payload,
     "options": records.Option,
+    "request": records.Request,
     "steps": records.StepPreview,
 }
 _BY_TYPE: dict[str, Callable[..., Any]] = {

@@ -161,6 +161,15 @@ class ConsentTask(_Task):
 
 
 @dataclass(kw_only=True)
+class Request:
+    method: str
+    url: str
+    # Each is a name and a value.
+    headers: list[list[str]]
+    body: str | None = None
+
+
+@dataclass(kw_only=True)
 class StepTask(_Task):
     """A step that has started, and waits for `Turn.finish`."""
 
@@ -178,6 +187,8 @@ class StepTask(_Task):
     variables: dict[str, str] = field(default_factory=dict)
     # For `shell`: the flags for bash.
     flags: list[str] = field(default_factory=list)
+    # For `http`: what to send.
+    request: Request | None = None
     # For an env that is not built in: the text, with the values in it.
     filled: str | None = None
     # For `mcp`: those of the call, whose name is `attributes["action"]`.

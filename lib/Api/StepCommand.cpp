@@ -1,0 +1,131 @@
+#include "Api/StepCommand.h"
+
+#include "Basic/Text.h"
+#include "Commands/Http.h"
+#include "Commands/Slots.h"
+#include "Commands/SqlLexer.h"
+#include "IR/ContextKeys.h"
+
+#include "llvm/Support/Base64.h"
+
+namespace dialc::api {
+namespace {
+
+Env envOf(const Session &session, const StepTask &task) {
+  return session.record().graph[task.node].env;
+}
+
+/// What a step's process needs in its environment.
+void writeVariables(JsonWriter &json, const Context &context, ArrayRef<BoundValue> bound) {
+  json.key("variables").object([&] {
+    for (const auto &[name, text] : context.variables())
+      if (text)
+        json.key(name).string(*text);
+    for (const BoundValue &value : bound)
+      json.key(value.name).string(valueText(value.json));
+  });
+}
+
+/// Those that are parameters in both dialects, since the host may have either database.
+std::vector<SqlToken> parametersOf(StringRef text) {
+  std::set<const char *> seen;
+  std::vector<SqlToken> parameters;
+  for (SqlDialect dialect : {SqlDialect::Postgres, SqlDialect::Sqlite})
+    splitSql(text, dialect, {}, [&](ArrayRef<SqlToken> tokens) {
+      for (const SqlToken &token : tokens)
+        if (token.kind == SqlToken::Kind::Parameter && !seen.insert(token.text.data()).second)
+          parameters.push_back(token);
+    });
+  return parameters;
+}
+
+/// Drivers know only `:name`. So `:'name'` becomes that, and `:"name"` a quoted identifier.
+BoundCommand withPlainParameters(const BoundCommand &command, const Context &context) {
+  std::map<StringRef, StringRef> own;
+  for (const BoundValue &value : command.values)
+    own[value.name] = value.json;
+  BoundCommand plain;
+  const char *copied = command.text.data();
+  for (const SqlToken &parameter : parametersOf(command.text)) {
+    const Context::Entry *entry = context.findVariable(variableFor(parameter.content));
+    StringRef json = own[parameter.content];
+    if (json.empty() && entry && entry->value.flaw == Flaw::None)
+      json = entry->value.json;
+    if (json.empty())
+      continue;
+    plain.text.append(std::exchange(copied, parameter.text.end()), parameter.text.begin());
+    if (parameter.text.endswith("\"")) {
+      plain.text += '"' + replaceAll(valueText(json), "\"", "\"\"") + '"';
+      continue;
+    }
+    plain.text += ":" + parameter.content.str();
+    plain.values.push_back({parameter.content.str(),
+                            parameter.text.endswith("'") ? jsonString(valueText(json)) : json.str()});
+  }
+  plain.text.append(copied, command.text.data() + command.text.size());
+  return plain;
+}
+
+/// The library reads no environment, so a `$NAME` in a header is the host's value of that name.
+Expected<HttpRequest> requestOf(const Session &session, const StepTask &task) {
+  return buildHttpRequest(task.command, [&](StringRef name) -> Expected<std::string> {
+    const Context::Entry *entry = session.context().find(name);
+    if (!entry || !entry->fromHost || entry->value.json.empty() || entry->value.flaw != Flaw::None)
+      return failure("a header has $" + name + ", and the host gives no value of that name");
+    return valueText(entry->value.json);
+  });
+}
+
+void writeRequest(JsonWriter &json, HttpRequest request) {
+  if (request.body && !request.findHeader("Content-Type"))
+    request.headers.push_back({"Content-Type", request.defaultType});
+  if (!request.login.empty() && !request.findHeader("Authorization"))
+    request.headers.push_back({"Authorization", "Basic " + llvm::encodeBase64(request.login)});
+  json.key("request").object([&] {
+    json.key("method").string(request.method);
+    json.key("url").string(request.url);
+    json.key("headers").array([&] {
+      for (const HttpHeader &header : request.headers)
+        json.strings(std::array<StringRef, 2>{header.name, header.value});
+    });
+    if (request.body)
+      json.key("body").string(*request.body);
+  });
+}
+
+} // namespace
+
+Error checkStepCommand(const Session &session, const StepTask &task) {
+  return envOf(session, task) == Env::Http ? requestOf(session, task).takeError()
+                                           : Error::success();
+}
+
+void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &task) {
+  auto write = [&](StringRef text, const auto &values) {
+    json.key("command").string(text);
+    writeValues(json.key("values"), values);
+  };
+  const BoundCommand &command = task.command;
+  switch (envOf(session, task)) {
+  case Env::Shell:
+    write(command.text, command.values);
+    writeVariables(json, session.context(), command.values);
+    return json.key("flags").strings(bashFlags);
+  case Env::Python:
+    write(command.text, command.values);
+    return writeVariables(json, session.context(), {});
+  case Env::Sql: {
+    BoundCommand plain = withPlainParameters(command, session.context());
+    return write(plain.text, plain.values);
+  }
+  case Env::Http:
+    write(command.text, command.values);
+    return writeRequest(json, llvm::cantFail(requestOf(session, task)));
+  case Env::Other:
+    write(task.text, task.values);
+    // Only here, since in a built-in env a value in the text would be code.
+    return json.key("filled").string(task.filled);
+  }
+}
+
+} // namespace dialc::api
