@@ -59,8 +59,9 @@ BoundCommand withPlainParameters(const BoundCommand &command, const Context &con
       continue;
     }
     plain.text += ":" + parameter.content.str();
-    plain.values.push_back({parameter.content.str(),
-                            parameter.text.endswith("'") ? jsonString(valueText(json)) : json.str()});
+    plain.values.push_back({parameter.content.str(), parameter.text.endswith("'")
+                                                         ? jsonString(valueText(json))
+                                                         : json.str()});
   }
   plain.text.append(copied, command.text.data() + command.text.size());
   return plain;

@@ -1,4 +1,5 @@
-// A step's bound command, in the form that a host's own shell, database driver or HTTP client takes.
+// A step's bound command, in the form that a host's own shell, database driver or HTTP client
+// takes.
 #pragma once
 
 #include "Session/Session.h"
@@ -8,7 +9,8 @@ namespace dialc::api {
 /// Why the step must fail unrun, if it must.
 Error checkStepCommand(const Session &session, const StepTask &task);
 
-/// The members `command` and `values`, and those that the step's env adds. It must have been checked.
+/// The members `command` and `values`, and those that the step's env adds. It must have been
+/// checked.
 void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &task);
 
 /// An object, in which a name that comes again stands once.

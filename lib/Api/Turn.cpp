@@ -142,7 +142,8 @@ bool Turn::admit(const Task &task, Time now) {
     return graph[show->node].kind != Tag::Declare;
   if (const auto *step = std::get_if<StepTask>(&task); step && !step->interrupted) {
     if (Error error = checkStepCommand(session, *step)) {
-      orFail(DIALC_INTERNAL, session.finish(step->node, {.problem = llvm::toString(std::move(error))}));
+      orFail(DIALC_INTERNAL,
+             session.finish(step->node, {.problem = llvm::toString(std::move(error))}));
       return false;
     }
     runningSteps.insert(step->node);
