@@ -41,8 +41,10 @@ Position Locator::advance(Position position, size_t from, size_t to) const {
     size_t run = skipPrintableAscii(head, at) - at;
     position.column += run;
     position.utf16Column += run;
+    position.byteColumn += run;
     if (at += run; at == to)
       break;
+    ++position.byteColumn;
     if (isLineEnd(text[at]) && !text.substr(at).startswith("\r\n")) {
       position = {position.line + 1};
     } else if (!isContinuationByte(text[at])) {

@@ -29,16 +29,18 @@ TEST(Text, APositionCountsTheLinesAndCharactersBeforeIt) {
         continue;
       text += pieces[index];
       Position last = expected.back().second;
-      expected.emplace_back(text.size(), index >= 4
-                                             ? Position{last.line + 1}
-                                             : Position{last.line, last.column + 1,
-                                                        last.utf16Column + (index == 3 ? 2 : 1)});
+      expected.emplace_back(
+          text.size(),
+          index >= 4 ? Position{last.line + 1}
+                     : Position{last.line, last.column + 1, last.utf16Column + (index == 3 ? 2 : 1),
+                                last.byteColumn + uint32_t(pieces[index].size())});
     }
     Locator locator(text);
     for (auto [offset, wanted] : expected)
       if (Position found = locator.locate(offset);
           found.line != wanted.line || found.column != wanted.column ||
-          found.utf16Column != wanted.utf16Column || locator.lineOf(offset) != wanted.line)
+          found.utf16Column != wanted.utf16Column || found.byteColumn != wanted.byteColumn ||
+          locator.lineOf(offset) != wanted.line)
         return "wrong at " + std::to_string(offset) + " of " + text;
     return {};
   }));
