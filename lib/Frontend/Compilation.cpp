@@ -108,9 +108,10 @@ private:
       result.hasHiddenErrors |= diagnostics.size() < before;
     }
     // What the team's schema allows is no misspelt `yield`, so it must not excuse a dead node.
+    // But an element of the team's own does fire what it yields.
     if (validateEnvelope(*settings.schema, envelope, language, diagnostics) &&
         settings.mayLowerErrors)
-      strayValues.clear();
+      llvm::erase_if(strayValues, [](const StrayValue &value) { return !value.yields; });
     return strayValues;
   }
 

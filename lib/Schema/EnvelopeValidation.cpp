@@ -130,8 +130,7 @@ bool isVocabularyCode(Code code) {
   return code == Code::UnknownElement || code == Code::MisplacedElement ||
          code == Code::UnknownAttribute || code == Code::MissingAttribute ||
          code == Code::IgnoredAttribute || code == Code::UnknownRender ||
-         code == Code::InvalidValue || code == Code::IncompleteEnvelope ||
-         code == Code::IgnoredAttribute || code == Code::UnknownRender;
+         code == Code::InvalidValue || code == Code::IncompleteEnvelope;
 }
 
 } // namespace dialc

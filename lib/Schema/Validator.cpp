@@ -74,7 +74,8 @@ void Validator::checkElement(const Item &element, bool stray) {
   }
   if (stray)
     for (const Attribute &attribute : element.attributes())
-      strayValues.push_back({attribute.value, attribute.name == "observe"});
+      strayValues.push_back(
+          {attribute.value, attribute.name == "observe", attribute.name == "yield"});
   checkChildren(element, rule, stray);
 }
 
@@ -174,7 +175,7 @@ void Validator::reportUnknownAttribute(const Item &element, const ElementRule &r
     return;
   }
   Diagnostic &unknown = diagnostics.report(Code::UnknownAttribute, attribute.nameRange, message);
-  strayValues.push_back({attribute.value, near == "observe"});
+  strayValues.push_back({attribute.value, near == "observe", attribute.name == "yield"});
   if (adviseOnAttribute(unknown, element, attribute, tree.source, *events))
     return;
   if (!near.empty() && !element.find(near)) {

@@ -13,6 +13,8 @@ struct StrayValue {
   StringRef text;
   /// The attribute is `observe`, or near to it.
   bool observes;
+  /// The attribute is exactly `yield`.
+  bool yields = false;
 };
 
 /// One for a tree.
