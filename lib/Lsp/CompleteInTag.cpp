@@ -70,11 +70,19 @@ private:
 
   void addTag(const ElementRule &rule) { add(Kind::Tag, rule.name, "", rule.documentation); }
 
+  /// A closing fence has no language, so the last fence before the cursor decides.
+  bool isInMarkupFence() const {
+    StringRef before = text.take_front(cursor.begin);
+    StringRef language = before.substr(before.rfind("```")).ltrim("` ").take_until(isBlank);
+    return language == "dial" || language == "xml";
+  }
+
   void addTags() {
     const Item *outer = parent();
     // In a command, in data and in Markdown's prose, a lone `<` is usually something else.
-    bool isAmbiguous =
-        outer ? outer->tag == Tag::Step : snapshot.compilation.kind == InputKind::Markdown;
+    bool isAmbiguous = outer
+                           ? outer->tag == Tag::Step
+                           : snapshot.compilation.kind == InputKind::Markdown && !isInMarkupFence();
     if (isAmbiguous && offset == cursor.word.begin)
       return;
     if (outer) {
@@ -193,9 +201,11 @@ private:
                                                             snapshot.compilation.externals))
         add(Kind::Event, name, "the host fires it");
     for (const ListedName &listed : splitNames(text.slice(cursor.word.begin, cursor.word.end)))
-      if (cursor.word.begin + listed.range.begin != result.range.begin)
-        llvm::erase_if(result.offers,
-                       [&](const Offer &offer) { return offer.label == listed.text; });
+      if (cursor.word.begin + listed.range.begin != result.range.begin) {
+        // A `+` that was just typed is read as part of the name before it.
+        StringRef name = listed.text.drop_back(cursor.word.begin + listed.range.end == offset);
+        llvm::erase_if(result.offers, [&](const Offer &offer) { return offer.label == name; });
+      }
   }
 
   /// For an `observe`: what another node can fire.

@@ -39,6 +39,15 @@ const HostDescription::Names *hostNamesFor(const Settings &settings, StringRef a
   return nullptr;
 }
 
+StringRef inputAt(const Settings &settings, StringRef path) {
+  const HostDescription *host = settings.options.host.get();
+  if (host && host->inputs)
+    for (size_t end = path.size(); end != npos; end = path.take_front(end).find_last_of(".["))
+      if (host->inputs->find(path.take_front(end)) != host->inputs->end())
+        return path.take_front(end);
+  return {};
+}
+
 std::string argumentsText(const HostAction &action) {
   return "(" + typeText(action.schema, action.schema.root) + ")";
 }

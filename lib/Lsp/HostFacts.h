@@ -11,6 +11,9 @@ namespace dialc::lsp {
 /// The values that the host has for `env`, `to` or `render`; null if it lists none.
 const HostDescription::Names *hostNamesFor(const Settings &settings, StringRef attribute);
 
+/// The longest start of the path that is an input of the host; empty if none is.
+StringRef inputAt(const Settings &settings, StringRef path);
+
 /// "({title: string})".
 std::string argumentsText(const HostAction &action);
 

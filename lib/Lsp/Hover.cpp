@@ -59,7 +59,7 @@ std::string describeEvent(const Symbol &symbol) {
   return text + (observers.empty() ? "\nNothing starts on it." : linesOf("Starts", observers));
 }
 
-std::string describeSymbol(const Symbol &symbol) {
+std::string describeSymbol(const Settings &settings, const Symbol &symbol) {
   const Graph &graph = symbol.envelope.graph;
   if (symbol.kind == Symbol::Kind::Event)
     return describeEvent(symbol);
@@ -71,7 +71,23 @@ std::string describeSymbol(const Symbol &symbol) {
   std::vector<std::string> setters;
   for (NodeId node : values.settersOf(symbol.name))
     setters.push_back(graph.describe(node));
-  return "context key " + printable(quote(symbol.name)) + linesOf("Set by", setters);
+  std::string text = "context key " + printable(quote(symbol.name)) + linesOf("Set by", setters);
+  if (!symbol.name.empty() && inputAt(settings, symbol.name) == symbol.name)
+    text += "\nThe host supplies it.\n" +
+            printableLines(settings.options.host->inputs->find(symbol.name)->second);
+  return text;
+}
+
+/// The commands that the catalog has for a WUCE action.
+std::string describeWuceAction(const Catalog &catalog, StringRef domain, StringRef type) {
+  std::string text;
+  for (const Catalog::Entry *entry : catalog.entriesFor(domain, type)) {
+    text += entry->env + ": " + entry->start;
+    for (const Catalog::Entry::Slot &slot : entry->slots)
+      text += "{" + slot.key + "}" + slot.after;
+    text += '\n';
+  }
+  return text;
 }
 
 std::string describeAttribute(const AttributeRule &rule) {
@@ -84,9 +100,11 @@ std::string describeAttribute(const AttributeRule &rule) {
   return text;
 }
 
-/// What the host says of the value; empty if it says nothing.
+/// What the host or the catalog says of the value; empty if neither says anything.
 std::string describeValue(const Settings &settings, const Item &element,
                           const Attribute &attribute) {
+  if (attribute.name == "actionType")
+    return describeWuceAction(settings.catalog, element.value("actionDomain"), attribute.value);
   if (attribute.name == "action") {
     StringRef server = element.value("env").split(':').second;
     const HostAction *action = findAction(settings.options.host.get(), attribute.value, server);
@@ -137,7 +155,7 @@ std::string describeTrigger(const Graph &graph, const Yield &yield) {
 
 std::optional<Hover> hover(const Snapshot &snapshot, size_t offset) {
   if (std::optional<Symbol> symbol = symbolAt(snapshot, offset))
-    return Hover{symbol->range, describeSymbol(*symbol)};
+    return Hover{symbol->range, describeSymbol(snapshot.settings, *symbol)};
   std::optional<Envelope> envelope = snapshot.envelopeAt(offset);
   if (!envelope)
     return std::nullopt;

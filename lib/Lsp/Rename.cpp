@@ -75,8 +75,8 @@ std::vector<Target> targetsOf(const Graph &graph, ValueNames &values, NodeId nod
       targets.emplace_back(reference.kind, reference.node,
                            reference.node ? reference.members : reference.path);
   });
-  if (ArrayRef<NodeId> named = values.nodesWithId(graph[node].item->value("of")); !named.empty())
-    targets.emplace_back(ValueReference::Kind::Unknown, named.front(), "");
+  if (NodeId named = acknowledgedNode(graph, values, graph[node].item->value("of")))
+    targets.emplace_back(ValueReference::Kind::Unknown, named, "");
   return targets;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Analysis/ValueUses.h"
 #include "IR/NameList.h"
+#include "Lsp/HostFacts.h"
 
 namespace dialc::lsp {
 namespace {
@@ -25,8 +26,9 @@ struct Use {
 /// list, and the triggers of a flow.
 class UseFinder {
 public:
-  UseFinder(const Envelope &envelope, StringRef text)
-      : envelope(envelope), graph(envelope.graph), text(text), values(graph) {}
+  UseFinder(const Envelope &envelope, const Snapshot &snapshot)
+      : envelope(envelope), graph(envelope.graph), text(snapshot.text()),
+        settings(snapshot.settings), values(graph) {}
 
   std::vector<Use> find() {
     for (NodeId node : graph.allNodes()) {
@@ -69,9 +71,26 @@ private:
     if (!node.contextKey().empty())
       uses.push_back({Kind::Key, node.contextKey(), {}, {}, {node.keyAttribute->valueRange, true}});
     if (const Attribute *of = node.kind == Tag::Acknowledge ? node.item->find("of") : nullptr)
-      if (ArrayRef<NodeId> named = values.nodesWithId(of->value);
-          !named.empty() && (named.size() == 1 || !graph.blockOf(named.front())))
-        addId(named.front(), of->valueRange, false);
+      addAcknowledged(*of);
+  }
+
+  void addAcknowledged(const Attribute &of) {
+    NodeId node = acknowledgedNode(graph, values, of.value);
+    if (!node)
+      return;
+    StringRef written = text.slice(of.valueRange.begin, of.valueRange.end);
+    if (graph[node].id() == of.value)
+      addId(node, of.valueRange, false);
+    else if (written == of.value)
+      addIds(node, written);
+  }
+
+  /// BLOCK.STEP and BLOCK/STEP name the block too.
+  void addIds(NodeId node, StringRef name) {
+    StringRef id = name.take_back(graph[node].id().size());
+    if (id.size() < name.size() && !graph[graph.blockOf(node)].id().empty())
+      addId(graph.blockOf(node), rangeOf(name.drop_back(id.size() + 1)), false);
+    addId(node, rangeOf(id), false);
   }
 
   /// Looks in the source itself, so that each name is a view of it.
@@ -88,11 +107,9 @@ private:
     if (reference.kind == ValueReference::Kind::Key) {
       uses.push_back({Kind::Key, name, {}, {}, {rangeOf(name), false}});
     } else if (reference.node) {
-      StringRef id = name.take_back(graph[reference.node].id().size());
-      // BLOCK.STEP names the block too.
-      if (id.size() < name.size())
-        addId(graph.blockOf(reference.node), rangeOf(name.drop_back(id.size() + 1)), false);
-      addId(reference.node, rangeOf(id), false);
+      addIds(reference.node, name);
+    } else if (StringRef input = inputAt(settings, reference.path); !input.empty()) {
+      uses.push_back({Kind::Key, input, {}, {}, {rangeOf(input), false}});
     }
   }
 
@@ -104,6 +121,7 @@ private:
   const Envelope &envelope;
   const Graph &graph;
   StringRef text;
+  const Settings &settings;
   ValueNames values;
   std::vector<Use> uses;
 };
@@ -116,6 +134,15 @@ EventId eventNamed(const Graph &graph, const Scope &scope, StringRef name) {
 }
 
 } // namespace
+
+NodeId acknowledgedNode(const Graph &graph, ValueNames &values, StringRef of) {
+  if (ArrayRef<NodeId> named = values.nodesWithId(of); !named.empty())
+    return named.size() == 1 || !graph.blockOf(named.front()) ? named.front() : NodeId();
+  for (NodeId step : values.nodesWithId(of.rsplit('/').second))
+    if (graph.fullId(step) == of)
+      return step;
+  return {};
+}
 
 EventId Symbol::event() const { return eventNamed(envelope.graph, envelope.graph[scope], name); }
 
@@ -132,7 +159,7 @@ std::optional<Symbol> symbolAt(const Snapshot &snapshot, size_t offset) {
   std::optional<Envelope> envelope = snapshot.envelopeAt(offset);
   if (!envelope)
     return std::nullopt;
-  std::vector<Use> uses = UseFinder(*envelope, snapshot.text()).find();
+  std::vector<Use> uses = UseFinder(*envelope, snapshot).find();
   const Use *chosen = nullptr;
   for (const Use &use : uses)
     if (Range range = use.occurrence.range;

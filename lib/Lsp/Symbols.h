@@ -1,6 +1,7 @@
 // The events, ids and context keys of a turn, and the places where each is written.
 #pragma once
 
+#include "IR/Values.h"
 #include "Lsp/Snapshot.h"
 
 namespace dialc::lsp {
@@ -31,6 +32,9 @@ struct Symbol {
   /// Whether it is an event that the host fires.
   bool isExternal() const;
 };
+
+/// The node that an `of` names, by its id or as BLOCK/STEP; none if it could mean several.
+NodeId acknowledgedNode(const Graph &graph, ValueNames &values, StringRef of);
 
 std::optional<Symbol> symbolAt(const Snapshot &snapshot, size_t offset);
 

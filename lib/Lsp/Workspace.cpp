@@ -46,6 +46,7 @@ std::shared_ptr<const Project> Workspace::load(StringRef configPath) const {
   Settings &settings = project->config.settings;
   settings.mayLowerErrors = true;
   settings.directives = AllowedDirectives::All;
+  settings.schema = options.schema;
   settings.options.threads = options.threads;
   return project;
 }

@@ -12,6 +12,8 @@ struct WorkspaceOptions {
   std::optional<std::string> configPath;
   /// More files of actions.
   std::vector<std::string> actionPaths;
+  /// Lent by the caller, as `threads` is.
+  XmlSchema *schema = nullptr;
   Threads *threads = nullptr;
 };
 

@@ -3,7 +3,7 @@ import json
 import random
 from pathlib import Path
 
-from harness import Case, envelope, main
+from harness import EXAMPLES, Case, envelope, main
 from lsp import Client, edited, framed, position_of, text_in
 
 FAULTY = envelope('<dial-inform observe="later">Hello</dial-inform>')
@@ -40,6 +40,12 @@ class Protocol(Case):
         self.assertEqual(self.client.ask("hover", self.uri)["error"]["code"], -32600)
         self.client.notify("exit")
         self.assertEqual(self.client.process.wait(), 0)
+
+    def test_a_schema_takes_the_place_of_the_vocabulary(self):
+        text = (EXAMPLES / "urgent.dial").read_text()
+        self.assertEqual(self.open(text, "--schema", EXAMPLES / "team.xsd"), ["schema-violation"])
+        self.assertEqual(self.open(text.replace("panic", "high"), "--schema", EXAMPLES / "team.xsd"), [])
+        self.dialc("lsp", "--schema", "missing.xsd", input="", status=2)
 
     def test_an_end_without_shutdown_is_exit_1(self):
         self.start(capabilities={})

@@ -1,5 +1,6 @@
 #include "Command.h"
 #include "Files/Output.h"
+#include "Files/SchemaFile.h"
 #include "Lsp/Protocol/Server.h"
 #include "SystemThreads.h"
 
@@ -13,6 +14,8 @@ Expected<Exit> runLsp(const Invocation &invocation) {
   cl::opt<bool> noConfig("no-config", shown(), cl::desc("Read no .dialc.toml"));
   cl::list<std::string> actions("actions", cl::value_desc("FILE"), shown(),
                                 cl::desc("Add the host's actions from FILE (may repeat)"));
+  cl::opt<std::string> schemaPath("schema", cl::value_desc("FILE"), shown(),
+                                  cl::desc("Judge envelopes by this XSD, as check does"));
   cl::opt<bool> stdio("stdio", shown(), cl::desc("Changes nothing; some editors pass it"));
   if (Error error = invocation.parse())
     return error;
@@ -21,9 +24,13 @@ Expected<Exit> runLsp(const Invocation &invocation) {
   if (configPath == "-" || llvm::is_contained(actions, "-"))
     return failure("standard input is the editor's, so name a file");
 
+  std::unique_ptr<XmlSchema> schema;
+  if (schemaPath.getNumOccurrences() > 0)
+    if (Error error = loadSchema(schemaPath).moveInto(schema))
+      return error;
   SystemThreads threads(0);
-  lsp::WorkspaceOptions options{.actionPaths = {actions.begin(), actions.end()},
-                                .threads = &threads};
+  lsp::WorkspaceOptions options{
+      .actionPaths = {actions.begin(), actions.end()}, .schema = schema.get(), .threads = &threads};
   if (noConfig || !configPath.empty())
     options.configPath = configPath;
   bool wasShutDown = false;
