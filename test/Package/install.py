@@ -20,6 +20,7 @@ class Install(Case):
         self.assertIn("\\-\\-step\\-timeout", (prefix / "share/man/man1/dialc.1").read_text())
         for path in (
             "dialc/schema/dial.xsd",
+            "doc/dialc/schema/dial.xsd",
             "dialc/schema/plan.schema.json",
             "zsh/vendor-completions/_dialc",
             "fish/vendor_completions.d/dialc.fish",

@@ -22,4 +22,8 @@ install(FILES completions/dialc.zsh DESTINATION ${data}/zsh/vendor-completions R
 install(FILES completions/dialc.fish DESTINATION ${data}/fish/vendor_completions.d)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schema/ DESTINATION ${data}/dialc/schema PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
+# The manual links to ../schema.
+file(RELATIVE_PATH schemas ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/dialc/schema)
+file(CREATE_LINK ${schemas} ${CMAKE_CURRENT_BINARY_DIR}/schema SYMBOLIC)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/schema DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
