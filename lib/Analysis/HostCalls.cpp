@@ -1,5 +1,6 @@
 // unpaired-proposal, unknown-action and invalid-arguments
 #include "Analysis/Pass.h"
+#include "Basic/Text.h"
 #include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
@@ -22,6 +23,24 @@ void checkPairing(const PassContext &context, NodeId declare) {
           followsSuggest
               ? R"(give the suggest before it an action="…")"
               : R"(move it to right after its <dial-suggest action="…">, or use a key that does not end in 'Suggestion')");
+}
+
+/// A proposal does not wait for its arguments, so a condition on them alone would hold nothing up.
+void checkCondition(const PassContext &context, NodeId declare) {
+  const Graph &graph = context.graph;
+  NodeId proposal(declare.index - 1);
+  const Attribute *observe = graph[declare].item->find("observe");
+  if (!observe || isAllBlank(observe->value) || !isAllBlank(graph[proposal].item->value("observe")))
+    return;
+  for (const Yield &yield : graph.yieldsOf(proposal))
+    for (const Observe &observed : graph.observesOf(declare))
+      if (observed.event == yield.event)
+        return;
+  context
+      .report(Code::UnpairedProposal, declare, observe->valueRange,
+              "the arguments wait for " + quote(observe->value) + ", but " +
+                  graph.describe(proposal) + " is offered at once")
+      .withHelp("move the observe to the suggest");
 }
 
 /// Where the source has entities, CDATA or WUCE in place of the text, a fix might need escapes.
@@ -87,6 +106,8 @@ void checkHostCalls(const PassContext &context) {
     const Item &item = *graph[node].item;
     if (std::optional<Call> call = callOf(graph, node)) {
       checkCallOf(context, node, *call, argumentsMayBeLost);
+    } else if (declaresArguments(graph, node)) {
+      checkCondition(context, node);
     } else if (host && host->describesActions() && item.tag == Tag::Step &&
                isMcpEnv(item.value("env"))) {
       context

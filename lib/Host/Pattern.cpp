@@ -11,20 +11,36 @@ namespace {
 /// What `\s` is in ECMAScript. RE2's is ASCII only.
 constexpr const char *blanks = R"(\t-\r\x{FEFF}\p{Z})";
 
+/// All else, for use in a class.
+constexpr const char *nonBlanks =
+    R"(\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E})"
+    R"(\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF})";
+
+/// Translates what follows a `\u`. Half of a surrogate pair has no form in RE2.
+std::string translateCodePoint(StringRef &rest) {
+  bool braced = rest.consume_front("{");
+  StringRef digits = braced ? rest.take_while(llvm::isHexDigit) : rest.take_front(4);
+  rest = rest.substr(digits.size() + (braced ? 1 : 0));
+  uint32_t code = 0, low = 0;
+  if (digits.getAsInteger(16, code) || code < 0xD800 || code > 0xDFFF)
+    return "\\x{" + digits.str() + "}";
+  if (code >= 0xDC00 || rest.take_front(2) != "\\u" || rest.substr(2, 4).getAsInteger(16, low) ||
+      low < 0xDC00 || low > 0xDFFF)
+    return "\\u";
+  rest = rest.substr(6);
+  return "\\x{" + llvm::utohexstr(0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00)) + "}";
+}
+
 /// Translates the escape whose backslash has been consumed.
 std::string translateEscape(StringRef &rest, bool inClass) {
   StringRef letter = rest.take_front();
   rest = rest.substr(1);
-  if (letter == "u") {
-    bool braced = rest.consume_front("{");
-    StringRef digits = braced ? rest.take_while(llvm::isHexDigit) : rest.take_front(4);
-    rest = rest.substr(digits.size() + (braced ? 1 : 0));
-    return "\\x{" + digits.str() + "}";
-  }
+  if (letter == "u")
+    return translateCodePoint(rest);
   if (letter == "s")
     return inClass ? blanks : std::string("[") + blanks + "]";
-  if (letter == "S" && !inClass)
-    return std::string("[^") + blanks + "]";
+  if (letter == "S")
+    return inClass ? nonBlanks : std::string("[^") + blanks + "]";
   return letter == "b" && inClass ? "\\x08" : "\\" + letter.str();
 }
 
@@ -88,7 +104,7 @@ void Pattern::compile() const {
   bool anchored = findOutermost(rest, '|') == npos && rest.consume_front("^");
   while (anchored && (rest.startswith("(?=") || rest.startswith("(?!"))) {
     size_t size = findOutermost(rest.drop_front(3), ')');
-    if (size == npos)
+    if (size == npos || rest.substr(size + 4, 1).find_first_of("?*+{") != npos)
       break;
     add("^(?:" + rest.substr(3, size) + ")", rest[2] == '=');
     rest = rest.drop_front(size + 4);
@@ -113,7 +129,9 @@ bool Pattern::matches(StringRef text) const {
 #define DATE                                                                                       \
   "(" LEAP_YEAR R"(-02-29|\d{4}-((0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30))"    \
   R"(|(0[13578]|1[02])-31)))"
-#define TIME R"(([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d))"
+#define MINUTE R"(([01]\d|2[0-3]):[0-5]\d)"
+#define SECOND R"(:([0-5]\d|60)(\.\d+)?)"
+#define OFFSET "([Zz]|[+-]" MINUTE ")"
 #define LABEL "[A-Za-z0-9]([A-Za-z0-9-]{0,61}[A-Za-z0-9])?"
 #define ATOM "[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 #define OCTET R"((25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d))"
@@ -121,8 +139,9 @@ bool Pattern::matches(StringRef text) const {
 const StringFormat *formatNamed(StringRef name) {
   static constexpr StringFormat formats[] = {
       {"date", "2030-01-31", "^" DATE "$"},
-      {"time", "09:30:00Z", "^" TIME "$"},
-      {"date-time", "2030-01-31T09:30:00Z", "^" DATE "[Tt ]" TIME "$"},
+      // zod and pydantic mean a time of day by this, and zod's may have no offset at all.
+      {"time", "09:30:00", "^" MINUTE "(" SECOND ")?" OFFSET "?$"},
+      {"date-time", "2030-01-31T09:30:00Z", "^" DATE "[Tt ]" MINUTE SECOND OFFSET "$"},
       {"email", "name@example.com", "^" ATOM "(\\." ATOM ")*@" LABEL "(\\." LABEL ")*$"},
       {"hostname", "example.com", "^" LABEL "(\\." LABEL ")*\\.?$"},
       {"ipv4", "192.0.2.1", "^(" OCTET "\\.){3}" OCTET "$"},

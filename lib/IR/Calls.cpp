@@ -46,6 +46,13 @@ bool isRef(const JsonValue &value) {
   return value.members.size() == 1 && value.members[0].key == "$ref" && value.members[0].isString();
 }
 
+size_t countRefs(const JsonValue &value) {
+  size_t count = isRef(value) ? 1 : 0;
+  for (const JsonValue &member : value.members)
+    count += countRefs(member);
+  return count;
+}
+
 Known knownOfText(StringRef text) {
   for (size_t at = text.find("{{"); at != npos; at = text.find("{{", at + 1)) {
     StringRef rest = text.substr(at + 2).ltrim(' ');
@@ -83,6 +90,13 @@ public:
 
   /// Copies the text from `done` to each string that it replaces.
   Error fill(const JsonValue &value, const char *&done, std::string &out) {
+    if (value.key.contains("{{")) {
+      Expected<std::string> json = valueOf(value.key);
+      if (!json)
+        return json.takeError();
+      out.append(std::exchange(done, value.writtenKey.end()), value.writtenKey.begin());
+      out += json->front() == '"' ? *json : jsonString(*json);
+    }
     if (value.string.contains("{{")) {
       Expected<std::string> json = valueOf(value.string);
       if (!json)
@@ -106,9 +120,12 @@ private:
     if (!action || readJson(json, 0, value))
       return json;
     std::vector<StringRef> types = shapeAt(action->schema, path).typeNames;
-    if (value.isString() && !types.empty() && !llvm::is_contained(types, "string") &&
-        !checkJson(value.string))
-      return compactJson(value.string);
+    if (value.isString() && !types.empty() && !llvm::is_contained(types, "string")) {
+      // These are the answers of a confirm.
+      if (llvm::is_contained(types, "boolean") && (value.string == "yes" || value.string == "no"))
+        return value.string == "yes" ? "true" : "false";
+      return checkJson(value.string) ? json : compactJson(value.string);
+    }
     llvm::erase_if(types, [](StringRef type) { return type == "null"; });
     if (!value.isString() && value.kind != JsonValue::Kind::Null && !types.empty() &&
         llvm::all_of(types, [](StringRef type) { return type == "string"; }))
@@ -131,7 +148,9 @@ std::optional<Call> callOf(const Item &item, const Item *next) {
   if (!isMcpEnv(item.value("env")))
     return std::nullopt;
   const Item *payload = firstJsonPayload(item);
-  return Call{item.value("action"), payload || opening(item).empty() ? payload : &item};
+  if (payload || !opening(item).empty())
+    return Call{item.value("action"), payload ? payload : &item};
+  return Call{item.value("action"), item.firstChild(Tag::Payload)};
 }
 
 std::optional<Call> callOf(const Graph &graph, NodeId node) {
@@ -253,7 +272,12 @@ Expected<std::string> fillArguments(const HostAction *action, StringRef argument
   const char *done = arguments.begin();
   if (Error error = Filler(action, valueOf).fill(root, done, filled))
     return error;
-  return filled.append(done, arguments.end());
+  filled.append(done, arguments.end());
+  // The host follows a `$ref`, and no schema judges one. So only the turn's own text may have one.
+  if (JsonValue result;
+      !readJson(filled, maxJsonDepth, result) && countRefs(result) > countRefs(root))
+    return failure("a value that is filled in holds a '$ref', which only the turn may write");
+  return filled;
 }
 
 } // namespace dialc

@@ -77,7 +77,8 @@ std::vector<CallFault> checkCall(const HostDescription *host, StringRef action, 
 using ValueSource = function_ref<Expected<std::string>(StringRef text)>;
 
 /// Fills the references of valid JSON. Where the action wants a string and the value is none, or
-/// the other way round, the value is converted if it can be. `action` may be null.
+/// the other way round, the value is converted if it can be. A value that would add a `$ref`
+/// is an error. `action` may be null.
 Expected<std::string> fillArguments(const HostAction *action, StringRef arguments,
                                     ValueSource valueOf);
 

@@ -109,7 +109,7 @@ private:
       else if (attribute.name == "context-key")
         node.keyAttribute = &attribute;
       else if (attribute.name == "action")
-        node.isProposal = node.kind == Tag::Suggest;
+        node.isProposal = node.kind == Tag::Suggest && !attribute.value.empty();
       else if (attribute.name == "until" && node.kind != Tag::Step)
         node.until = runsOf(attribute.value);
     }

@@ -120,23 +120,31 @@ Error McpClient::discover() {
 Expected<std::vector<std::string>> McpClient::listTools() {
   std::vector<std::string> tools;
   llvm::StringSet<> cursors;
-  std::string cursor;
+  std::optional<std::string> cursor;
   auto takePage = [&](const Connection::Response &response) -> Error {
     const JsonValue *page = response.result ? response.result->find("tools") : nullptr;
+    const JsonValue *next = page ? response.result->find("nextCursor") : nullptr;
+    bool askedWithEmpty = std::exchange(cursor, std::nullopt) == "";
+    bool repeats = next && next->isString() && !cursors.insert(next->string).second;
+    // An empty cursor is a cursor. But some servers mean the end by it, and refuse it or start
+    // again.
+    if (askedWithEmpty && (response.isRefusal || repeats))
+      return Error::success();
     if (!page || !page->isArray())
       return failure(describe(response.result ? "sent no list of tools" : response.problem));
     for (const JsonValue &tool : page->members)
       tools.push_back(compactJson(tool.written));
-    cursor = response.result->stringAt("nextCursor");
-    if (!cursors.insert(cursor).second || cursors.size() > maxPages)
+    if (next && next->isString())
+      cursor = next->string.str();
+    if (repeats || cursors.size() > maxPages)
       return failure(describe("sends a list of tools that has no end"));
     return Error::success();
   };
   do {
-    if (Error error = await("tools/list", cursor.empty() ? "" : R"("cursor":)" + jsonString(cursor),
-                            takePage))
+    if (Error error =
+            await("tools/list", cursor ? R"("cursor":)" + jsonString(*cursor) : "", takePage))
       return error;
-  } while (!cursor.empty());
+  } while (cursor);
   return tools;
 }
 
@@ -178,8 +186,12 @@ void McpCall::finish(const Connection::Response &response) {
     result->problem = client.describe("answered " + quote(type) + ", and did not finish the call");
   } else if (isError && isError->written == "true") {
     std::string text = textOf(*response.result);
+    if (text.empty())
+      text = outputOf(*response.result);
     result->exit = 1;
-    result->err.append(text.empty() ? outputOf(*response.result) : text);
+    result->err.append(text);
+    if (text.empty())
+      result->problem = client.describe("reported an error, and gave no reason");
   } else {
     result->exit = 0;
     result->out.append(outputOf(*response.result));

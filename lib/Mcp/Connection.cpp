@@ -17,6 +17,23 @@ uv_stream_t *streamOf(const Handle<uv_pipe_t> &pipe) {
   return reinterpret_cast<uv_stream_t *>(pipe.get());
 }
 
+/// The JSON with U+FFFD for each escape that is half of a surrogate pair. JavaScript writes one
+/// when it has cut a text in the middle of a character.
+std::string mendSurrogates(StringRef json) {
+  auto halfAt = [&](size_t at) {
+    unsigned unit = 0;
+    bool isEscape = json.substr(at, 2) == "\\u" && !json.substr(at + 2, 4).getAsInteger(16, unit);
+    return isEscape ? unit & 0xFC00 : 0;
+  };
+  std::string mended = json.str();
+  for (size_t at = json.find('\\'); at != npos; at = json.find('\\', at + 2))
+    if (unsigned half = halfAt(at); half == 0xD800 && halfAt(at + 6) == 0xDC00)
+      at += 6;
+    else if (half == 0xD800 || half == 0xDC00)
+      mended.replace(at + 2, 4, "fffd");
+  return mended;
+}
+
 } // namespace
 
 Error Connection::start(const std::string &command) {
@@ -158,10 +175,11 @@ void Connection::takeOutput(StringRef bytes) {
 
 void Connection::takeLine(StringRef line) {
   line.consume_front(utf8ByteOrderMark);
+  std::string json = mendSurrogates(line);
   JsonValue message;
-  std::optional<JsonFault> fault = readJson(line, maxJsonDepth, message);
-  if (fault && line.startswith("{") && line.contains(R"("jsonrpc")"))
-    return failAll("sent a message that is not valid JSON: " + fault->message);
+  std::optional<JsonFault> fault = readJson(json, maxJsonDepth, message);
+  if (fault && line.startswith("{") && line.contains(R"("jsonrpc")") && !message.find("method"))
+    return failUnreadable(message, *fault);
   // Servers do log to their standard output, though MCP forbids it.
   if (fault || (!message.isArray() && !message.find("jsonrpc")))
     return takeLog(line);
@@ -169,6 +187,18 @@ void Connection::takeLine(StringRef line) {
     return takeMessage(message);
   for (const JsonValue &each : message.members)
     takeMessage(each);
+}
+
+/// With its id read, a broken answer fails only its own request.
+void Connection::failUnreadable(const JsonValue &start, const JsonFault &fault) {
+  std::string why =
+      "may have done what it was asked, but its answer is not valid JSON: " + fault.message;
+  const JsonValue *id = start.find("id");
+  int64_t number = 0;
+  if (!id || id->text().getAsInteger(10, number))
+    failAll(why);
+  else if (auto open = handlers.extract(number))
+    open.mapped()({nullptr, why});
 }
 
 void Connection::takeMessage(const JsonValue &message) {

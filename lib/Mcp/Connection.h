@@ -52,6 +52,7 @@ private:
   void takeLog(StringRef bytes);
   void takeLine(StringRef line);
   void takeMessage(const JsonValue &message);
+  void failUnreadable(const JsonValue &start, const JsonFault &fault);
   void send(StringRef members);
   void noteEnding();
   void failAll(const std::string &why);

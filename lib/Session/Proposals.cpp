@@ -5,6 +5,8 @@
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace dialc {
 namespace {
 
@@ -25,6 +27,17 @@ bool gatesBlock(const Graph &graph, NodeId proposal) {
   return false;
 }
 
+/// A message shortens a long value, and the start of a secret is then too short to be masked.
+std::string maskShortened(StringRef message, const Secrets &secrets) {
+  constexpr StringRef ellipsis = "…";
+  std::string masked = secrets.mask(message);
+  SmallVector<StringRef> pieces;
+  StringRef(masked).split(pieces, ellipsis);
+  for (StringRef &piece : llvm::MutableArrayRef<StringRef>(pieces).drop_back())
+    piece = piece.drop_back(secrets.partialAtEnd(piece));
+  return llvm::join(pieces, ellipsis);
+}
+
 } // namespace
 
 ActionRoute Session::routeOf(NodeId node) const {
@@ -33,7 +46,7 @@ ActionRoute Session::routeOf(NodeId node) const {
   return options.routeOf(graph[node].item->value("action"));
 }
 
-Expected<std::string> Session::filledArguments(NodeId node, const Call &call) {
+Expected<std::string> Session::filledArguments(NodeId node, const Call &call, StringRef card) {
   size_t filledBytes = 0;
   auto valueOf = [&](StringRef text) -> Expected<std::string> {
     SmallVector<ValueReference, 2> references = referencesOf(node, text);
@@ -55,7 +68,7 @@ Expected<std::string> Session::filledArguments(NodeId node, const Call &call) {
     return jsonString(filled.append(text.drop_front(copied)));
   };
   return fillArguments(findAction(options.host.get(), call.action, serverOf(graph[node])),
-                       argumentsOf(call), valueOf);
+                       card.empty() ? argumentsOf(call) : card.str(), valueOf);
 }
 
 std::optional<ActionRecord> Session::findFault(NodeId node, StringRef arguments) const {
@@ -64,7 +77,11 @@ std::optional<ActionRecord> Session::findFault(NodeId node, StringRef arguments)
   std::vector<CallFault> faults =
       checkCall(options.host.get(), graph[node].item->value("action"), arguments,
                 {.references = options.dryRun, .refs = !goesToServer}, serverOf(graph[node]));
-  return faults.empty() ? std::nullopt : std::optional(invalidBecause(faults));
+  if (faults.empty())
+    return std::nullopt;
+  ActionRecord fault = invalidBecause(faults);
+  fault.hint = maskShortened(fault.hint, options.secrets);
+  return fault;
 }
 
 std::optional<Task> Session::offerProposal(NodeId node) {
@@ -108,11 +125,12 @@ Error Session::checkAnswer(NodeId node, const Resolution &answer) const {
 
 Error Session::accept(NodeId node, Resolution answer) {
   Call call = *callOf(graph, node);
-  if (!answer.action->edited && (call.holder || answer.value.json.empty())) {
+  if (!answer.action->edited) {
+    std::string card = call.holder ? "" : answer.value.json;
     // What the person saw counts, whatever the turn has set since.
-    if (auto shown = offered.find(node); shown != offered.end())
+    if (auto shown = offered.find(node); shown != offered.end() && card.empty())
       answer.value.json = shown->second;
-    else if (Error error = filledArguments(node, call).moveInto(answer.value.json))
+    else if (Error error = filledArguments(node, call, card).moveInto(answer.value.json))
       return error;
   }
   if (std::optional<ActionRecord> fault = findFault(node, answer.value.json))

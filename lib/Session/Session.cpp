@@ -145,11 +145,11 @@ Error Session::answer(NodeId node, Resolution answer, Time now) {
   if (auto deadline = deadlineOf.find(node);
       deadline != deadlineOf.end() && deadline->second <= now)
     return failure("the time to answer " + graph.describe(node) + " has run out");
+  if (answer.isPositive() && turn.actionable.contains(node))
+    return accept(node, std::move(answer));
   // A card is the turn's text, and an edit the person's.
   if (graph[node].kind == Tag::Suggest && !(answer.action && answer.action->edited))
     answer.value = values.fillJson(node, answer.value.json);
-  if (answer.isPositive() && turn.actionable.contains(node))
-    return accept(node, std::move(answer));
   resolve(node, std::move(answer));
   return Error::success();
 }

@@ -128,7 +128,8 @@ private:
   void resolve(NodeId node, Resolution resolution);
 
   std::optional<Task> offerProposal(NodeId node);
-  Expected<std::string> filledArguments(NodeId node, const Call &call);
+  /// Those of the call, or else the `card`.
+  Expected<std::string> filledArguments(NodeId node, const Call &call, StringRef card = {});
   std::optional<ActionRecord> findFault(NodeId node, StringRef arguments) const;
   Error accept(NodeId node, Resolution answer);
   std::optional<Task> callAction(NodeId node);

@@ -44,7 +44,7 @@ class Client(Case):
         ]
 
     def test_each_kind_of_server_is_listed_whole_and_called(self):
-        for ways in ("", "old", "stateless", "noisy"):
+        for ways in ("", "old", "stateless", "noisy", "blank", "blank-end"):
             with self.subTest(ways=ways):
                 self.assertEqual(self.names(*server(ways)), ["echo", "reply", "refuse", "die", "hang"])
                 self.assertEqual(self.outcome("echo", {"n": 1}, *server(ways))["result"], {"n": 1})
@@ -87,6 +87,7 @@ class Client(Case):
         for action, arguments, words, message in (
             ("reply", {"content": [text("No room")], "isError": True}, [], "No room"),
             ("reply", {"resultType": "input_required"}, [], "did not finish"),
+            ("reply", {"content": [], "isError": True}, [], "gave no reason"),
             ("refuse", {}, [], "Not today"),
             ("die", {}, [], "out of luck"),
             ("hang", {}, ["--step-timeout", "0.2"], "timed out"),
@@ -95,6 +96,20 @@ class Client(Case):
             self.assertEqual(outcome["status"], "failed")
             self.assertIn(message, outcome["error"])
         self.assertEqual(sent("notifications/cancelled")[0]["params"]["requestId"], sent("tools/call")[-1]["id"])
+
+    def test_a_cut_character_is_mended_and_a_broken_message_fails_only_its_own_call(self):
+        cut = json.dumps({"content": [{"type": "text", "text": "\ude00 \U0001f600 \\ud83d \ud83d"}]})
+        self.assertEqual(self.outcome("echo", {"raw": cut}, *server())["result"], "\ufffd \U0001f600 \\ud83d \ufffd")
+        steps = block(call("echo", {"raw": '{"n": NaN}'}), call("echo", {"n": 41}, 'id="b"'))
+        Path("turn.dial").write_text(steps)
+        shown = self.dialc("run", "turn.dial", *server(), "--allow", "mcp", status=1).stdout
+        self.assertIn("may have done what it was asked", shown)
+        self.assertIn('{"n": 41}', shown)
+
+    def test_a_steps_payload_of_another_type_is_not_dropped(self):
+        step = '<step env="mcp" action="echo"><dial-payload type="text/plain">{"n": 1}</dial-payload></step>'
+        self.run_turn(block(step), *server(), "--allow", "mcp")
+        self.assertEqual(sent("tools/call")[0]["params"]["arguments"], {"n": 1})
 
     def test_nothing_is_called_without_a_yes_or_with_wrong_arguments(self):
         self.run_turn(proposal("echo", {}), *server(), status=3)

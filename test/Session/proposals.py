@@ -8,7 +8,12 @@ from stored import StateCase, lines
 
 SCHEMA = {
     "type": "object",
-    "properties": {"room": {"type": "string"}, "seats": {"type": "integer", "maximum": 8}},
+    "properties": {
+        "room": {"type": "string"},
+        "seats": {"type": "integer", "maximum": 8},
+        "tea": {"type": "boolean"},
+        "notes": {"type": "object"},
+    },
     "required": ["room"],
     "additionalProperties": False,
 }
@@ -91,6 +96,52 @@ class Proposals(StateCase):
         self.assertEqual((outcome["status"], outcome["field"], lines()), ("invalid", "seats", []))
         self.offer("--fresh", "--answer", "n=4", "--answer", "b=selected")
         self.assertEqual(json.loads(lines()[0])["arguments"], {"room": "For 4", "seats": 4})
+
+    def test_a_confirm_gives_a_boolean_and_a_key_is_filled_in(self):
+        self.write(
+            '<dial-ask id="t" response-type="confirm" yield="t:yes t:no">Tea?</dial-ask>'
+            + proposal('{"room": "{{t}}", "tea": "{{t}}", "notes": {"{{day}}": 1}}', 'id="b" observe="t:yes|t:no"')
+        )
+        for answer, tea in (("yes", True), ("no", False)):
+            self.offer("--fresh", "--set", 'day=a"b', "--answer", "t=" + answer, "--answer", "b=selected")
+            self.assertEqual(json.loads(lines()[-1])["arguments"], {"room": answer, "tea": tea, "notes": {'a"b': 1}})
+
+    def test_a_value_never_becomes_a_ref(self):
+        for arguments, value in (
+            ('"seats": "{{v}}"', '{"$ref": "0.a"}'),
+            ('"notes": {{v}}', '{"a": [{"$ref": "0.a"}]}'),
+            ('"notes": {"{{v}}": "0.a"}', "$ref"),
+        ):
+            self.write(proposal('{"room": {"$ref": "0.room"}, %s}' % arguments))
+            self.offer("--fresh", "--set", "v=" + value, "--answer", "b=selected", status=1)
+            self.assertEqual((self.outcomes["b"]["status"], lines()), ("invalid", []))
+        self.offer("--fresh", "--set", "v=day", "--answer", "b=selected")
+        self.assertEqual(json.loads(lines()[0])["arguments"]["room"], {"$ref": "0.room"})
+
+    def test_a_card_is_filled_in_as_arguments_are(self):
+        cards = '[{"room": "{{unset}}"}, {"room": "Hall", "seats": "{{n}}"}]'
+        self.write(f'<dial-suggest id="b" action="room.book"><dial-payload>{cards}</dial-payload></dial-suggest>')
+        self.assertIn("{{unset}} has no value", self.offer("--set", "n=2", "--answer", "b=1", status=3))
+        self.offer("--answer", "b=2")
+        self.assertEqual([json.loads(line)["arguments"] for line in lines()], [{"room": "Hall", "seats": 2}])
+
+    def test_a_fault_shows_no_part_of_a_long_secret(self):
+        self.write(proposal('{"room": "Hall", "seats": "{{key}}"}'))
+        shown = self.offer("--secret", "key=Zq7" + "x" * 60, status=1)
+        self.assertIn("must be a whole number", self.outcomes["b"]["hint"])
+        self.assertNotIn("Zq7", shown + Path("reply").read_text())
+
+    def test_an_empty_action_is_no_proposal(self):
+        self.write('<dial-suggest id="b" action="">Rest?</dial-suggest>')
+        self.assertIn("Rest?", self.offer("--answer", "b=selected"))
+        self.assertEqual((self.outcomes, lines()), ({}, []))
+
+    def test_a_condition_on_the_arguments_alone_is_refused(self):
+        ask = '<dial-ask id="q" response-type="confirm" yield="q:yes">Meet?</dial-ask>'
+        for more, status in (('id="b"', 1), ('id="b" observe="q:yes"', 0)):
+            self.write(ask + proposal(more=more).replace("<dial-declare", '<dial-declare observe="q:yes"'))
+            shown = self.offer("--allow-action", "room.book", "--answer", "q=no", status=status)
+            self.assertEqual(("unpaired-proposal" in shown, lines()), (status == 1, []))
 
     def test_an_allowed_action_needs_no_answer_unless_a_block_waits_on_it(self):
         self.write(proposal())

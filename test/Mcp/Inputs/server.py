@@ -34,12 +34,17 @@ def answer(method, params):
         version = "2024-11-05" if "old" in WAYS else "1999-01-01" if "ancient" in WAYS else params["protocolVersion"]
         return {"result": {"protocolVersion": version, "capabilities": {"tools": {}}}}
     if method == "tools/list":
-        start = int(params.get("cursor", 0))
+        start = int(params.get("cursor") or (2 if "cursor" in params and "blank" in WAYS else 0))
         more = {"nextCursor": "2" if "endless" in WAYS else str(start + 2)} if start + 2 < len(TOOLS) else {}
+        if ("blank" in WAYS and start == 0) or ("blank-end" in WAYS and not more):
+            more = {"nextCursor": ""}
         return {"result": {"tools": TOOLS[start:][:2], **more}}
     name, arguments = params["name"], params["arguments"]
     if name == "die":
         sys.exit("out of luck")
+    if "raw" in arguments:
+        send(method="notifications/message", params={"data": float("nan")})
+        return {"result": json.loads(arguments["raw"])}
     return {
         "echo": {"result": {"content": [{"type": "text", "text": json.dumps(arguments)}]}},
         "reply": {"result": arguments},
