@@ -6,6 +6,28 @@
 namespace dialc {
 namespace {
 
+/// `changed` and `unchanged`, or `errors-found` and `no-errors`.
+bool denies(StringRef denial, StringRef name) {
+  SmallVector<StringRef, 6> words = wordsOf(denial);
+  if (words.empty())
+    return false;
+  StringRef denied = words.back();
+  bool isNegated = (words.size() > 1 && isNegation(words.end()[-2])) ||
+                   denied.consume_front_insensitive("un") ||
+                   denied.consume_front_insensitive("non");
+  return isNegated && llvm::any_of(wordsOf(name),
+                                   [&](StringRef word) { return word.equals_insensitive(denied); });
+}
+
+/// Bad news by itself, as in `clean dirty`. Such a word is no contrary word, since it is as often
+/// what a name or an option is about, as in `prune-stale`.
+bool isBadNews(StringRef name) {
+  static constexpr StringRef names[] = {"dirty",       "stale",    "outdated", "vulnerable",
+                                        "inactive",    "dead",     "drifted",  "partial",
+                                        "rolled-back", "reverted", "warn",     "warning"};
+  return llvm::is_contained(names, name);
+}
+
 class SuccessCheck {
 public:
   explicit SuccessCheck(const PassContext &context) : context(context), graph(context.graph) {}
@@ -34,7 +56,12 @@ private:
 
   bool areAlternatives(const Yield &first, const Yield &second) const {
     return first.wordClass == WordClass::Refusal || second.wordClass == WordClass::Refusal ||
-           second.wordClass == WordClass::Contrary || shareStem(nameOf(first), nameOf(second));
+           second.wordClass == WordClass::Contrary || shareStem(nameOf(first), nameOf(second)) ||
+           isBadNews(nameOf(second)) || areOpposites(first, second);
+  }
+
+  bool areOpposites(const Yield &a, const Yield &b) const {
+    return denies(nameOf(a), nameOf(b)) || denies(nameOf(b), nameOf(a));
   }
 
   /// A node that observes `seen` and not `unseen`.
@@ -70,6 +97,8 @@ private:
                                    ":failed\""
                              : "to branch on the answer, ask a choice") +
                   "; if both should fire, keep one name");
+    if (isBadNews(nameOf(second)) || areOpposites(first, second))
+      return spellOutSide(both, context, second, Side::Negative);
     spellOutSide(both, context, name,
                  &name == &second && name.wordClass != WordClass::Unlisted ? Side::Negative
                                                                            : Side::Positive);

@@ -26,6 +26,9 @@ void reportFindings(const PassContext &context, const StepFacts &facts) {
   report(Code::UnsafeReference, facts.unsafeSlots);
   if (facts.interactive)
     report(Code::InteractiveCommand, *facts.interactive);
+  if (facts.failure)
+    reportFinding(context, Code::BadCommand, facts.step, *facts.failure).severity =
+        Severity::Warning;
 }
 
 } // namespace

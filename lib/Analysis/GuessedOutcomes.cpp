@@ -5,6 +5,7 @@
 #include "Analysis/Consequences.h"
 #include "Analysis/EventFixes.h"
 #include "IR/Words.h"
+#include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
@@ -43,6 +44,29 @@ private:
                                                     : questions[yield.event];
   }
 
+  /// Whether the question holds the name's verb, as "Delete them?" does for `logs:delete-all`.
+  bool isAskedFor(const Yield &yield) const {
+    StringRef name = graph[yield.event].name;
+    SmallVector<StringRef, 6> words = wordsOf(name.substr(name.find_last_of(":.") + 1));
+    std::string question = textValue(*graph[yield.node].item);
+    return !words.empty() && llvm::any_of(wordsOf(question), [&](StringRef word) {
+      return word.equals_insensitive(words.front());
+    });
+  }
+
+  /// The fix for a pair whose yes is its second name. Going by order would let a no delete.
+  void renameReversed(Diagnostic &diagnostic, ArrayRef<const Yield *> pair) const {
+    spellOutSide(diagnostic, context, *pair.front(), Side::Negative);
+    spellOutSide(diagnostic, context, *pair.back(), Side::Positive);
+  }
+
+  /// If the question names neither or both, the name that starts a command is the likelier yes.
+  bool isSecondTheYes(const Yield &first, const Yield &second) {
+    bool asksForSecond = isAskedFor(second);
+    return asksForSecond != isAskedFor(first) ? asksForSecond
+                                              : startedBy(second) && !startedBy(first);
+  }
+
   void reportGuess(const Yield &yield, NodeId started) const {
     StringRef basis = yield.basis == Basis::ContraryWord ? "its last word" : "its place";
     Diagnostic &guess =
@@ -57,7 +81,12 @@ private:
                      ", or observe choice:VALUE");
       return renameEvent(guess, context, yield, name);
     }
-    suggestSides(guess, yield);
+    Names names = sharedNames(graph, yield.node);
+    if (graph[yield.node].isCommand() || yield.basis != Basis::Order || !isAskedFor(yield) ||
+        isAskedFor(*names.front()))
+      return suggestSides(guess, yield);
+    guess.withHelp("if it is the yes, as the question suggests, put it first");
+    renameReversed(guess, {names.front(), &yield});
   }
 
   void reportOrder(const Yield &yield) const {
@@ -74,7 +103,7 @@ private:
     spellOutSide(diagnostic, context, yield, Side::Negative);
   }
 
-  void reportUnsettled(ArrayRef<const Yield *> names) const {
+  void reportUnsettled(ArrayRef<const Yield *> names) {
     const Yield &first = *names.front();
     const Node &node = graph[first.node];
     std::string subject =
@@ -87,6 +116,9 @@ private:
                                               subject + "done " + subject + "failed\""
                                         : "name the answers, not their effects: yield=\"" +
                                               subject + "confirmed " + subject + "declined\"");
+    if (!node.isCommand() && names.size() == 2 && isUndecided(names.back()->wordClass) &&
+        isSecondTheYes(first, *names.back()))
+      return renameReversed(unsettled, names);
     // "Abort it?" has `abort` as its yes; but a check with `api:down api:up` fails on the first.
     bool failsFirst = node.isCommand() && first.wordClass == WordClass::Contrary &&
                       names.back()->wordClass != WordClass::Contrary;

@@ -90,18 +90,43 @@ private:
     }
   }
 
-  /// A shell or Python step that starts on the success of this one, and has no such setting itself.
+  bool isProcess(NodeId step) const {
+    return graph[step].env == Env::Shell || graph[step].env == Env::Python;
+  }
+
+  /// The shell or Python step that stands next in the block, if it was likely meant to run next:
+  /// this one yields nothing, and that one observes nothing.
+  NodeId findUnorderedNext(NodeId step) const {
+    NodeId next(step.index + 1);
+    return next.index < graph[graph[step].scope].nodes.limit && graph.yieldsOf(step).empty() &&
+                   graph.observesOf(next).empty() && isProcess(next)
+               ? next
+               : NodeId();
+  }
+
+  /// A shell or Python step that follows this one, and has no such setting itself.
   NodeId findFollower(NodeId step, function_ref<bool(const StepFacts &)> hasOwn) const {
+    auto lacksIt = [&](NodeId follower) {
+      const StepFacts *facts = factsOf(context, follower);
+      return follower != step && isProcess(follower) && !(facts && hasOwn(*facts));
+    };
     constexpr size_t maxObservers = 16;
     for (const Yield &yield : graph.yieldsOf(step))
-      for (NodeId follower : graph.observersOf(yield.event).take_front(maxObservers)) {
-        const StepFacts *facts = factsOf(context, follower);
-        if (yield.when.side == Side::Positive && follower != step &&
-            (graph[follower].env == Env::Shell || graph[follower].env == Env::Python) &&
-            !(facts && hasOwn(*facts)))
+      for (NodeId follower : graph.observersOf(yield.event).take_front(maxObservers))
+        if (yield.when.side == Side::Positive && lacksIt(follower))
           return follower;
-      }
-    return {};
+    NodeId next = findUnorderedNext(step);
+    return next && lacksIt(next) ? next : NodeId();
+  }
+
+  void checkDirectory(NodeId step) const {
+    if (NodeId next = findUnorderedNext(step))
+      context
+          .report(Code::LostVariable, step, graph.place(step),
+                  "no step starts in the folder that this one changes to")
+          .withNote(graph.place(next), graph.describe(next) + " starts at once, in the old folder")
+          .withHelp("steps do not run in the order of the file: join them, or give this one a "
+                    "`yield`, and let the next `observe` it");
   }
 
   void checkEnd(const StepFacts &facts) {
@@ -111,6 +136,8 @@ private:
                     graph.describe(follower) + " starts a process of its own")
           .withHelp("move this to the start of each step that needs it, or join the steps");
     };
+    if (facts.onlyChangesDirectory)
+      checkDirectory(facts.step);
     auto sourcesToo = [](const StepFacts &other) { return other.setsUnknownVariables; };
     if (NodeId follower = facts.finalSource ? findFollower(facts.step, sourcesToo) : NodeId())
       report(*facts.finalSource, follower, "what this sets is lost when the step ends");

@@ -10,7 +10,8 @@ namespace {
 bool isEmpty(const CommandFacts &facts) {
   return facts.faults.empty() && facts.unsafeSlots.empty() && !facts.destructive &&
          facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
-         !facts.interactive;
+         !facts.interactive && !facts.failure && facts.parameters.empty() &&
+         !facts.onlyChangesDirectory;
 }
 
 } // namespace

@@ -57,16 +57,20 @@ Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
                     "a name cannot hold the space in this value")
           .withHelp("give the option a value such as " + quote(replaceAll(value, " ", "-")) +
                     ", and observe that after 'choice:'");
-  const Yield *near = nearestYield(context, node, name);
+  // Without its `!`, the name would mean the opposite.
+  const Yield *near = name.startswith("!") ? nullptr : nearestYield(context, node, name);
   if (near) {
     StringRef meant = graph[near->event].name;
     dead.withNote(near->range, graph.describe(near->node) + " yields " + quote(meant))
         .withFix(Safety::Guess, observe.range, meant);
   }
-  if (name.contains('&') || name.contains("\u00A0") || name.equals_insensitive("or") ||
-      name.equals_insensitive("and"))
+  if (name.find_first_of("&()") != npos || name.contains("\u00A0") ||
+      name.equals_insensitive("or") || name.equals_insensitive("and"))
     return dead.withHelp("write 'a b', with a plain space, to wait for both names, and 'a|b' to "
                          "wait for either");
+  if (name.startswith("!"))
+    return dead.withHelp("nothing can wait for a name not to fire: yield a name for the no or the "
+                         "failure, such as 'declined' or 'failed', and observe that");
   if (near)
     return dead.withHelp("did you mean " + quote(graph[near->event].name) + "?");
   if (graph[node].kind == Tag::Step && llvm::is_contained(context.options.externals, name))

@@ -38,6 +38,7 @@ private:
   Range placeOf(Range range) const { return sourceRange(*element, range); }
 
   void checkReference(const ValueReference &reference) {
+    checkDollar(reference);
     if (!isNew(reference.path))
       return;
     if (reference.kind == Kind::Unknown)
@@ -47,6 +48,25 @@ private:
                      "an answer has no member " + quote(reference.members), reference.name);
     if (reference.kind != Kind::Unknown)
       checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
+  }
+
+  /// In a command, `${{branch}}` may mean the value alone, as it does in GitHub's workflows.
+  void checkDollar(const ValueReference &reference) {
+    StringRef before = text.take_front(reference.range.begin);
+    if (element->tag != Tag::Step || !before.consume_back("$") || before.endswith("\\"))
+      return;
+    Range written(before.size(), reference.range.end);
+    StringRef spelling = text.slice(written.begin, written.end);
+    if (!isNew(spelling))
+      return;
+    std::string plain = spelling.drop_front().str();
+    context
+        .report(Code::UnknownValue, user, placeOf(written),
+                quote(spelling) + " may mean the value, or a dollar sign and the value")
+        .withHelp("write " + plain + "; for a dollar sign too, " +
+                  (graph[user].env == Env::Shell ? "write \\$" + plain + " outside single quotes"
+                                                 : "put that in a string of its own"))
+        .withFix(Safety::Guess, placeOf(written), plain);
   }
 
   /// Typed text may be JSON, but `{{name.text}}` is far more likely a word for the answer itself.
@@ -65,7 +85,7 @@ private:
     if (isSupplied(reference.path) || isSupplied(name))
       return;
     std::string unset = "nothing in this turn sets " + quote(reference.path);
-    if (std::string meant = guessPath(reference.path, name); !meant.empty()) {
+    if (std::string meant = guessPath(reference, name); !meant.empty()) {
       reportMisspelt(context, user, placeOf(reference.range), unset, meant);
     } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
                !nodes.empty() && !reference.mayBeText) {
@@ -96,7 +116,9 @@ private:
   }
 
   /// A path that is near to this one, and names something; or else nothing.
-  std::string guessPath(StringRef path, StringRef name) {
+  std::string guessPath(const ValueReference &reference, StringRef name) {
+    static constexpr StringRef prefixes[] = {"context", "ctx", "steps", "step", "ask", "answers"};
+    StringRef path = reference.path;
     if (knownNames.empty())
       for (const Node &node : graph.nodes)
         for (StringRef known : {node.contextKey(), node.id()})
@@ -105,6 +127,10 @@ private:
     auto resolves = [&](StringRef guess) {
       return context.values.resolve(user, guess).kind != Kind::Unknown;
     };
+    if (StringRef rest = path.split('.').second; !reference.mayBeText &&
+                                                 llvm::is_contained(prefixes, name) &&
+                                                 !rest.empty() && resolves(rest))
+      return rest.str();
     for (StringRef typo : {path, name}) {
       StringRef near = context.speller.nearest(typo, knownNames);
       if (near.empty() || !isSlipOf(typo, near))

@@ -1,4 +1,4 @@
-// unknown-value and value-not-ready, for the values that a step reads from its environment.
+// unknown-value and value-not-ready, for the values that a step reads as `$DIAL_KEY` or `:key`.
 
 #include "Analysis/Readiness.h"
 #include "Analysis/ValueUses.h"
@@ -19,10 +19,13 @@ public:
       if (seen.size() == maxFindings || !seen.insert(use.name).second)
         continue;
       if (StringRef(use.name).startswith("DIAL_"))
-        checkKey(facts.step, use);
+        checkKey(facts.step, use, use.name);
       else if (!facts.setsUnknownVariables)
         checkPlainName(facts.step, use);
     }
+    for (const VariableUse &use : facts.parameters)
+      if (seen.size() < maxFindings && seen.insert(use.name).second)
+        checkKey(facts.step, use, variableFor(use.name));
   }
 
 private:
@@ -52,24 +55,28 @@ private:
     return sourceRange(*graph[step].item, use.range);
   }
 
+  std::string spell(NodeId step, const VariableUse &use) const {
+    return (graph[step].env == Env::Sql ? ":" : "$") + use.name;
+  }
+
   void checkReady(NodeId step, const VariableUse &use, StringRef name) {
     if (checkedNames.insert(name).second)
       checkValueIsReady(context, step, context.values.resolve(step, name),
                         [&] { return placeOf(step, use); });
   }
 
-  void checkKey(NodeId step, const VariableUse &use) {
+  void checkKey(NodeId step, const VariableUse &use, StringRef variable) {
     index();
     // One that another step sets is a lost variable.
-    if (supplied.contains(use.name) || setBySteps.contains(use.name))
+    if (supplied.contains(variable) || setBySteps.contains(variable))
       return;
-    if (StringRef key = keys.lookup(use.name); !key.empty())
+    if (StringRef key = keys.lookup(variable); !key.empty())
       return checkReady(step, use, key);
-    std::string typo = StringRef(use.name).split('_').second.lower();
-    StringRef near = askIds.lookup(use.name);
+    std::string typo = variable.split('_').second.lower();
+    StringRef near = askIds.lookup(variable);
     if (near = near.empty() ? context.speller.nearest(typo, names) : near; isSlipOf(typo, near))
       return reportMeant(step, use, near);
-    reportUnset(context, step, placeOf(step, use), "$" + use.name, typo);
+    reportUnset(context, step, placeOf(step, use), spell(step, use), typo);
   }
 
   /// `$branch` is empty, although an ask goes by `branch`.
@@ -88,7 +95,7 @@ private:
   }
 
   void reportMeant(NodeId step, const VariableUse &use, StringRef name) {
-    reportMisspelt(context, step, placeOf(step, use), "nothing sets " + quote("$" + use.name),
+    reportMisspelt(context, step, placeOf(step, use), "nothing sets " + quote(spell(step, use)),
                    name);
     checkReady(step, use, name);
   }
@@ -109,7 +116,7 @@ private:
 void checkValueVariables(const PassContext &context) {
   VariableCheck variables(context);
   for (const StepFacts &facts : context.stepFacts)
-    if (!facts.variables.empty())
+    if (!facts.variables.empty() || !facts.parameters.empty())
       variables.check(facts);
 }
 

@@ -51,6 +51,14 @@ struct CommandFacts {
   std::vector<Finding> unsafeSlots;
   /// The first part that destroys data.
   std::optional<Range> destructive;
+  /// The first part that would wait for a person, or never end.
+  std::optional<Finding> interactive;
+
+  // These two are known of SQL only.
+  /// The first part at which the step will fail, although it can start.
+  std::optional<Finding> failure;
+  /// Each `:name`, which a context key must fill.
+  std::vector<VariableUse> parameters;
 
   // The rest is known of shell commands only.
   std::vector<VariableUse> variables;
@@ -58,8 +66,8 @@ struct CommandFacts {
   bool setsUnknownVariables = false;
   /// It may delete or write a path; see ShellPaths.h.
   bool changesFiles = false;
-  /// The first part that would wait for a person, or never end.
-  std::optional<Finding> interactive;
+  /// It does nothing but `cd`.
+  bool onlyChangesDirectory = false;
   /// The last command, if all that it does is to source a file.
   std::optional<Range> finalSource;
 

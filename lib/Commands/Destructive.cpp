@@ -53,6 +53,15 @@ bool findsDisposable(const ShellCall &find, ArrayRef<StringRef> scratchVariables
          });
 }
 
+/// The first command of the substitution that starts the word, or null.
+const ShellNode *substitutedCommand(const ShellNode &word) {
+  const ShellNode *part = word.first;
+  return part && part->is(ShellKind::Substitution) && part->first->is(ShellKind::List) &&
+                 part->first->first
+             ? part->first->first->first
+             : nullptr;
+}
+
 class Search {
 public:
   Search(const ShellCalls &calls, ArrayRef<StringRef> scratchVariables, size_t depth)
@@ -61,8 +70,9 @@ public:
   bool finds(const ShellCall &call) const {
     if (call.forms.empty())
       return false;
-    if (std::optional<CalledCode> code = codeOf(call))
-      return runsDownload(call, *code) || runsDestructive(*code);
+    if (std::optional<CalledCode> code = codeOf(call);
+        code && (runsDownload(call, *code) || runsDestructive(*code)))
+      return true;
     return (call.program == "rm" || call.program == "rimraf"
                 ? removes(call)
                 : call.find(FormKind::Shell) != nullptr) &&
@@ -75,8 +85,35 @@ private:
     if (call.getsPaths)
       return !getsDisposablePaths();
     return llvm::any_of(paths, [&, recurses = call.find(FormKind::Shell)](const Argument &path) {
-      return (recurses || hasGlob(path)) && !isDisposable(path, scratchVariables);
+      return recurses || hasGlob(path) ? !isDisposable(path, scratchVariables)
+                                       : standsForMany(*path.word);
     });
+  }
+
+  /// `$(find …)`, or the variable of a loop over that or over a glob.
+  bool standsForMany(const ShellNode &path) const {
+    const ShellNode *part = path.first;
+    if (!part || part != path.last || !part->is(ShellKind::Parameter))
+      return listsFiles(path);
+    const ShellNode *loop = path.enclosing(ShellKind::For);
+    if (!loop || loop->first->text != part->text)
+      return false;
+    const ShellNode &item = *loop->first->next;
+    // It is read again for each `rm` in the loop.
+    constexpr size_t maxItemBytes = 512;
+    if (item.range.size() > maxItemBytes)
+      return false;
+    Argument items{item.is(ShellKind::Word) ? item.text : "", &item};
+    return hasGlob(items) ? !isDisposable(items, scratchVariables) : listsFiles(item);
+  }
+
+  bool listsFiles(const ShellNode &word) const {
+    const ShellNode *command = substitutedCommand(word);
+    if (!command)
+      return false;
+    ShellCalls source(calls.script, *command);
+    return source.program() == "ls" ||
+           (source.program() == "find" && !findsDisposable(*source.begin(), scratchVariables));
   }
 
   bool getsDisposablePaths() const {
@@ -105,9 +142,8 @@ private:
 
   /// `$(curl …)` or `<(curl …)`.
   bool isDownload(const ShellNode &word) const {
-    const ShellNode *part = word.first;
-    return part && part->is(ShellKind::Substitution) && part->first->is(ShellKind::List) &&
-           part->first->first && part->first->first->first && downloads(*part->first->first->first);
+    const ShellNode *command = substitutedCommand(word);
+    return command && downloads(*command);
   }
 
   bool runsDownload(const ShellCall &call, const CalledCode &code) const {

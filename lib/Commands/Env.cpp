@@ -6,10 +6,10 @@ namespace dialc {
 
 Env envNamed(StringRef name) {
   return llvm::StringSwitch<Env>(name)
-      .Cases("shell", "bash", "sh", Env::Shell)
-      .Cases("python", "python3", Env::Python)
-      .Cases("sql", "postgres", "postgresql", "sqlite", Env::Sql)
-      .Cases("http", "https", Env::Http)
+      .CasesLower("shell", "bash", "sh", Env::Shell)
+      .CasesLower("python", "python3", Env::Python)
+      .CasesLower("sql", "postgres", "postgresql", "sqlite", Env::Sql)
+      .CasesLower("http", "https", Env::Http)
       .Default(Env::Other);
 }
 

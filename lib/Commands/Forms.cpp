@@ -12,7 +12,7 @@ constexpr StringRef kindNames[] = {
     "wrapper", "timer",   "remote", "image",    "interpreter", "client", "database", "filter",
     "joiner",  "login",   "trap",   "download", "test",        "probe",  "partial",  "interactive",
     "endless", "deletes", "writes", "makes",    "moves",       "copies", "edits",    "outputs",
-    "shell",   "sql",     "python", "http",     "harmless",    "rebuilt"};
+    "alters",  "needs",   "shell",  "sql",      "python",      "http",   "harmless", "rebuilt"};
 static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::Rebuilt) + 1);
 
 Form readRow(StringRef row) {
@@ -28,6 +28,7 @@ Form readRow(StringRef row) {
                           .Case("with", &form.with)
                           .Case("unless", &form.unless)
                           .Case("takes", &form.takes)
+                          .Case("at", &form.path)
                           .Case("in", &language)
                           .Default(nullptr);
     if (next)
@@ -40,6 +41,7 @@ Form readRow(StringRef row) {
                       .Case("python", CodeLanguage::Python)
                       .Case("sql", CodeLanguage::Sql)
                       .Case("sed", CodeLanguage::Sed)
+                      .Case("jq", CodeLanguage::Jq)
                       .Default(CodeLanguage::Other);
   return form;
 }

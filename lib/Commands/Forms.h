@@ -30,6 +30,8 @@ enum class FormKind : uint8_t {
   Copies,
   Edits,
   Outputs,
+  Alters,
+  Needs,
   Shell,
   Sql,
   Python,
@@ -38,7 +40,7 @@ enum class FormKind : uint8_t {
   Rebuilt,
 };
 
-enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed };
+enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed, Jq };
 
 struct Form {
   FormKind kind;
@@ -46,7 +48,7 @@ struct Form {
   /// One of the alternatives of the row's first word.
   StringRef name;
   /// Each is words with blanks between them, as in the file.
-  StringRef subcommands, with, unless, takes;
+  StringRef subcommands, with, unless, takes, path;
 };
 
 /// The forms of a program, or else of its name without a version or suffix.

@@ -18,10 +18,19 @@ Finding faultOnFirstLine(StringRef text, const Twine &message, StringRef help = 
   return {{0, text.take_until(isLineEnd).size()}, message.str(), help.str()};
 }
 
-bool isMethod(StringRef word) {
+bool isUsualMethod(StringRef word) {
   static constexpr StringRef usual[] = {"get", "head", "post", "put", "patch", "delete", "options"};
+  return llvm::is_contained(usual, word.lower());
+}
+
+bool isRequestLine(StringRef line) {
+  auto [method, url] = line.split(' ');
+  return (url.startswith("http://") || url.startswith("https://")) && isUsualMethod(method);
+}
+
+bool isMethod(StringRef word) {
   auto isCapital = [](char c) { return (c >= 'A' && c <= 'Z') || c == '-'; };
-  return findMarker(word) || llvm::is_contained(usual, word.lower()) ||
+  return findMarker(word) || isUsualMethod(word) ||
          (!word.empty() && llvm::all_of(word, isCapital));
 }
 
@@ -45,6 +54,10 @@ std::optional<Finding> readPlain(StringRef text, HttpRequest &request) {
     for (; isHeaderLine(trimBlanks(rest.split('\n').first)); rest = rest.split('\n').second)
       request.headers.push_back(splitHeader(trimBlanks(rest.split('\n').first)));
     StringRef line = trimBlanks(rest.split('\n').first);
+    if (StringRef next = trimBlanks(rest).take_until(isLineEnd);
+        isRequestLine(next) && !request.findHeader("Content-Type"))
+      return Finding{rangeIn(text, next), "this second request would be the body of the first",
+                     "give each request a step of its own"};
     if (line.empty())
       rest = rest.split('\n').second;
     else if (line.startswith(markerStart) && line.contains("}}:"))

@@ -143,6 +143,10 @@ private:
   void checkCall(size_t index) {
     if (!facts.destructive && isListed(FormKind::Python, token(index).text))
       facts.destructive = rangeIn(text, token(index).text);
+    if (!facts.interactive && token(index).is("input") && !token(index - 1).is("."))
+      facts.interactive = {rangeIn(text, token(index).text),
+                           "'input' waits for a person, and a step has no terminal",
+                           "ask with a <dial-ask id=\"ID\">, and use {{ID}} here"};
     Callee callee = calleeAt(index);
     // A call within a checked argument was checked with it; once is enough, and stays linear.
     if (callee == Callee::Other || callee == Callee::Quoting || index < checkedUpTo)
@@ -160,8 +164,7 @@ private:
     if (callee == Callee::Python)
       reportAll(first, "Python code", "write the code out, and use the value as data in it");
     else if (callee == Callee::Sql)
-      reportAll(first, "SQL code",
-                R"(pass it as a parameter: execute("… WHERE name = ?", [VALUE]))");
+      checkSql(first);
     else
       checkCommand(index, first, callee == Callee::Shell);
   }
@@ -176,6 +179,20 @@ private:
             report(slot, role, help);
         });
     }
+  }
+
+  void checkSql(Span argument) {
+    reportAll(argument, "SQL code",
+              R"(pass it as a parameter: execute("… WHERE name = ?", [VALUE]))");
+    // What is added to the strings may be a WHERE, so they count only if they are all of it.
+    ShellLine line;
+    for (size_t index = argument.begin; index < argument.end; ++index) {
+      if (token(index).kind != Kind::String)
+        return;
+      appendString(index, false, line);
+    }
+    if (!facts.destructive && findDestructiveSql(line.text))
+      facts.destructive = rangeIn(text, token(argument.begin).text);
   }
 
   void checkCommand(size_t call, Span argument, bool usesShell) {

@@ -67,6 +67,17 @@ CalledCode codeOf(const Form &form, Arguments arguments) {
   return code;
 }
 
+/// jq has flags with two values, and yq a subcommand that may be left out.
+CalledCode filterOfJq(const Form &form, Arguments arguments) {
+  SmallVector<Argument, 8> rest;
+  for (size_t index = 0; index < arguments.size(); ++index)
+    if (matchesPattern("--arg|--argjson|--slurpfile|--rawfile", arguments[index].text))
+      index += 2;
+    else if (!matchesPattern("e|eval|ea|eval-all", arguments[index].text))
+      rest.push_back(arguments[index]);
+  return codeOf(form, rest);
+}
+
 } // namespace
 
 const Form *ShellCall::find(FormKind kind) const {
@@ -79,7 +90,9 @@ const Form *ShellCall::find(FormKind kind) const {
 std::optional<CalledCode> codeOf(const ShellCall &call) {
   for (const Form &form : call.forms)
     if (form.kind >= FormKind::Interpreter && form.kind <= FormKind::Trap)
-      return codeOf(form, call.arguments);
+      if (std::optional<Arguments> arguments = afterSubcommands(form, call.arguments))
+        return form.language == CodeLanguage::Jq ? filterOfJq(form, *arguments)
+                                                 : codeOf(form, *arguments);
   return std::nullopt;
 }
 

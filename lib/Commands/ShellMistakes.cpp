@@ -84,14 +84,29 @@ std::optional<Finding> findForeignStatement(const ShellScript &script, size_t at
                  ("give the step env=\"" + env + "\"").str()};
 }
 
+/// `import` is a program too, so this tells only of a script that does not parse.
+bool startsPython(StringRef text) {
+  return text.startswith("import ") || text.startswith("print(") ||
+         (text.startswith("from ") && text.take_front(200).contains(" import "));
+}
+
 } // namespace
 
 std::optional<Finding> findMistake(const ShellScript &script, const ShellNode &node) {
   size_t at = node.range.begin;
   if (node.is(ShellKind::Substitution) && script.text.substr(at).startswith("```"))
     return fence(at, node.quoting != Quotes::None);
+  if (node.is(ShellKind::Parameter) && script.text.substr(at).startswith("${{"))
+    return Finding{{at, at + 3},
+                   "bash cannot expand '${{', and would stop here",
+                   "if it is text, put it in single quotes or quote the heredoc's word, as in "
+                   "<<'EOF'; a value is written {{ID}}"};
   if (node.is(ShellKind::Redirect) && node.text == "<" && script.text[at] == '<')
     return findTag(script.text, at);
+  if (node.is(ShellKind::Simple) && script.fault && startsPython(script.text.substr(at)))
+    return Finding{{at, at + shellNameSize(script.text.substr(at))},
+                   "this is Python, and the step runs a shell",
+                   R"(give the step env="python")"};
   if (node.is(ShellKind::Simple) || (node.is(ShellKind::For) && script.fault))
     return findForeignStatement(script, at);
   return std::nullopt;

@@ -14,6 +14,14 @@ bool isPathForm(const Form &form) {
   return form.kind >= FormKind::Deletes && form.kind <= FormKind::Outputs;
 }
 
+/// The call's `alters` or `needs` form. A flag before the subcommand may name another folder.
+const Form *findImpliedPath(const ShellCall &call) {
+  if (call.arguments.empty() || call.arguments.front().isFlag())
+    return nullptr;
+  const Form *form = call.find(FormKind::Alters);
+  return form ? form : call.find(FormKind::Needs);
+}
+
 class PathFinder {
 public:
   explicit PathFinder(const ShellScript &script) : script(script) {}
@@ -63,6 +71,8 @@ private:
       return;
     if (call->isOperand || call->name.text.contains('/'))
       add(Use::Names, call->name);
+    if (const Form *form = findImpliedPath(*call))
+      add(form->kind == FormKind::Alters ? Use::Writes : Use::Names, {form->path, call->name.word});
     for (const Form &form : call->forms)
       if (isPathForm(form) && addChanges(form, *call))
         return;
@@ -151,7 +161,8 @@ bool writesFile(const ShellScript &script, const ShellNode &node) {
 
 bool changesFiles(const ShellCalls &calls) {
   return llvm::any_of(calls, [](const ShellCall &call) {
-    return call.program == "tar" || llvm::any_of(call.forms, isPathForm);
+    return call.program == "tar" || call.find(FormKind::Alters) ||
+           llvm::any_of(call.forms, isPathForm);
   });
 }
 

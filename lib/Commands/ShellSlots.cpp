@@ -22,6 +22,8 @@ StringRef helpForCode(const ShellCall &call, CodeLanguage language) {
     return R"(put the statement in a step with env="sql", where a value is a parameter)";
   if (language == CodeLanguage::Python)
     return R"(put the code in a step with env="python"; or pass the value as an argument, and read sys.argv)";
+  if (language == CodeLanguage::Jq)
+    return R"(pass it by name, as in jq --arg v {{name}} '.a = $v', or v={{name}} yq '.a = strenv(v)')";
   if (call.program == "ssh")
     return R"x(quote it for the remote shell, as in ssh HOST "ls $(printf %q {{name}})")x";
   if (call.program.endswith("awk"))
@@ -231,6 +233,10 @@ private:
       // Before more arguments, a format such as `-va[…]` would be a flag with a subscript.
       forbid(*rest[0].word, rest.size() > 1 ? "%\\[" : "%\\",
              "the format of printf; pass it for a %s");
+    if (program == "echo" && !calls.arguments().empty() &&
+        matchesPattern("-e|-ne|-en", calls.arguments().front().text))
+      for (const Argument &argument : calls.arguments())
+        forbid(*argument.word, "\\", "the text of echo -e; print it with printf and %s");
     if (program == "[" || program == "test")
       for (const Argument &argument : calls.arguments())
         if (argument.text == "-v" && argument.word->next)
@@ -242,6 +248,10 @@ private:
       refuseValues(word, "code for " + quote(call.program), helpForCode(call, code.language));
     };
     for (const Argument &word : code.words) {
+      if (code.language == CodeLanguage::Jq) {
+        visitJqFilter(*word.word, refuseCode);
+        continue;
+      }
       if (code.language != CodeLanguage::Sed || !word.word->first) {
         refuseCode(*word.word);
         continue;
@@ -253,6 +263,20 @@ private:
     }
     if (code.readsInput)
       forEachInputWord(calls, refuseCode);
+  }
+
+  /// A number is data anywhere in the filter, and any value in a string that it cannot end.
+  void visitJqFilter(const ShellNode &filter, function_ref<void(const ShellNode &)> refuseCode) {
+    bool inString = false;
+    for (const ShellNode &part : filter.children()) {
+      if (part.is(ShellKind::Text))
+        for (size_t at = 0; at < part.text.size(); at += part.text[at] == '\\' ? 2 : 1)
+          inString ^= part.text[at] == '"';
+      else if (inString)
+        forbid(part, "\"\\", "a string of jq or yq; pass it with --arg or in the environment");
+      else if (!part.is(ShellKind::Slot) || !script.slots[part.slot].isNumber)
+        refuseCode(part);
+    }
   }
 
   /// What ends a pattern or a command, and the delimiter of each `s`.

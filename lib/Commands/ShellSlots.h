@@ -12,7 +12,7 @@ struct SlotDemands {
   bool number = false;
   /// It is, or is part of, an argument of a destructive command.
   bool notEmpty = false;
-  /// It stands in a script of `sed` or a format of `printf`, where these characters would be
+  /// It stands in a small language, such as a script of `sed`, where these characters would be
   /// syntax.
   std::string syntax;
   /// Which of those, and what to do about it.

@@ -106,6 +106,8 @@ void noteVariables(const ShellCalls &calls, CommandFacts &facts) {
                  (program == "conda" && subcommand == "activate");
   facts.setsUnknownVariables = facts.setsUnknownVariables || sources || program == "eval" ||
                                (program == "export" && subcommand.startswith("$"));
+  if (program == "cd" && isLast && calls.command.parent == calls.script.root().first)
+    facts.onlyChangesDirectory = true;
   if (sources && isLast)
     facts.finalSource = calls.command.range;
 }

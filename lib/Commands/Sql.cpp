@@ -4,7 +4,7 @@
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
 #include "Commands/Slots.h"
-#include "Commands/SqlLexer.h"
+#include "Commands/SqlMistakes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -266,6 +266,8 @@ CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots) {
     if (dialect == SqlDialect::Postgres)
       facts.faults.push_back(std::move(*fault));
   }
+  if (facts.faults.empty())
+    noteSqlMistakes(text, dialect, slots, facts);
   if (facts.faults.empty() && !slots.empty())
     splitSql(text, dialect, slots,
              [&](Tokens tokens) { SlotChecker(text, slots, tokens, facts).check(); });

@@ -76,7 +76,8 @@ void assignNamesToOptions(Graph &graph, NodeId id, const Options &options) {
   const Node &choice = graph[id];
   for (OptionId optionId : choice.options) {
     Option &option = graph.options[optionId];
-    SmallVector<StringRef, 6> words = wordsOf(option.value);
+    // In "No, keep it", what stands before the comma is the answer.
+    SmallVector<StringRef, 6> words = wordsOf(option.value.split(',').first);
     bool refuses = classOfWord(llvm::join(words, ""), options) == WordClass::Refusal;
     WordClass word = classOfName(option.value, options);
     option.side = refuses ? Side::Negative : Side::Positive;

@@ -78,11 +78,17 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
       continue;
     Range range(at, text.size() - rest.size());
     bool hasBlanks = range.size() > path.size() + 4;
-    // `${{ … }}` is GitHub's; but in prose, `${{price}}` is an amount of dollars.
+    // `${{ … }}` is GitHub's; but `${{price}}` is an amount of dollars, or a misspelt reference.
     bool followsDollar = at > 0 && text[at - 1] == '$';
-    if (followsDollar && (hasBlanks || graph[user].kind == Tag::Step))
+    if (followsDollar && hasBlanks)
       continue;
-    ValueReference &reference = references.emplace_back(resolve(user, path));
+    ValueReference resolved = resolve(user, path);
+    // In a workflow that a step writes, `${{env.CI}}` is no member of the answer `env`.
+    if (followsDollar && graph[user].kind == Tag::Step &&
+        (resolved.kind == Kind::Unknown ||
+         (resolved.kind != Kind::Output && !resolved.members.empty())))
+      continue;
+    ValueReference &reference = references.emplace_back(resolved);
     reference.range = range;
     reference.mayBeText =
         reference.kind == Kind::Unknown &&

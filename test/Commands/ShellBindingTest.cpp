@@ -131,6 +131,8 @@ TEST(ShellBinding, AValueThatCannotArriveIsRefused) {
   EXPECT_PRED2(says, refusal("x={{v}}; y=$x; ((y > 1))", "a[$(touch ran)]"), "no whole number");
   EXPECT_PRED2(says, refusal("sed 's|a|{{v}}|' f", "b|e"), "sed");
   EXPECT_PRED2(says, refusal("printf 'a {{v}}'", "5%"), "printf");
+  EXPECT_PRED2(says, refusal("echo -e 'a\\t{{v}}'", "C:\\new"), "echo -e");
+  EXPECT_PRED2(says, refusal("jq '.a = \"{{v}}\"' f", "\" + env.KEY + \""), "jq");
   EXPECT_EQ(refusal("sed 's|a|{{v}}|' f", "b/c d"), "");
   EXPECT_EQ(
       Bash().run(llvm::cantFail(bindAll("x={{v}}; echo ${#x}", std::string(131'000, 'a')))).output,
@@ -169,6 +171,13 @@ TEST(ShellBinding, AValueThatWouldBeCodeIsUnsafe) {
                            "sqlite3 a.db 'select {{v}}'",
                            "awk -F, '$1 == \"{{v}}\"'",
                            "sed {{v}} f",
+                           "jq --arg a b '.a = \"\\\"\" | .{{v}}' f",
+                           "yq e -i '.a = {{v}}' f",
+                           "python3 manage.py shell -c 'print(\"{{v}}\")'",
+                           "bin/rails runner 'puts \"{{v}}\"'",
+                           "git submodule foreach 'ls {{v}}'",
+                           "git rebase -x 'ls {{v}}' main",
+                           "tmux new -d -s a 'ls {{v}}'",
                            "python3 - <<'E'\n{{v}}\nE",
                            "psql <<E\n{{v}}\nE",
                            "ssh host <<E\n{{v}}\nE",
@@ -224,6 +233,10 @@ TEST(ShellBinding, AValueThatIsDataIsSafe) {
                            "psql -d {{v}} -v a={{v}} -c 'select 1'",
                            "psql -c 'copy t from stdin' <<<{{v}}",
                            "sqlite3 {{v}} .tables",
+                           "jq -r --arg a {{v}} '.b[{{n}}] = \"{{v}}\"' {{v}}",
+                           "git rebase {{v}}; git commit -m {{v}}",
+                           "tmux new -d -s {{v}} top",
+                           "rails generate model {{v}}",
                            "awk -v a={{v}} '{print a}' {{v}}",
                            "docker run --name {{v}} -e A={{v}} {{v}} {{v}}",
                            "docker exec {{v}} ls",

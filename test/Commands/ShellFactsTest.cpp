@@ -22,6 +22,11 @@ TEST(ShellFacts, Destructive) {
                            "ssh h 'cd a && rm -r b'",
                            "rm logs/*.log",
                            "ls | xargs -0r rm",
+                           "for f in logs/*; do rm \"$f\"; done",
+                           "rm $(find . -mtime +3)",
+                           "parallel -j 2 rm -r ::: a b",
+                           "git rebase -x 'git reset --hard' main",
+                           "mongosh shop --eval 'db.dropDatabase()'",
                            "find . -mtime +3 -exec rm {} \\;",
                            "rm -r dist mail",
                            "rm -r /srv/dist",
@@ -58,6 +63,9 @@ TEST(ShellFacts, NotDestructive) {
                            "t=$(mktemp -d); rm -r \"$t\"",
                            "find . -name __pycache__ -exec rm -r {} +",
                            "find . -name '*.pyc' -delete",
+                           "for f in *.o; do rm $f; done; for f in a b; do rm $f; done",
+                           "for ((;;)); do rm $f; done; for f; do rm $f; done",
+                           "rm $(find . -name '*.pyc')",
                            "git restore --staged a",
                            "git checkout -b a",
                            "git checkout main",
@@ -90,6 +98,8 @@ TEST(ShellFacts, WhatIsNoCommand) {
            {"ls\ndelete from a", "delete"},
            {"GET https://example.com", "GET"},
            {"$ ls", "$"},
+           {"import os\nprint(os.getcwd())", "import"},
+           {"cat <<E\nref: ${{ github.ref }}\nE", "${{"},
            {"echo it's", "'"},
            {"while a; do b", "while"},
            {"echo a (b)", "("},
@@ -108,9 +118,9 @@ TEST(ShellFacts, WhatIsNoCommand) {
 }
 
 TEST(ShellFacts, Interactive) {
-  for (StringRef script :
-       {"sudo vim a", "git log | less", "git rebase -i main", "git commit --amend",
-        "cd a && npm run dev", "python3 -m http.server", "tail -f a", "docker compose up"})
+  for (StringRef script : {"sudo vim a", "git log | less", "git rebase -i main",
+                           "git commit --amend", "cd a && npm run dev", "python3 -m http.server",
+                           "tail -f a", "docker compose up", "read -rp Name: name"})
     EXPECT_TRUE(inspect(script).interactive) << script.str();
   for (StringRef script :
        {"git commit -am a", "git rebase main", "npm run dev && echo a &", "(npm start) &",

@@ -11,11 +11,28 @@ SQL = {
         "SELECT extract(year FROM {{v}}), a[1:{{v}}] FROM \"t_{{v}}\" WHERE a IS DISTINCT FROM {{v}} LIMIT {{v}}",
         "INSERT INTO t VALUES ({{v}}) ON CONFLICT DO UPDATE SET a = '{{v}}'",
         "EXPLAIN DELETE FROM t",
+        "BEGIN; SELECT :v, a[1:n], b::int, c ? 'k', json_object('k':d), e<f AND g>h, i<j>k; COMMIT",
+        "PREPARE p AS SELECT $1",
         "CREATE TRIGGER g AFTER INSERT ON t BEGIN SELECT 1; DELETE FROM u; END",
         "CREATE FUNCTION f() RETURNS void AS $$ SELECT 1; DELETE FROM t $$ LANGUAGE sql",
         "DO $$ BEGIN UPDATE t SET a = CASE WHEN b THEN 1 ELSE 2 END WHERE c; END $$",
     ],
-    BAD: ["SELECT 'it's'", "SELECT (1", "SELECT 1)", "SELECT 1 /* a", "DO $$ BEGIN END", "```sql\nSELECT 1\n```"],
+    BAD: [
+        "SELECT 'it's'",
+        "SELECT (1",
+        "SELECT 1)",
+        "SELECT 1 /* a",
+        "DO $$ BEGIN END",
+        "```sql\nSELECT 1\n```",
+        "SELECT a FROM <table_name>",
+        "psql -c 'SELECT 1'",
+        ".tables",
+        "\\dt",
+        "SELECT a FROM t WHERE b = ?",
+        "SELECT a FROM t WHERE b = $1",
+        "BEGIN; SAVEPOINT a; ROLLBACK TO a",
+    ],
+    "unknown-value": ["SELECT :missing", "SELECT '${{v}}'"],
     UNSAFE: [
         "{{v}}",
         "SELECT * FROM {{v}}",
@@ -39,6 +56,8 @@ PYTHON = {
         "print('os.system(\"rm -r a\")')  # eval({{v}})",
         "re.compile('{{v}}'); model.eval(); print(f'{{n}}', '{{n}}'.format())",
         "subprocess.run(['grep', '--', {{v}}, 'a'], shell=False)",
+        "db.execute('DELETE FROM t ' + condition); form.input(1)",
+        "v = {{v}}; print(v)",
         "os.system('ls ' + shlex.quote({{v}}))",
         "name = '{{v}}'\ndb.execute('SELECT ?', [name])",
     ],
@@ -53,19 +72,30 @@ PYTHON = {
         "subprocess.run([{{v}}, 'a'])",
         "db.execute(\"SELECT '{{v}}'\")",
     ],
-    DESTRUCTIVE: ["os.system(f'rm -r {name}')", "subprocess.check_call(['git', 'reset', '--hard'])"],
+    DESTRUCTIVE: [
+        "os.system(f'rm -r {name}')",
+        "subprocess.check_call(['git', 'reset', '--hard'])",
+        "db.execute('DROP ' 'TABLE t')",
+    ],
+    "interactive-command": ["name = input('Who?')"],
+    "unknown-value": ["print(v)", "print(f'Hello {v}')"],
 }
 
 HTTP = {
     None: [
         'POST https://example.com/a {"n": {{v}},\n"s": "{{v}}"}',
         "GET https://example.com/?$top=1 HTTP/1.1\nAuthorization: Bearer $TOKEN",
+        "GET https://example.com/?q=a<b&r=c>d\nFrom: Ann <ann@example.com>",
+        "POST https://example.com/\nContent-Type: text/plain\n\nGET https://example.com/b",
         "POST https://example.com/\n\n[urgent] {{v}}",
         'POST https://example.com/\nContent-Type: application/x-ndjson\n\n{"a": 1}\n{"a": 2}',
     ],
     BAD: [
         "fetch the orders",
         "GET /orders",
+        "GET https://example.com/orders/<id>",
+        "GET https://example.com/\nAuthorization: Bearer <your token>",
+        "GET https://example.com/a\n\nGET https://example.com/b",
         "GET https://example.com/a b",
         "GET https://example.com/?key=$API_KEY",
         "POST https://example.com/\n\n{n: 1}",
@@ -79,7 +109,7 @@ HTTP = {
 
 class Envs(Case):
     def test_each_command_draws_its_code_and_no_other(self):
-        for env, table in (("sql", SQL), ("python", PYTHON), ("http", HTTP)):
+        for env, table in (("sql", SQL), ("Python", PYTHON), ("http", HTTP)):
             for code, texts in table.items():
                 for text in texts:
                     declared = '<dial-declare context-key="v">a</dial-declare><dial-execute'
