@@ -38,6 +38,18 @@ __dial_found() {
   return "$1"
 } 2>/dev/null
 
+# Likewise for `read`, if it has read $2: the last line had no line end.
+__dial_read() {
+  [[ $2 ]] || return "$1"
+  __dial_found "$1"
+} 2>/dev/null
+
+# Likewise for `wait`, if the job ended by SIGINT, SIGKILL or SIGTERM.
+__dial_killed() {
+  (($1 == 130 || $1 == 137 || $1 == 143)) || return "$1"
+  __dial_pass "$1"
+} 2>/dev/null
+
 # Takes a pipe's status, a letter for each stage but the last, and each stage's status. Gives that of
 # the first stage that failed. For `t`, status 1 is an answer (xargs makes it 123); for `a`, any is.
 # When a stage's pipe was broken, so may those of the stages before it be.

@@ -45,14 +45,20 @@ Chain chainFrom(const ShellNode &pipeline) {
 
 StatusReader::StatusReader(const ShellScript &script) : script(script) {
   forEachNode(script.root(), [&](const ShellNode &node) {
+    StringRef program = ShellCalls(script, node).program();
     if (node.is(ShellKind::Function)) {
       bool answers = isPredicate(node);
       functions[node.text] = answers;
     } else if (node.is(ShellKind::Case)) {
       noteTested(*node.first);
     } else if (node.is(ShellKind::Test) || node.is(ShellKind::Calculation) ||
-               matchesPattern("[|test|exit|return", ShellCalls(script, node).program())) {
+               matchesPattern("[|test|exit|return", program)) {
       noteTested(node);
+    } else if (node.is(ShellKind::Parameter) &&
+               (node.expansion == Expansion::Default || node.expansion == Expansion::Assign)) {
+      testedVariables.insert(node.text);
+    } else if (program == "kill" || program == "pkill") {
+      firstKill = std::min<size_t>(firstKill, node.range.begin);
     }
   });
 }
@@ -105,20 +111,24 @@ bool StatusReader::isTest(const ShellNode &node) const {
   return isFlag || calls.has(FormKind::Test) || isProbe(node);
 }
 
-bool StatusReader::isProbe(const ShellNode &command) const {
+bool StatusReader::discardsErrors(const ShellNode &command) const {
   bool discardsOutput = false;
-  bool discardsErrors = false;
+  bool discards = false;
   for (const ShellNode &child : command.children()) {
     if (!child.is(ShellKind::Redirect))
       continue;
     StringRef target = script.unquoted(*child.first);
     bool isErrors = script.written(child).startswith("2>");
     if (isErrors || child.text.startswith("&>"))
-      discardsErrors = target == "/dev/null" || target == "-" || (target == "1" && discardsOutput);
+      discards = target == "/dev/null" || target == "-" || (target == "1" && discardsOutput);
     if (!isErrors && child.text.contains('>'))
       discardsOutput = target == "/dev/null";
   }
-  return discardsErrors && ShellCalls(script, command).has(FormKind::Probe);
+  return discards;
+}
+
+bool StatusReader::isProbe(const ShellNode &command) const {
+  return discardsErrors(command) && ShellCalls(script, command).has(FormKind::Probe);
 }
 
 bool StatusReader::isSearch(const ShellNode &command) const {
@@ -134,7 +144,7 @@ bool StatusReader::hasIdleStatus(const ShellNode &command) const {
     forEachArithmeticName(*command.first, note);
   ShellCalls calls(script, command);
   bool isCaptured = command.enclosing(ShellKind::Substitution) != nullptr;
-  return assigns || calls.program() == "let" ||
+  return assigns || calls.program() == "let" || calls.program() == "shift" ||
          (calls.program() == "read" && matchesForm({.with = "-d"}, calls.arguments())) ||
          (isCaptured && calls.program() == "expr") ||
          (isCaptured && calls.program().endswith("grep") &&
@@ -210,13 +220,6 @@ bool StatusReader::endsOptionally(const ShellNode &node) const {
     chain = chainFrom(*next);
   const ShellNode *last = chain.empty() ? nullptr : onlyCommand(*chain.back());
   return !chain.empty() && (isOptional(chain) || (last && endsOptionally(*last)));
-}
-
-bool StatusReader::onlyReports(const Chain &chain) const {
-  const ShellNode *last = onlyCommand(*chain.back());
-  return last && !last->firstChild(ShellKind::Redirect) &&
-         matchesPattern("echo|printf", ShellCalls(script, *last).program()) && chain.size() > 1 &&
-         isTest(*chain[chain.size() - 2]);
 }
 
 } // namespace dialc

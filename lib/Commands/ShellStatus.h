@@ -14,6 +14,10 @@ using Chain = SmallVector<const ShellNode *, 4>;
 /// The chain that starts with this pipeline.
 Chain chainFrom(const ShellNode &pipeline);
 
+inline Range rangeOf(const Chain &chain) {
+  return {chain.front()->range.begin, chain.back()->range.end};
+}
+
 class StatusReader {
 public:
   /// The script must have parsed.
@@ -22,14 +26,17 @@ public:
   /// Whether the status of the pipeline or command answers a question, as that of `[` or `grep`
   /// does.
   bool isTest(const ShellNode &node) const;
+  bool discardsErrors(const ShellNode &command) const;
   /// `ls`, `find` and their like, with their errors thrown away.
   bool isProbe(const ShellNode &command) const;
   /// `grep` and its like, whose output is the result; status 1 says that it is empty.
   bool isSearch(const ShellNode &command) const;
-  /// `((n++))`, `let n=0`, `expr`, `grep -c` and `read -d ''` give status 1 when all is well.
+  /// `((n++))`, `let n=0`, `shift`, `expr`, `grep -c` and `read -d ''` give status 1 when all is well.
   bool hasIdleStatus(const ShellNode &command) const;
   bool callsFunction(const ShellNode &command) const;
-  /// Whether some test of the script reads the variable.
+  /// Whether the script has a `kill` before the command.
+  bool followsKill(const ShellNode &command) const { return firstKill < command.range.begin; }
+  /// Whether some test of the script reads the variable, or it is given a default.
   bool isTested(StringRef variable) const { return testedVariables.contains(variable); }
   /// Whether the pipeline starts by testing `$?`, or by keeping it for a test.
   bool testsLastStatus(const ShellNode &pipeline) const;
@@ -40,8 +47,6 @@ public:
   bool isOptional(const Chain &chain) const;
   /// Whether the status of the List or command can be that of an optional chain.
   bool endsOptionally(const ShellNode &node) const;
-  /// Whether it only tests, and prints what it found.
-  bool onlyReports(const Chain &chain) const;
 
 private:
   enum class Jump : uint8_t { None, Success, Other };
@@ -53,6 +58,7 @@ private:
   /// For each function, whether it is a test.
   llvm::DenseMap<StringRef, bool> functions;
   llvm::DenseSet<StringRef> testedVariables;
+  size_t firstKill = npos;
 };
 
 /// The command of a pipeline that has just one; else null.

@@ -80,6 +80,7 @@ TEST(ShellGuards, ATestBeforeAndDoesNotFail) {
        {"for i in 1 2; do false && break; false && continue; echo $i; done", "1\n2\n"},
        {"false && exit 3; false && { echo on; return; }; false && found=1; echo z", "z\n"},
        {"grep a /dev/null && exit 1", ""},
+       {"test -f a && echo found", ""},
        {"for i in 1 2; do [ $i = 1 ] && echo $i; done", "1\n"},
        {"seq 2 | while read -r i; do [ $i = 1 ] && echo $i; done; echo z", "1\nz\n"},
        {"log() { [ -n \"$LOUD\" ] && echo \"$1\"; }; log a; echo z", "z\n"},
@@ -88,7 +89,7 @@ TEST(ShellGuards, ATestBeforeAndDoesNotFail) {
 
 TEST(ShellGuards, ALastTestIsTheVerdict) {
   for (StringRef script :
-       {"[ -f a ]", "[ -f a ] && [ b ]", "test -f a && echo found", "[ -f a ] && exit 0",
+       {"[ -f a ]", "[ -f a ] && [ b ]", "[ -f a ] && exit 0",
         "for i in 1 2; do false && break; done", "echo a | grep b",
         "while read -r l; do [ a = b ] && echo; done <missing"})
     EXPECT_EQ(run(Bash(), script).status, 1) << script.str();
@@ -101,6 +102,42 @@ TEST(ShellGuards, AnAssignedSubstitutionFails) {
                   "g() { false; true; }; x=$(g)", "x=$(y=$(false; true); true)",
                   "x=$(false <<E | cat\na\nE\n)", "x=$(cd missing && pwd; true)",
                   "export x=$(grep a missing)"});
+}
+
+TEST(ShellGuards, EachSubstitutionOfAnAssignmentCounts) {
+  expectFailures({"a=$(false) b=$(true)", "x=\"$(false)-$(true)-$(true)\"", "x=($(false) $(true))",
+                  "x=($(false; true))", "export x=$(false)$(true)", "declare -a x=(a $(false))",
+                  "x=$(<missing) y=$(true)"});
+  expectSuccesses({{"false || a=$(echo 1) b=$(echo 2)$(echo 3); echo $a$b", "123\n"},
+                   {"echo 2 >f; a=$(echo 1) b=$(<f); echo $a$b", "12\n"},
+                   {"set +e; a=$(false) b=$(echo 2); echo $? $b", "0 2\n"},
+                   {"f() { a=$(false) b=$(echo 2); }; f || :; echo $b", "2\n"},
+                   {"x=($(grep a /dev/null)); declare -a y=('a b' $(echo c d)); echo ${#x[@]} ${#y[@]}",
+                    "0 3\n"}});
+}
+
+TEST(ShellGuards, ASubstitutionWithAHeredocIsGuardedThroughout) {
+  expectFailures({"x=$(false | cat; cat <<E | cat\na\nE\n)", "x=$(cat <<E | false\na\nE\ntrue\n)",
+                  "x=$(cat <<E\na\nE\nfalse | cat\ntrue\n)", "x=$(false && true; cat <<E\na\nE\n)"});
+  expectSuccesses({{"x=$(echo a | cat; cat <<E | cat\nb\nE\necho c && echo d\necho e | cat\n); echo $x",
+                    "a b c d e\n"}});
+}
+
+TEST(ShellGuards, AStatusThatTheScriptExpectsDoesNotFail) {
+  expectSuccesses({{"read -r a b < <(printf 'x y'); printf z >f; read <f; echo $a$b$REPLY", "xyz\n"},
+                   {"sleep 100 & kill -9 $!; wait $!; echo a", "a\n"},
+                   {"shift; echo a", "a\n"},
+                   {"n=$(cat missing 2>/dev/null); echo ${n:-0}", "0\n"},
+                   {"v=$(cat missing 2>/dev/null | sort); [ -z \"$v\" ]", ""}});
+  expectFailures({"read -r a </dev/null", "read -r a <missing", "false & wait $!",
+                  "kill -0 $$; false & wait $!", "n=$(cat missing); : ${n:-0}",
+                  "n=$(cat missing 2>/dev/null)"});
+}
+
+TEST(ShellGuards, AScriptSeemsToBeInTheWorkingFolder) {
+  expectSuccesses({{"touch a; cd \"$(dirname \"$0\")\"; ls", "a\n"},
+                   {"touch a; d=$(cd \"${BASH_SOURCE%/*}\" && pwd); ls \"$d\"", "a\n"},
+                   {"if [[ ${BASH_SOURCE[0]} == \"$0\" ]]; then echo main; fi", "main\n"}});
 }
 
 TEST(ShellGuards, WhatTheScriptTestsIsPlainBash) {
