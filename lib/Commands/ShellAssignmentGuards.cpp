@@ -1,4 +1,5 @@
-// The guards within `x=$(…)`, where bash turns `-e` off, and of which it keeps only the last status.
+// The guards within `x=$(…)`, where bash turns `-e` off, and of which it keeps only the last
+// status.
 #include "Commands/ShellStatusGuards.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -57,7 +58,8 @@ void StatusGuards::guardAssignments(const ShellNode &command) {
 
 /// Gives whether one of them turns `-e` on again, for which it needs `__dial_flags`. `followsOne`
 /// says whether the command has had a substitution before.
-bool StatusGuards::guardSubstitutions(const ShellNode &assignment, Output output, bool &followsOne) {
+bool StatusGuards::guardSubstitutions(const ShellNode &assignment, Output output,
+                                      bool &followsOne) {
   bool needsFlags = false;
   Place place{Status::Passed, reader.isTested(assignment.text) ? Output::Tested : output};
   for (const ShellNode *part : substitutionsOf(assignment)) {
@@ -91,13 +93,16 @@ void StatusGuards::guardBesideHeredoc(const ShellNode &list, Output output) {
     Chain chain = chainFrom(*next);
     const ShellNode &last = *chain.back();
     next = last.next;
-    if (last.joint == Joint::Background || llvm::is_contained(reader.findTested(chain), true) ||
+    if (!last.last || last.joint == Joint::Background || llvm::is_contained(reader.findTested(chain), true) ||
         (next && reader.testsLastStatus(*next)))
       continue;
+    // It also misplaces the body of a heredoc whose command stands between two operators.
+    if (holdsHeredoc(*last.last))
+      continue;
     if (!onlyCommand(last))
-      edits.insert(last.range.end,
-                   " && " + keep + " || " + keep + R"( && __dial_pipe "${__dial_stages[-1]}" )" +
-                       pipeMask(last, output) + R"( "${__dial_stages[@]}")");
+      edits.insert(last.range.end, " && " + keep + " || " + keep +
+                                       R"( && __dial_pipe "${__dial_stages[-1]}" )" +
+                                       pipeMask(last, output) + R"( "${__dial_stages[@]}")");
     else if (chain.size() > 1)
       edits.insert(last.range.end, R"( || __dial_status "$?")");
   }

@@ -3,6 +3,7 @@
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
 #include "Commands/ShellStatusGuards.h"
+#include "Commands/Slots.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -37,7 +38,8 @@ Range findFinalDirectoryChange(const ShellScript &script) {
     chain = chainFrom(*next);
     Joint before = Joint::Sequence;
     for (const ShellNode *pipeline : chain) {
-      StringRef program = onlyCommand(*pipeline) ? ShellCalls(script, *pipeline->first).program() : "";
+      StringRef program =
+          onlyCommand(*pipeline) ? ShellCalls(script, *pipeline->first).program() : "";
       changed = program == "cd" || (changed && (program == "pwd" || before == Joint::Or));
       before = pipeline->joint;
     }
@@ -72,8 +74,8 @@ void requireVariables(const ShellScript &script, const ShellNode &command, TextE
   for (const ShellNode &word : command.children())
     for (const ShellNode &part : word.children())
       if (word.is(ShellKind::Word) && mustHaveValue(script, part))
-        checks +=
-            "${" + nameWithSubscript(script, part) + ":?is unset or empty, in a destructive command}";
+        checks += "${" + nameWithSubscript(script, part) +
+                  ":?is unset or empty, in a destructive command}";
   if (!checks.empty() && isDestructive(calls))
     edits.insert(command.range.begin, "__dial_checked=" + checks + " ");
 }

@@ -31,7 +31,8 @@ public:
   bool isProbe(const ShellNode &command) const;
   /// `grep` and its like, whose output is the result; status 1 says that it is empty.
   bool isSearch(const ShellNode &command) const;
-  /// `((n++))`, `let n=0`, `shift`, `expr`, `grep -c` and `read -d ''` give status 1 when all is well.
+  /// `((n++))`, `let n=0`, `shift`, `expr`, `grep -c` and `read -d ''` give status 1 when all is
+  /// well.
   bool hasIdleStatus(const ShellNode &command) const;
   bool callsFunction(const ShellNode &command) const;
   /// Whether the script has a `kill` before the command.

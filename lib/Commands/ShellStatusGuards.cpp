@@ -76,9 +76,7 @@ void StatusGuards::guardChain(const Chain &chain, Place place) {
       if (isTested || !pipeline->first)
         continue;
       bool isLast = pipeline == chain.back();
-      guardPipeline(*pipeline,
-                    {isLast ? place.status : Status::Dropped,
-                     place.output});
+      guardPipeline(*pipeline, {isLast ? place.status : Status::Dropped, place.output});
       // `a; status && b` is `a && b`, but for `-e`. The last argument keeps `$_` as it is.
       if (!isLast)
         edits.insert(pipeline->range.end, R"(; __dial_status "$?" "$_" )");
@@ -90,7 +88,8 @@ void StatusGuards::guardChain(const Chain &chain, Place place) {
 std::string StatusGuards::pipeMask(const ShellNode &pipeline, Output output) const {
   std::string mask;
   for (const ShellNode *stage = pipeline.first; stage->next; stage = stage->next) {
-    if (ShellCalls(script, *stage->next).has(FormKind::Partial) || reader.isProbe(*stage) || (output == Output::Tested && reader.discardsErrors(*stage)))
+    if (ShellCalls(script, *stage->next).has(FormKind::Partial) || reader.isProbe(*stage) ||
+        (output == Output::Tested && reader.discardsErrors(*stage)))
       mask += 'a';
     else
       mask += reader.isTest(*stage) && stage->is(ShellKind::Simple) ? 't' : 'n';
@@ -110,7 +109,8 @@ void StatusGuards::guardPipeline(const ShellNode &pipeline, Place place) {
   wrap(pipeline.range, "; " + pipeGuard(pipeline, place.output), [&] {
     for (const ShellNode &stage : pipeline.children())
       if (!stage.next || !stage.is(ShellKind::Simple))
-        guardCommand(stage, {Status::Passed, stage.next ? std::max(place.output, Output::Used) : place.output});
+        guardCommand(stage, {Status::Passed,
+                             stage.next ? std::max(place.output, Output::Used) : place.output});
   });
 }
 
@@ -120,6 +120,7 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
   case ShellKind::Calculation:
     wrap(command.range, excuseFor(command, place), [] {});
     guardAssignments(command);
+    relaxExitTrap(command);
     break;
   case ShellKind::Subshell:
     guardList(*command.first, {Status::Passed, place.output});
@@ -152,6 +153,24 @@ void StatusGuards::guardBranches(const ShellNode &command, Place place) {
     if (list.is(ShellKind::List) && !isCondition)
       guardList(list, place);
   }
+}
+
+/// A trap that tidies up often finds nothing to do, and must run to its end, so it is plain bash.
+void StatusGuards::relaxExitTrap(const ShellNode &command) {
+  ShellCalls calls(script, command);
+  Arguments words = calls.arguments();
+  if (switchesErrorExit || calls.program() != "trap" || words.size() < 2 || words[0].text.empty() ||
+      words[0].text.startswith("-"))
+    return;
+  auto names = [&](StringRef pattern) {
+    return llvm::any_of(words.drop_front(), [&](const Argument &word) {
+      return matchesPattern(pattern, word.text.upper());
+    });
+  };
+  // After a trap for any of the others, the script goes on.
+  if (names("EXIT|0") && !names("ERR|DEBUG|RETURN"))
+    edits.insert(words[0].word->range.begin,
+                 R"('__dial_last=$?; set +e; (exit $__dial_last) && :; ')");
 }
 
 /// What follows a command for which some status other than 0 is no failure.

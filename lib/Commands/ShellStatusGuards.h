@@ -49,6 +49,7 @@ private:
   void guardPipeline(const ShellNode &pipeline, Place place);
   void guardCommand(const ShellNode &command, Place place);
   void guardBranches(const ShellNode &command, Place place);
+  void relaxExitTrap(const ShellNode &command);
   std::string excuseFor(const ShellNode &command, Place place) const;
 
   // ShellAssignmentGuards.cpp

@@ -27,6 +27,8 @@ struct Launch {
   std::optional<std::string> input;
   /// Beside those that every step has.
   Environment variables;
+  /// Its output may pass through a process that outlives it by a moment.
+  bool hasFilters = false;
 };
 
 struct StepInput {

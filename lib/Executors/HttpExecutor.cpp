@@ -1,4 +1,5 @@
 #include "Commands/Http.h"
+#include "Commands/ShellTree.h"
 #include "Executors/Executors.h"
 
 namespace dialc {
@@ -6,9 +7,22 @@ namespace {
 
 constexpr StringRef client = "dialc-http";
 
+bool namesVariable(StringRef text, StringRef name) {
+  return llvm::any_of(llvm::drop_begin(llvm::split(text, '$')), [&](StringRef rest) {
+    rest.consume_front("{");
+    return rest.take_front(shellNameSize(rest)) == name;
+  });
+}
+
 /// The client reads the variables itself, so that their values are in no file.
 Error check(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &options) {
-  for (const std::string &name : findHeaderVariables(text, slots)) {
+  std::vector<std::string> inHeaders = findHeaderVariables(text, slots);
+  for (const std::string &name : options.allowedVariables)
+    if (!llvm::is_contained(inHeaders, name) && namesVariable(text, name))
+      return failure("has $" + name +
+                     " outside its headers, where it would be sent as it is written; move it to a "
+                     "header, or use --secret and a {{reference}}");
+  for (const std::string &name : inHeaders) {
     if (!llvm::is_contained(options.allowedVariables, name))
       return failure("has $" + name + " in a header; pass --env " + name + " to let it be sent");
     if (StringRef(std::getenv(name.c_str())).empty())

@@ -16,6 +16,9 @@ namespace {
 /// A step that has written less than this during a pause is not held, so one that hangs times out.
 constexpr size_t pauseAllowance = 64 << 10;
 
+/// A filter ends soon after its input does, unless a background child holds that open.
+constexpr double filterSeconds = 2;
+
 constexpr double pollSeconds = 0.02;
 constexpr int pollsBeforeKill = 50;
 
@@ -34,8 +37,12 @@ void discardOutput(int pipe) {
 } // namespace
 
 void Process::Stream::onRead(StringRef bytes) {
-  if (bytes.empty())
-    return pipe.reset();
+  if (bytes.empty()) {
+    pipe.reset();
+    if (owner->status && owner->awaitsFilters && !owner->stopping && !owner->hasOpenStream())
+      owner->finish();
+    return;
+  }
   kept.append(bytes);
   owner->onOutput(this != owner->streams.data(), bytes);
   if (owner->bytesInPause && (*owner->bytesInPause += bytes.size()) > pauseAllowance)
@@ -59,13 +66,21 @@ void Process::Stream::close() {
   pipe.reset();
 }
 
-Error Process::start(Spawn request) {
+Error Process::start(Spawn request, bool hasFilters) {
+  assert(request.environment && "a step has an environment of its own");
+  awaitsFilters = hasFilters;
   std::array<Pipe, 2> pipes;
   for (Pipe &pipe : pipes)
     if (Error error = makePipe().moveInto(pipe))
       return error;
   request.streams = {request.streams[0], pipes[0].writer.get(), pipes[1].writer.get()};
   request.adoptsOrphans = true;
+  marker = "DIALC_STEP_" + std::to_string(getpid()) + "_" + std::to_string(uv_hrtime()) + "=1";
+  std::vector<char *> environment = {marker.data()};
+  for (char **entry = request.environment; *entry; ++entry)
+    environment.push_back(*entry);
+  environment.push_back(nullptr);
+  request.environment = environment.data();
   childSignal = watchSignal(loop, SIGCHLD, this, [](uv_signal_t *signal, int) {
     static_cast<Process *>(signal->data)->checkForExit();
   });
@@ -84,7 +99,9 @@ Error Process::start(Spawn request) {
 void Process::startClock() {
   timer.start(std::max(timeout - timeUsed, 0.0), [this] {
     checkForExit();
-    timedOut = !result;
+    if (status)
+      return;
+    timedOut = true;
     stop(printed([&](raw_ostream &out) {
       out << "timed out after " << llvm::format("%g", timeout) << " s";
     }));
@@ -120,7 +137,7 @@ void Process::stop(StringRef reason) {
   if (result || stopping)
     return;
   stopReason = reason;
-  stopping.emplace(pid).signal(SIGTERM);
+  stopping.emplace(pid, marker).signal(SIGTERM);
   watchStopping(0);
 }
 
@@ -139,11 +156,16 @@ void Process::checkForExit() {
     return;
   status = code;
   childSignal.reset();
-  if (!stopping)
+  if (stopping)
+    return;
+  if (awaitsFilters && hasOpenStream())
+    timer.start(filterSeconds, [this] { finish(); });
+  else
     finish();
 }
 
 void Process::finish() {
+  awaitsFilters = false;
   timer.stop();
   for (Stream &stream : streams)
     stream.close();

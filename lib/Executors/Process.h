@@ -15,8 +15,9 @@ public:
   Process(EventLoop &loop, OnOutput onOutput, double timeout)
       : loop(loop), onOutput(std::move(onOutput)), timer(loop), timeout(timeout) {}
 
-  /// The request's standard output and error are set here.
-  Error start(Spawn request);
+  /// The request's standard output and error are set here. With `hasFilters`, some of its output
+  /// may still be on its way when its command ends, as after `exec > >(tee log)`.
+  Error start(Spawn request, bool hasFilters);
   /// Asks all of its processes to end, and a second later makes them.
   void stop(StringRef reason);
   /// While dialc's own reader is behind, a process that writes much is held up, and so is its
@@ -41,6 +42,7 @@ private:
   void checkForExit();
   void watchStopping(int polls);
   void finish();
+  bool hasOpenStream() const { return streams[0].pipe || streams[1].pipe; }
 
   EventLoop &loop;
   OnOutput onOutput;
@@ -51,6 +53,9 @@ private:
   uint64_t clockStart = 0;
   Handle<uv_signal_t> childSignal;
   pid_t pid = 0;
+  /// An entry of the environment that only this step's processes have.
+  std::string marker;
+  bool awaitsFilters = false;
   /// As waitpid gives it.
   std::optional<int> status;
   std::array<Stream, 2> streams{{{this}, {this}}};

@@ -41,12 +41,22 @@ std::vector<ProcessStatus> listProcesses() {
 
 } // namespace
 
+bool ProcessTree::isMarked(pid_t process) const {
+  if (marker.empty() || earlier.contains(process))
+    return false;
+  auto file = llvm::MemoryBuffer::getFileAsStream("/proc/" + Twine(process) + "/environ");
+  return file && (*file)->getBuffer().contains(marker);
+}
+
 std::vector<pid_t> ProcessTree::members() {
   std::vector<ProcessStatus> all = listProcesses();
+  if (earlier.empty())
+    for (const ProcessStatus &process : all)
+      earlier.insert(process.id);
   std::vector<const ProcessStatus *> found;
   std::multimap<pid_t, const ProcessStatus *> othersByParent;
   for (const ProcessStatus &process : all) {
-    if (sessions.contains(process.session))
+    if (sessions.contains(process.session) || isMarked(process.id))
       found.push_back(&process);
     else
       othersByParent.emplace(process.parent, &process);

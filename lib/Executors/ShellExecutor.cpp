@@ -6,6 +6,7 @@ namespace {
 
 Expected<Launch> prepare(const StepInput &input) {
   Launch launch{.arguments = {"bash"}, .script = input.task.command.text + "\n"};
+  launch.hasFilters = StringRef(input.task.command.text).contains(">(");
   for (StringRef flag : bashFlags)
     launch.arguments.push_back(flag.str());
   for (const BoundValue &value : input.task.command.values)

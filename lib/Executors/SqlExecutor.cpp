@@ -1,5 +1,6 @@
 #include "Basic/Text.h"
 #include "Executors/Executors.h"
+#include "Session/Secrets.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -44,9 +45,7 @@ StringRef passwordIn(StringRef database) {
   if (!isPostgres(database))
     return {};
   bool isUrl = database.split('=').first.contains("://");
-  StringRef authority = database.split("://").second.split('/').first;
-  if (StringRef login = authority.rsplit('@').first;
-      isUrl && login != authority && login.contains(':'))
+  if (StringRef login = loginIn(database); isUrl && !login.empty())
     return login.split(':').second;
   StringRef value = database.split("password").second.ltrim();
   if (!value.consume_front("="))

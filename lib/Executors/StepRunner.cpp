@@ -111,7 +111,7 @@ Error StepRunner::launch(NodeId node, Launch launch, Spawn request, Running adde
   std::vector<char *> pointers = environment.pointers(launch.variables);
   request.environment = pointers.data();
   request.streams[0] = input.get();
-  if (Error error = added.process->start(std::move(request)))
+  if (Error error = added.process->start(std::move(request), launch.hasFilters))
     return error;
   running.emplace(node, std::move(added));
   return Error::success();

@@ -14,6 +14,7 @@ namespace dialc {
 namespace {
 
 constexpr size_t shortestSecret = 8;
+constexpr size_t shortestSecretLine = 16;
 
 std::string jsonEscaped(StringRef text) {
   return StringRef(jsonString(text)).drop_front().drop_back().str();
@@ -73,7 +74,12 @@ void Secrets::add(StringRef name, StringRef value) {
   llvm::copy_if(name, std::back_inserter(replacement),
                 [](char c) { return llvm::isAlnum(c) || c == '_' || c == '-'; });
   // A secret that was read from a file often ends in a line end, and is printed without it.
-  for (StringRef text : std::set{value, trimBlanks(value)})
+  std::set texts{value, trimBlanks(value)};
+  // The lines of a private key are printed one by one, or joined by `echo $KEY`.
+  for (StringRef line : llvm::split(value, '\n'))
+    if (trimBlanks(line).size() >= shortestSecretLine)
+      texts.insert(trimBlanks(line));
+  for (StringRef text : texts)
     if (text.size() >= shortestSecret)
       for (const std::string &spelling : spellingsOf(text))
         spellings.push_back({spelling, replacement + "]"});
@@ -136,6 +142,13 @@ size_t Secrets::partialAtStart(StringRef text) const {
       if (text.startswith(StringRef(spelling.text).take_back(size)))
         longest = size;
   return longest;
+}
+
+StringRef loginIn(StringRef url) {
+  StringRef authority =
+      url.split("://").second.take_until([](char c) { return c == '/' || isBlank(c); });
+  StringRef login = authority.rsplit('@').first;
+  return login != authority && login.contains(':') ? login : "";
 }
 
 bool namesSecret(StringRef variable) {

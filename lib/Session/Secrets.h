@@ -46,6 +46,9 @@ private:
   std::vector<Spelling> spellings;
 };
 
+/// The `user:password` of a URL; empty if it has no password.
+StringRef loginIn(StringRef url);
+
 /// Whether an environment variable's name says that its value is a secret.
 bool namesSecret(StringRef variable);
 

@@ -88,10 +88,9 @@ TEST(ShellGuards, ATestBeforeAndDoesNotFail) {
 }
 
 TEST(ShellGuards, ALastTestIsTheVerdict) {
-  for (StringRef script :
-       {"[ -f a ]", "[ -f a ] && [ b ]", "[ -f a ] && exit 0",
-        "for i in 1 2; do false && break; done", "echo a | grep b",
-        "while read -r l; do [ a = b ] && echo; done <missing"})
+  for (StringRef script : {"[ -f a ]", "[ -f a ] && [ b ]", "[ -f a ] && exit 0",
+                           "for i in 1 2; do false && break; done", "echo a | grep b",
+                           "while read -r l; do [ a = b ] && echo; done <missing"})
     EXPECT_EQ(run(Bash(), script).status, 1) << script.str();
 }
 
@@ -108,30 +107,44 @@ TEST(ShellGuards, EachSubstitutionOfAnAssignmentCounts) {
   expectFailures({"a=$(false) b=$(true)", "x=\"$(false)-$(true)-$(true)\"", "x=($(false) $(true))",
                   "x=($(false; true))", "export x=$(false)$(true)", "declare -a x=(a $(false))",
                   "x=$(<missing) y=$(true)"});
-  expectSuccesses({{"false || a=$(echo 1) b=$(echo 2)$(echo 3); echo $a$b", "123\n"},
-                   {"echo 2 >f; a=$(echo 1) b=$(<f); echo $a$b", "12\n"},
-                   {"set +e; a=$(false) b=$(echo 2); echo $? $b", "0 2\n"},
-                   {"f() { a=$(false) b=$(echo 2); }; f || :; echo $b", "2\n"},
-                   {"x=($(grep a /dev/null)); declare -a y=('a b' $(echo c d)); echo ${#x[@]} ${#y[@]}",
-                    "0 3\n"}});
+  expectSuccesses(
+      {{"false || a=$(echo 1) b=$(echo 2)$(echo 3); echo $a$b", "123\n"},
+       {"echo 2 >f; a=$(echo 1) b=$(<f); echo $a$b", "12\n"},
+       {"set +e; a=$(false) b=$(echo 2); echo $? $b", "0 2\n"},
+       {"f() { a=$(false) b=$(echo 2); }; f || :; echo $b", "2\n"},
+       {"x=($(grep a /dev/null)); declare -a y=('a b' $(echo c d)); echo ${#x[@]} ${#y[@]}",
+        "0 3\n"}});
 }
 
 TEST(ShellGuards, ASubstitutionWithAHeredocIsGuardedThroughout) {
   expectFailures({"x=$(false | cat; cat <<E | cat\na\nE\n)", "x=$(cat <<E | false\na\nE\ntrue\n)",
-                  "x=$(cat <<E\na\nE\nfalse | cat\ntrue\n)", "x=$(false && true; cat <<E\na\nE\n)"});
-  expectSuccesses({{"x=$(echo a | cat; cat <<E | cat\nb\nE\necho c && echo d\necho e | cat\n); echo $x",
-                    "a b c d e\n"}});
+                  "x=$(cat <<E\na\nE\nfalse | cat\ntrue\n)",
+                  "x=$(false && true; cat <<E\na\nE\n)"});
+  expectSuccesses(
+      {{"x=$(echo a | cat; cat <<E | cat\nb\nE\necho c && echo d\necho e | cat\n); echo $x",
+        "a b c d e\n"},
+       {"x=$(cd . && cat <<E\na\nE\n); echo $x", "a\n"}});
 }
 
 TEST(ShellGuards, AStatusThatTheScriptExpectsDoesNotFail) {
-  expectSuccesses({{"read -r a b < <(printf 'x y'); printf z >f; read <f; echo $a$b$REPLY", "xyz\n"},
-                   {"sleep 100 & kill -9 $!; wait $!; echo a", "a\n"},
-                   {"shift; echo a", "a\n"},
-                   {"n=$(cat missing 2>/dev/null); echo ${n:-0}", "0\n"},
-                   {"v=$(cat missing 2>/dev/null | sort); [ -z \"$v\" ]", ""}});
+  expectSuccesses(
+      {{"read -r a b < <(printf 'x y'); printf z >f; read <f; echo $a$b$REPLY", "xyz\n"},
+       {"sleep 100 & kill -9 $!; wait $!; echo a", "a\n"},
+       {"shift; echo a", "a\n"},
+       {"n=$(cat missing 2>/dev/null); echo ${n:-0}", "0\n"},
+       {"v=$(cat missing 2>/dev/null | sort); [ -z \"$v\" ]", ""}});
   expectFailures({"read -r a </dev/null", "read -r a <missing", "false & wait $!",
                   "kill -0 $$; false & wait $!", "n=$(cat missing); : ${n:-0}",
                   "n=$(cat missing 2>/dev/null)"});
+}
+
+TEST(ShellGuards, AnExitTrapRunsToItsEndAndKeepsTheStatus) {
+  expectSuccesses({{"trap 'rm missing; echo a' EXIT INT", "a\n"},
+                   {"tidy() { false | cat; false; echo $1; }; trap \"tidy a\" 0", "a\n"}});
+  BashResult result = run(Bash(), "trap 'echo $?; false; echo a' EXIT; (exit 4) | cat");
+  EXPECT_EQ(result.output, "4\na\n");
+  EXPECT_EQ(result.status, 4);
+  expectFailures({"trap : EXIT ERR; false"});
 }
 
 TEST(ShellGuards, AScriptSeemsToBeInTheWorkingFolder) {

@@ -67,6 +67,13 @@ class Postgres(Case):
         self.assertEqual(self.value(query, "--set=n=9", "--set=m=10.5", "--set=minus=-1"), "t\t9 days\t{5}\t2")
         self.assertEqual(self.value("SELECT '9'::text = :n", "--set=n=9"), "t")
 
+    def test_each_value_finds_its_own_type(self):
+        values = ["--set=n=9", "--set=m=10", "--set=half=8.5"]
+        for more in ("interval '{{n}} days' > interval '1 day'", "9 > {{half}}", "{{n}} < {{m}}", "{{m}} > {{n}}"):
+            query = f"BEGIN; SELECT {more} AND 'é灯9'::text <> {{{{n}}}} AND :n = '9'::text AND {more}; COMMIT"
+            self.assertEqual(self.sql(query, *values)["stdout"].split("\n")[2], "t", more)
+        self.assertIn("nothing_here", self.sql("SELECT {{n}}, nothing_here", *values, status=1)["stderr"])
+
     def test_statements_run_one_by_one_and_an_open_transaction_fails(self):
         self.sql(
             "CREATE TABLE a(n int); VACUUM a; CREATE FUNCTION f() RETURNS int LANGUAGE sql BEGIN ATOMIC SELECT 1; END;"

@@ -85,6 +85,23 @@ class Processes(Case):
         self.addCleanup(os.kill, spared, signal.SIGKILL)
         self.assertEqual([lives(pid) for pid in [*Path("hidden").read_text().split(), spared]], [False, False, True])
 
+    def test_a_timeout_ends_what_a_trap_starts_in_a_new_session(self):
+        text = "trap 'setsid sleep 100 & echo $! > pid; exit' TERM; sleep 100 & wait"
+        self.run_turn(block(step(text)), "--allow=shell", "--step-timeout=3", status=1)
+        self.assert_child_ends()
+
+    def test_output_that_passes_through_a_filter_is_kept(self):
+        record = self.run_turn(block(step("exec > >(tac); seq 2", more='id="s"')), "--allow=shell")["op/s"]
+        self.assertEqual(record["stdout"], "2\n1\n")
+        self.run_turn(block(step("exec > >(cat); sleep 1000 & echo $! > pid")), "--allow=shell")
+        os.kill(int(Path("pid").read_text()), signal.SIGKILL)
+
+    def test_a_line_of_a_key_and_the_login_of_a_url_are_masked(self):
+        key = "a" * 20 + "\n" + "b" * 20
+        with mock.patch.dict(os.environ, SIGNING_KEY=key, QUEUE="amqp://me:open-sesame@localhost/"):
+            record = self.run_turn(block(step("echo $SIGNING_KEY $QUEUE", more='id="s"')), "--allow=shell")["op/s"]
+        self.assertEqual(record["stdout"], "[masked SIGNING_KEY] " * 2 + "amqp://[masked QUEUE]@localhost/\n")
+
     def test_wait_does_not_wait_for_an_adopted_orphan(self):
         self.run_turn(block(step("(sleep 100 & echo $! > pid); true & wait")), "--allow=shell", "--step-timeout=60")
         os.kill(int(Path("pid").read_text()), signal.SIGKILL)

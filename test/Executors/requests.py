@@ -139,6 +139,7 @@ class Http(Case):
             for text in ("GET URL/\nX-Note: a $NOTE $5", 'curl URL -H "X-Note: a ${NOTE} \\$5"'):
                 self.assertIn("--env NOTE", self.refusal(text, status=2))
                 self.assertEqual(self.echo(text, "--env", "NOTE")[2], "a short $5")
+            self.assertIn("outside its headers", self.refusal('POST URL/ {"a": "$NOTE"}', "--env", "NOTE", status=2))
         self.assertEqual(len(self.server.paths), 2)
 
     def test_a_redirect_keeps_the_method_where_http_says_so(self):

@@ -37,12 +37,38 @@ class Sqlite(Case):
             ("{{n}} >= qty + 0", "-1", 0),
             ("qty * 1 BETWEEN 0 AND :n", "2.50", 1),
             ("v = :n AND qty = 1", "1.10", 1),
+            *[("qty * price < {{n}}", ten, 1) for ten in ("+10", "010", "10 ", "1e1", ".1e2")],
+            ("(o.qty * o.price) < '{{n}}'", "10", 1),
+            ("'{{n}}' > abs(price)", "10", 1),
+            ("coalesce(price, 0) NOT BETWEEN 0 AND {{n}}", "08", 1),
+            ("strftime('%Y', '2024-03-01') = {{n}}", "2024", 2),
+            ("strftime('%m', '2024-03-01') != {{n}}", "3", 0),
+            ("strftime('%Y', '2024-03-01') IN (1, {{n}})", "2024", 2),
+            ("substr(v, 3) = {{n}}", "10", 1),
+            ("lower(v) = {{n}}", "1.1", 1),
+            ("qty || '' = {{n}}", "10", 1),
+            ("json_object('a', qty || '') ->> 'a' = {{n}}", "10", 1),
+            ("json_object('a', v) ->> {{n}} = '1.1'", "a", 1),
+            ("date('2024-03-01') < {{n}}", "2024", 0),
+            ("v > {{n}}", "01", 2),
             ("typeof(:n) = 'text'", "007", 2),
             ("typeof('{{n}}') = 'text'", "7", 2),
         ]:
             with self.subTest(condition):
                 shown = self.sql(f"SELECT count(*) AS n FROM o WHERE {condition}", "--set", f"n={value}")["stdout"]
                 self.assertEqual(shown, f"n\n{count}\n")
+
+    def test_a_text_that_is_no_number_fails_where_one_is_needed(self):
+        self.sql("CREATE TABLE o(qty INTEGER, day DATE); INSERT INTO o VALUES (2, '2024-03-01')")
+        for text in ("", "1,000", "ten"):
+            for statement in (
+                "INSERT INTO o SELECT * FROM o WHERE qty * 2 < {{n}}",
+                'INSERT INTO o SELECT * FROM o WHERE o."qty" <= :n',
+                "INSERT INTO o SELECT * FROM o GROUP BY day HAVING sum(qty) < {{n}}",
+                "UPDATE o SET qty = qty * {{n}} WHERE 1",
+            ):
+                self.assertIn("is no number", self.sql(statement, f"--set=n={text}", status=1)["stderr"])
+        self.assertEqual(self.sql("SELECT qty FROM o WHERE day < {{n}}", "--set=n=2025-01-01")["stdout"], "qty\n2\n")
 
     def test_a_list_in_parentheses_is_its_members_and_a_json_number_is_one(self):
         declared = '<dial-declare context-key="d">{"keep": [1, "a,b"], "price": 9.50}</dial-declare><dial-execute'

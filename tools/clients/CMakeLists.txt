@@ -21,5 +21,5 @@ add_library(dialcSqlClient STATIC SqlScript.cpp)
 target_link_libraries(dialcSqlClient PUBLIC dialcIR)
 
 dialc_client(http CURL::libcurl Http.cpp)
-dialc_client(postgres "dialcSqlClient;PostgreSQL::PostgreSQL" Postgres.cpp)
-dialc_client(sqlite "dialcSqlClient;SQLite::SQLite3" Sqlite.cpp)
+dialc_client(postgres "dialcSqlClient;PostgreSQL::PostgreSQL" Postgres.cpp PostgresRequest.cpp)
+dialc_client(sqlite "dialcSqlClient;SQLite::SQLite3" Sqlite.cpp SqlOperands.cpp)

@@ -1,7 +1,7 @@
 // Runs a step's SQL on PostgreSQL, one statement at a time, and cancels it when the step is
 // stopped.
 #include "Client.h"
-#include "SqlScript.h"
+#include "PostgresRequest.h"
 
 #include <csignal>
 #include <libpq-fe.h>
@@ -15,13 +15,12 @@ using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 volatile std::sig_atomic_t stopAsked = 0;
 
-/// The type that PostgreSQL gives the value when it is written out; 0 lets the statement decide.
-Oid typeOf(const SqlValue &value) {
-  constexpr Oid boolean = 16, integer = 23, numeric = 1700;
-  int32_t small = 0;
-  if (value.kind == Kind::Number && value.text != "-0")
-    return StringRef(value.text).getAsInteger(10, small) ? numeric : integer;
-  return value.kind == Kind::Boolean ? boolean : 0;
+/// The character that the error is at; 0 if it has none.
+size_t positionOf(const PGresult *error) {
+  size_t position = 0;
+  return StringRef(PQresultErrorField(error, PG_DIAG_STATEMENT_POSITION)).getAsInteger(10, position)
+             ? 0
+             : position;
 }
 
 class Connection {
@@ -48,30 +47,24 @@ public:
   }
 
   Error run(const SqlStatement &statement, raw_ostream &out) {
-    std::vector<const char *> parameters;
-    std::vector<Oid> types;
-    std::string text = statement.with([&](const SqlValue &value) {
-      if (value.kind == Kind::Identifier)
-        return literal(value);
-      parameters.push_back(value.kind == Kind::Null ? nullptr : value.text.c_str());
-      types.push_back(typeOf(value));
-      return "$" + std::to_string(parameters.size());
-    });
-    // A number may be meant as text, as in `code = :n`; and `interval :span` takes no parameter.
-    if (!parameters.empty() && !takesParameters(statement, text, types)) {
-      types.assign(types.size(), 0);
-      if (!takesParameters(statement, text, types)) {
-        parameters.clear();
-        text = statement.with([&](const SqlValue &value) { return literal(value); });
-      }
+    auto escape = [&](const SqlValue &value) { return literal(value); };
+    PostgresRequest request(statement, escape);
+    if (!statement.tokens.front().isOneOf(
+            {"select", "insert", "update", "delete", "merge", "with", "values", "("}))
+      request.writeOut(PostgresRequest::Literals::All);
+    for (bool goesOn = !request.parameters.empty(); goesOn && !stopAsked;) {
+      Result objection = findObjection(request);
+      goesOn = objection && request.relax(PQresultErrorField(objection.get(), PG_DIAG_SQLSTATE),
+                                          positionOf(objection.get()));
     }
     if (!statement.values.empty() &&
         StringRef(PQparameterStatus(get(), "standard_conforming_strings")) != "on")
       return failure("values can be bound only while standard_conforming_strings is on");
     if (!problem.empty() || stopAsked)
       return failure(stopAsked ? "the step was stopped" : problem);
-    if (PQsendQueryParams(get(), text.c_str(), parameters.size(), types.data(), parameters.data(),
-                          nullptr, nullptr, 0) == 0)
+    if (PQsendQueryParams(get(), request.text.c_str(), request.parameters.size(),
+                          request.types.data(), request.parameters.data(), nullptr, nullptr,
+                          0) == 0)
       return lastError();
     PQsetSingleRowMode(get());
     return writeResults(out);
@@ -119,28 +112,28 @@ private:
     return {PQgetResult(get()), PQclear};
   }
 
-  /// Reads the results of a command that gives no rows.
-  bool succeeds() {
-    bool fine = true;
+  /// Reads the results of a command that gives no rows. Null if it succeeded.
+  Result takeError() {
+    Result error(nullptr, PQclear);
     while (Result result = nextResult())
-      fine &= PQresultStatus(result.get()) == PGRES_COMMAND_OK;
-    return fine;
+      if (PQresultStatus(result.get()) != PGRES_COMMAND_OK)
+        error = std::move(result);
+    return error;
   }
 
-  bool execute(const char *command) { return PQsendQuery(get(), command) != 0 && succeeds(); }
+  bool execute(const char *command) { return PQsendQuery(get(), command) != 0 && !takeError(); }
 
   /// Asks the server, without running the statement or spoiling an open transaction.
-  bool takesParameters(const SqlStatement &statement, const std::string &text,
-                       ArrayRef<Oid> types) {
-    if (!statement.tokens.front().isOneOf(
-            {"select", "insert", "update", "delete", "merge", "with", "values", "("}))
-      return false;
+  Result findObjection(const PostgresRequest &request) {
     bool guarded = inTransaction() && execute("SAVEPOINT dialc_probe");
-    bool takes =
-        PQsendPrepare(get(), "", text.c_str(), types.size(), types.data()) != 0 && succeeds();
+    bool sent = PQsendPrepare(get(), "", request.text.c_str(), request.types.size(),
+                              request.types.data()) != 0;
+    // libpq itself refuses more than 65,535 parameters.
+    Result objection =
+        sent ? takeError() : Result(PQmakeEmptyPGresult(get(), PGRES_FATAL_ERROR), PQclear);
     if (guarded)
       execute("ROLLBACK TO dialc_probe; RELEASE dialc_probe");
-    return takes;
+    return objection;
   }
 
   void copyOut(raw_ostream &out) {

@@ -36,45 +36,22 @@ SqlValue valueOf(const SqlToken &parameter, StringRef json) {
   return {isNumber ? Kind::Number : Kind::Text, text, !json.startswith("\"")};
 }
 
-bool isOperand(ArrayRef<SqlToken> tokens, size_t index) {
-  auto near = [&](ptrdiff_t distance) {
-    return index + distance < tokens.size() ? tokens[index + distance] : SqlToken{};
-  };
-  auto calculates = [](const SqlToken &token) { return token.isOneOf({"+", "-", "*", "/", "%"}); };
-  for (ptrdiff_t side : {-1, 1}) {
-    ptrdiff_t beyond = side;
-    std::string comparison;
-    for (; near(beyond).isOneOf({"<", ">", "=", "!"}); beyond += side)
-      comparison += near(beyond).text;
-    bool isEquality =
-        llvm::is_contained(ArrayRef<StringRef>{"=", "==", "!=", "=!", "<>", "><"}, comparison);
-    // A column's own type decides an equality with it.
-    bool isColumn = !near(beyond).isOneOf({"(", ")"}) &&
-                    !near(beyond + side).is(side > 0 ? "(" : "") &&
-                    !calculates(near(beyond + side));
-    if (calculates(near(side)) || near(side).is("between") ||
-        (!comparison.empty() && !(isEquality && isColumn)))
-      return true;
-  }
-  return (near(-1).is("and") && near(-3).is("between")) ||
-         (near(-1).is("(") && near(-2).isOneOf({"min", "max"})) ||
-         (near(-1).is(",") && near(-4).isOneOf({"min", "max"}));
-}
-
 /// A list in `IN (…)` gives a value for each member. As one text it would match no row, and after
 /// NOT every row.
 void addValues(SqlStatement &statement, size_t index, StringRef json) {
   ArrayRef<SqlToken> tokens = statement.tokens;
+  auto add = [&](StringRef each) {
+    statement.values.emplace_back(valueOf(tokens[index], each)).token = index;
+  };
   JsonValue list;
   if (index >= 2 && tokens[index - 2].is("in") && tokens[index - 1].is("(") &&
       !readJson(json, 1, list) && !list.members.empty() && list.isArray()) {
     for (const JsonValue &member : list.members)
-      statement.values.push_back(valueOf(tokens[index], member.written));
+      add(member.written);
     statement.pieces.insert(statement.pieces.end(), list.members.size() - 1, ",");
-    return;
+  } else {
+    add(json);
   }
-  SqlValue &value = statement.values.emplace_back(valueOf(tokens[index], json));
-  value.mayBeRounded |= isOperand(tokens, index);
 }
 
 class Binder {

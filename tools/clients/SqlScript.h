@@ -10,9 +10,10 @@ struct SqlValue {
   enum class Kind : uint8_t { Null, Boolean, Number, Text, Identifier };
   Kind kind;
   std::string text;
-  /// Its size counts and its spelling does not: it is a number in JSON, or the step compares its
-  /// size or calculates with it.
+  /// It is a number in JSON, so its spelling does not count.
   bool mayBeRounded = false;
+  /// Which of the statement's tokens it stands for.
+  size_t token = 0;
 };
 
 struct SqlStatement {

@@ -1,8 +1,15 @@
 // Runs a step's SQL on one SQLite file, and lets it touch no other.
 #include "Client.h"
+#include "SqlOperands.h"
 #include "SqlScript.h"
 
+#include "Basic/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
 #include <climits>
+#include <cmath>
+#include <set>
 #include <sqlite3.h>
 
 namespace dialc {
@@ -11,7 +18,13 @@ namespace {
 using Kind = SqlValue::Kind;
 using Prepared = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
-int authorize(void *, int action, const char *first, const char *, const char *, const char *) {
+/// Each is a table's name and a column's.
+using Columns = std::set<std::pair<std::string, std::string>>;
+
+int authorize(void *columnsRead, int action, const char *first, const char *second, const char *,
+              const char *) {
+  if (action == SQLITE_READ && first && second)
+    static_cast<Columns *>(columnsRead)->emplace(first, second);
   // VACUUM attaches a temporary database with no name. An expression as the name comes as null.
   bool opensFile = action == SQLITE_ATTACH && (!first || *first != '\0');
   bool movesFiles =
@@ -63,6 +76,18 @@ int bind(sqlite3_stmt *statement, int index, const SqlValue &value) {
                              SQLITE_UTF8);
 }
 
+/// Makes a Number of any way to write one, such as `+5`, `08`, `.5` or `1e3`.
+bool readAsNumber(SqlValue &value) {
+  StringRef text = trimBlanks(value.text);
+  text.consume_front("+");
+  double real = 0;
+  if (text.empty() || text.find_first_not_of("0123456789.eE+-") != npos ||
+      !llvm::to_float(text, real) || !std::isfinite(real))
+    return false;
+  value = {Kind::Number, text.str(), true, value.token};
+  return true;
+}
+
 class Connection {
 public:
   Connection() = default;
@@ -76,7 +101,7 @@ public:
       return lastError();
     // The step's own timeout ends a wait for a lock.
     sqlite3_busy_timeout(database, INT_MAX);
-    sqlite3_set_authorizer(database, authorize, nullptr);
+    sqlite3_set_authorizer(database, authorize, &columnsRead);
     sqlite3_db_config(database, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     // The first two would take a misspelt "column" for a string.
     for (int option :
@@ -86,12 +111,32 @@ public:
     return Error::success();
   }
 
-  Error run(const SqlStatement &statement, raw_ostream &out) {
+  Error run(SqlStatement statement, raw_ostream &out) {
     bool wasInTransaction = inTransaction();
-    std::string text = statement.with([](const SqlValue &value) {
+    auto placeholder = [](const SqlValue &value) {
       return value.kind == Kind::Identifier ? literal(value) : "?";
-    });
-    Prepared prepared = prepare(text);
+    };
+    // This tells which columns the statement reads.
+    columnsRead.clear();
+    if (!statement.values.empty())
+      prepare(statement.with(placeholder));
+    std::set<const SqlValue *> converting;
+    for (SqlValue &value : statement.values) {
+      Operand other = counterpartOf(statement.tokens, value.token);
+      if (Error error = adapt(value, other))
+        return error;
+      // 1.1 must not equal the version '1.10'.
+      if (other.kind == Operand::Kind::Unknown && value.kind == Kind::Number &&
+          (other.isOrdered || asInteger(value)))
+        converting.insert(&value);
+    }
+    // A cast has an affinity, by which SQLite makes a number of the other side too.
+    auto written = [&](function_ref<std::string(const SqlValue &)> write) {
+      return statement.with([&](const SqlValue &value) {
+        return converting.contains(&value) ? "CAST(" + write(value) + " AS NUMERIC)" : write(value);
+      });
+    };
+    Prepared prepared = prepare(written(placeholder));
     int index = 0;
     for (const SqlValue &value : statement.values)
       if (prepared && value.kind != Kind::Identifier &&
@@ -99,7 +144,7 @@ public:
         return lastError();
     // A view, a trigger, a default and a pragma take no parameter.
     if (!prepared && !statement.values.empty())
-      prepared = prepare(statement.with(literal));
+      prepared = prepare(written(literal));
     if (!prepared || !writeRows(prepared.get(), out))
       return lastError();
     if (!wasInTransaction && inTransaction())
@@ -110,6 +155,42 @@ public:
   bool inTransaction() const { return sqlite3_get_autocommit(database) == 0; }
 
 private:
+  /// Whether each column of this name that the statement reads is declared to hold numbers.
+  bool holdsNumbers(StringRef name) const {
+    bool found = false;
+    for (const auto &[table, column] : columnsRead) {
+      const char *type = nullptr;
+      if (!name.equals_insensitive(column))
+        continue;
+      sqlite3_table_column_metadata(database, nullptr, table.c_str(), column.c_str(), &type,
+                                    nullptr, nullptr, nullptr, nullptr);
+      found =
+          llvm::any_of(ArrayRef<StringRef>{"int", "real", "floa", "doub", "decimal", "numeric"},
+                       [&](StringRef part) { return StringRef(type).contains_insensitive(part); });
+      if (!found)
+        break;
+    }
+    return found;
+  }
+
+  /// Gives the value the type of what it meets.
+  Error adapt(SqlValue &value, const Operand &other) const {
+    if (value.kind != Kind::Number && value.kind != Kind::Text)
+      return Error::success();
+    if (other.kind == Operand::Kind::Number ||
+        (other.kind == Operand::Kind::Column && other.isOrdered && holdsNumbers(other.column))) {
+      if (!readAsNumber(value))
+        return failure(
+            "a value is no number, and the statement compares it with one or calculates with it");
+    } else if (other.kind == Operand::Kind::Text) {
+      value.kind = Kind::Text;
+    } else if (other.kind == Operand::Kind::Unknown && other.isOrdered) {
+      readAsNumber(value);
+    }
+    value.mayBeRounded |= other.isOrdered || other.kind == Operand::Kind::Unknown;
+    return Error::success();
+  }
+
   /// Null after an error.
   Prepared prepare(const std::string &text) {
     sqlite3_stmt *prepared = nullptr;
@@ -151,6 +232,7 @@ private:
   }
 
   sqlite3 *database = nullptr;
+  Columns columnsRead;
   bool hasSurplus = false;
 };
 

@@ -137,6 +137,7 @@ private:
         options.session.variables.emplace(name);
       if (namesSecret(name) || llvm::is_contained(variables, name))
         options.session.secrets.add(name, value);
+      options.session.secrets.add(name, loginIn(value));
     }
   }
 
