@@ -93,7 +93,8 @@ void StatusGuards::guardBesideHeredoc(const ShellNode &list, Output output) {
     Chain chain = chainFrom(*next);
     const ShellNode &last = *chain.back();
     next = last.next;
-    if (!last.last || last.joint == Joint::Background || llvm::is_contained(reader.findTested(chain), true) ||
+    if (!last.last || last.joint == Joint::Background ||
+        llvm::is_contained(reader.findTested(chain), true) ||
         (next && reader.testsLastStatus(*next)))
       continue;
     // It also misplaces the body of a heredoc whose command stands between two operators.

@@ -52,7 +52,8 @@ class Python(Case):
         self.assertEqual(self.python(text, "--step-timeout", "100")["stdout"], "[7, 14]\n")
 
     def test_what_it_writes_beside_its_own_file_is_in_the_working_folder(self):
-        self.python("import pathlib, sys\nfor own in __file__, sys.argv[0]: pathlib.Path(own).with_name('a').open('a').write('x')")
+        write = "pathlib.Path(own).with_name('a').open('a').write('x')"
+        self.python(f"import pathlib, sys\nfor own in __file__, sys.argv[0]: {write}")
         self.assertEqual(Path("a").read_text(), "xx")
 
     def test_a_syntax_error_runs_no_part_of_its_block(self):

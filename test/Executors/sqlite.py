@@ -51,6 +51,8 @@ class Sqlite(Case):
             ("json_object('a', v) ->> {{n}} = '1.1'", "a", 1),
             ("date('2024-03-01') < {{n}}", "2024", 0),
             ("v > {{n}}", "01", 2),
+            ("(CASE WHEN qty * 2 > 3 THEN 'a' END) = {{n}}", "a", 1),
+            ("qty NOT IN ({{n}})", "[1, 2]", 1),
             ("typeof(:n) = 'text'", "007", 2),
             ("typeof('{{n}}') = 'text'", "7", 2),
         ]:
@@ -68,6 +70,7 @@ class Sqlite(Case):
                 "UPDATE o SET qty = qty * {{n}} WHERE 1",
             ):
                 self.assertIn("is no number", self.sql(statement, f"--set=n={text}", status=1)["stderr"])
+        self.assertIn("JSON list", self.sql("SELECT 1 NOT IN ({{n}})", "--set=n=1,2", status=1)["stderr"])
         self.assertEqual(self.sql("SELECT qty FROM o WHERE day < {{n}}", "--set=n=2025-01-01")["stdout"], "qty\n2\n")
 
     def test_a_list_in_parentheses_is_its_members_and_a_json_number_is_one(self):

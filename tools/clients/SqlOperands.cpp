@@ -25,18 +25,21 @@ struct Cursor {
 
   bool calculates() const { return ahead().isOneOf({"+", "-", "*", "/", "%"}) && !isOnArrow(); }
 
-  /// Moves past the parentheses that it is on. Gives whether their own level calculates.
+  /// Moves past the parentheses that it is on. Gives whether their own level calculates, and
+  /// has no CASE.
   bool skipParentheses() {
     bool found = false;
+    bool chooses = false;
     ptrdiff_t depth = 0;
     for (; index < tokens.size(); advance()) {
       depth += opens() ? 1 : (ahead().isOneOf({"(", ")"}) ? -1 : 0);
       if (depth == 0)
         break;
       found |= depth == 1 && calculates();
+      chooses |= depth == 1 && ahead().is("case");
     }
     advance();
-    return found;
+    return found && !chooses;
   }
 };
 

@@ -36,22 +36,32 @@ SqlValue valueOf(const SqlToken &parameter, StringRef json) {
   return {isNumber ? Kind::Number : Kind::Text, text, !json.startswith("\"")};
 }
 
-/// A list in `IN (…)` gives a value for each member. As one text it would match no row, and after
-/// NOT every row.
-void addValues(SqlStatement &statement, size_t index, StringRef json) {
+/// `1,2,3`, or a number on each line.
+bool isListOfNumbers(StringRef text) {
+  SmallVector<StringRef> members;
+  llvm::SplitString(text, members, ", \t\r\n");
+  return members.size() > 1 && llvm::all_of(members, isPlainNumber);
+}
+
+/// A list in `IN (…)` gives a value for each member, also if it comes as a text, as a step's output
+/// does. As one text it would match no row, and after NOT every row.
+Error addValues(SqlStatement &statement, size_t index, StringRef json) {
   ArrayRef<SqlToken> tokens = statement.tokens;
-  auto add = [&](StringRef each) {
-    statement.values.emplace_back(valueOf(tokens[index], each)).token = index;
-  };
+  SqlValue whole = valueOf(tokens[index], json);
+  whole.token = index;
+  bool startsList = index >= 2 && tokens[index - 2].is("in") && tokens[index - 1].is("(") &&
+                    !tokens[index].text.endswith("'") && whole.kind == Kind::Text;
+  if (startsList && isListOfNumbers(whole.text))
+    return failure("a value in IN (…) holds several numbers; give them as a JSON list, as [1, 2]");
   JsonValue list;
-  if (index >= 2 && tokens[index - 2].is("in") && tokens[index - 1].is("(") &&
-      !readJson(json, 1, list) && !list.members.empty() && list.isArray()) {
-    for (const JsonValue &member : list.members)
-      add(member.written);
-    statement.pieces.insert(statement.pieces.end(), list.members.size() - 1, ",");
-  } else {
-    add(json);
+  if (!startsList || readJson(whole.text, 1, list) || list.members.empty() || !list.isArray()) {
+    statement.values.push_back(std::move(whole));
+    return Error::success();
   }
+  for (const JsonValue &member : list.members)
+    statement.values.emplace_back(valueOf(tokens[index], member.written)).token = index;
+  statement.pieces.insert(statement.pieces.end(), list.members.size() - 1, ",");
+  return Error::success();
 }
 
 class Binder {
@@ -81,7 +91,8 @@ public:
       if (json.empty())
         return failure("no context key gives the parameter " + quote(token.text) + " a value");
       statement.pieces.emplace_back(copied, token.text.begin() - copied);
-      addValues(statement, &token - tokens.data(), json);
+      if (Error error = addValues(statement, &token - tokens.data(), json))
+        return error;
       copied = token.text.end();
     }
     statement.pieces.emplace_back(copied, tokens.back().text.end() - copied);
