@@ -15,9 +15,10 @@ constexpr StringRef formatName = "dialc-turn";
 std::string checksumOf(StringRef json) { return llvm::utohexstr(llvm::xxHash64(json), true); }
 
 SavedTurn readContent(StringRef json) {
-  Fields fields(json, "reply externals keys envelope context log");
+  Fields fields(json, "reply externals keys envelope allow context log");
   SavedTurn turn{.reply = fields.string("reply").value_or("").str(),
-                 .log = fields.string("log").value_or("").str()};
+                 .log = fields.string("log").value_or("").str(),
+                 .allow = fields.strings("allow")};
   if (turn.log.empty() || !fields.find("context"))
     fail(DIALC_BAD_SAVE, "a part is missing");
   turn.context = fields.find("context")->written;
@@ -35,6 +36,8 @@ std::string SavedTurn::write() const {
     json.key("keys").strings(options.suppliedKeys);
     if (options.envelope)
       json.key("envelope").number(*options.envelope);
+    if (allow)
+      json.key("allow").strings(*allow);
     json.key("context").raw(context);
     json.key("log").string(log);
   });

@@ -13,6 +13,8 @@ struct SavedTurn {
   std::string context = "{}";
   /// What `Session::save` gave; empty for a turn that has not begun.
   std::string log;
+  /// The envs whose steps need no consent. If it is not set, consent is the host's own business.
+  std::optional<std::vector<std::string>> allow;
 
   std::string write() const;
   static SavedTurn read(StringRef saved);

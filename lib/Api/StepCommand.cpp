@@ -1,5 +1,6 @@
 #include "Api/StepCommand.h"
 
+#include "Api/ShellDirectory.h"
 #include "Basic/Text.h"
 #include "Commands/Http.h"
 #include "Commands/Slots.h"
@@ -109,7 +110,7 @@ void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &
   const BoundCommand &command = task.command;
   switch (envOf(session, task)) {
   case Env::Shell:
-    write(command.text, command.values);
+    write(scriptWithDirectories(session, task), command.values);
     writeVariables(json, session.context(), command.values);
     return json.key("flags").strings(bashFlags);
   case Env::Python:

@@ -1,5 +1,6 @@
 #include "Api/Turn.h"
 
+#include "Api/ShellDirectory.h"
 #include "Api/StepCommand.h"
 #include "Api/Tasks.h"
 #include "Basic/Text.h"
@@ -40,19 +41,25 @@ Expected<Resolution> resolutionOf(const Graph &graph, NodeId node, const JsonVal
   return readAnswer(graph, node, (question.takesText() ? "text:" : "") + answer.text().str());
 }
 
-StepResult stepResultOf(const Fields &fields) {
+StepResult stepResultOf(const Fields &fields, bool reportsDirectory) {
   std::optional<bool> ok = fields.flag("ok");
   if (!ok)
     Fields::wrongType("ok", "true or false");
   const JsonValue *output = fields.find("output");
+  StringRef text = output ? output->text() : "";
+  std::optional<StringRef> reported = reportsDirectory ? takeDirectoryReport(text) : std::nullopt;
   StepResult result{.exit = fields.integer("exit", 0).value_or(*ok ? 0 : 1),
-                    .out = CappedText(output ? output->text() : ""),
+                    .out = CappedText(text),
                     .err = CappedText(fields.string("stderr").value_or("")),
                     .problem = fields.string("error").value_or("").str(),
-                    .directory = fields.string("directory").value_or("").str(),
+                    .directory = fields.string("directory").value_or(reported.value_or("")).str(),
                     .timedOut = fields.flag("timedOut").value_or(false)};
   if (result.succeeded() != *ok)
     fail(DIALC_BAD_ARGUMENT, "'ok' contradicts 'exit', 'error' or 'timedOut'");
+  // The next step would otherwise run in the wrong place.
+  if (*ok && reportsDirectory && result.directory.empty())
+    result.problem = "cannot tell which directory it ended in: the host gave neither its whole "
+                     "output nor 'directory'";
   return result;
 }
 
@@ -64,6 +71,7 @@ std::unique_ptr<Turn> Turn::start(const Compiler &compiler, StringRef reply, Str
   llvm::append_range(origin.options.externals, compiler.settings().options.externals);
   if (const JsonValue *context = fields.find("context"))
     origin.context = compactJson(context->written);
+  origin.allow = fields.strings("allow");
   return std::make_unique<Turn>(compiler, std::move(origin), fields);
 }
 
@@ -72,6 +80,9 @@ std::unique_ptr<Turn> Turn::resume(const Compiler &compiler, StringRef saved, St
   SavedTurn origin = SavedTurn::read(saved);
   // A warning that a later dialc has learnt must not strand a turn that is under way.
   origin.options.strict = false;
+  // A turn that asked for consent goes on asking, though the host does not say so again.
+  if (fields.find("allow"))
+    origin.allow = fields.strings("allow");
   return std::make_unique<Turn>(compiler, std::move(origin), fields);
 }
 
@@ -79,7 +90,7 @@ Turn::Turn(const Compiler &compiler, SavedTurn given, const Fields &options)
     : origin(std::move(given)), compilation(compiler.compileTurn(origin.reply, origin.options)),
       graph(ValidTurn::of(compilation)->graph()),
       session(*ValidTurn::of(compilation), sessionOptions(compiler, options)),
-      asksConsent(options.find("allow")), jobs(options.integer("jobs", 1).value_or(INT_MAX)) {
+      jobs(options.integer("jobs", 1).value_or(INT_MAX)) {
   if (!origin.log.empty())
     orFail(DIALC_BAD_SAVE, session.restore(std::exchange(origin.log, {})));
   setValues(options);
@@ -107,10 +118,10 @@ SessionOptions Turn::sessionOptions(const Compiler &compiler, const Fields &opti
     result.inherited.set(member.key, {member.written.str()});
   for (const JsonValue &secret : options.members("secrets"))
     result.secrets.add(secret.key, secret.text());
-  for (auto [key, names] :
-       {std::pair("allow", &result.allowedEnvs), std::pair("allowActions", &result.allowedActions)})
-    if (std::optional<std::vector<std::string>> given = options.strings(key))
-      names->insert(given->begin(), given->end());
+  if (origin.allow)
+    result.allowedEnvs.insert(origin.allow->begin(), origin.allow->end());
+  if (std::optional<std::vector<std::string>> names = options.strings("allowActions"))
+    result.allowedActions.insert(names->begin(), names->end());
   return result;
 }
 
@@ -155,7 +166,7 @@ bool Turn::admit(const Task &task, Time now) {
   const auto *block = std::get_if<BlockTask>(&task);
   if (!block)
     return true;
-  if (asksConsent && !block->needsConsent.empty()) {
+  if (origin.allow && !block->needsConsent.empty()) {
     awaitingConsent.insert(block->node);
     return true;
   }
@@ -218,15 +229,20 @@ void Turn::finish(StringRef id, StringRef json) {
   if (NodeId block = graph.blockOf(node); awaitingConsent.contains(block))
     fail(DIALC_BAD_CALL, graph.describe(block) + " is waiting for consent");
   Fields fields(json, "ok output error stderr exit timedOut directory");
-  orFail(DIALC_BAD_CALL, session.finish(node, stepResultOf(fields)));
+  orFail(DIALC_BAD_CALL,
+         session.finish(node, stepResultOf(fields, reportsDirectory(session, node))));
   runningSteps.erase(node);
 }
 
 void Turn::returned(StringRef id, StringRef json) {
   JsonValue value = readArgument(json, 1, "the handler's value");
   bool isAction = graph[find(id)].isProposal;
-  if (!isAction && !value.isString() && value.kind != JsonValue::Kind::Null)
+  if (!isAction && !value.isString() && value.kind != JsonValue::Kind::Null) {
+    if (!value.isObject() || !value.find("ok"))
+      fail(DIALC_BAD_ARGUMENT, "the executor of " + quote(id) + " must return text, nothing, or " +
+                                   "a result with 'ok'; put any other value in its 'output'");
     return finish(id, json);
+  }
   auto has = [&](StringRef key, StringRef written) {
     return value.find(key) && value.find(key)->written == written;
   };

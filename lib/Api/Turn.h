@@ -38,8 +38,6 @@ private:
   Compilation compilation;
   const Graph &graph;
   Session session;
-  /// The host said which envs it allows, so any other needs consent.
-  bool asksConsent;
   size_t jobs;
   std::set<NodeId> runningSteps, awaitingConsent;
   std::set<std::string, std::less<>> secretKeys;

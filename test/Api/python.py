@@ -2,6 +2,8 @@
 # RUN: env PYTHONPATH=$PYTHONPATH:$BUILD/python %unittest
 """What is the Python package's own. node.test covers the rules that both packages get from the C API."""
 import asyncio
+import datetime
+import decimal
 import pickle
 import resource
 import sqlite3
@@ -92,6 +94,24 @@ class Package(Case):
         self.assertEqual(seen[1:], [(text, threading.main_thread()) for text in ("dig north", "sow deep")])
         self.assertEqual(turn.status, "failed")
         self.assertIn("division by zero", turn.reply())
+
+    def test_run_saves_only_the_running_step_as_started(self):
+        saves = []
+        compiler.run(block(STEP * 2), allow=["x"], executors={"x": lambda task: None}, save=saves.append)
+        self.assertEqual(sorted(task.type for task in compiler.resume(saves[0]).next()), ["interrupted", "step"])
+
+    def test_a_result_may_hold_what_a_database_or_a_process_gives(self):
+        value = [datetime.date(2020, 1, 2), decimal.Decimal("1.10"), "é".encode(), "\udc80"]
+        actions = {"seeds.order": lambda arguments: value}
+        turn = compiler.run(GARDEN, ask=answer, executors={"garden": self.fail}, actions=actions)
+        self.assertIn('["2020-01-02","1.10","é","\ufffd"]', turn.reply())
+
+    def test_a_handler_that_is_cancelled_stops_the_run(self):
+        async def cancelled(task):
+            raise asyncio.CancelledError
+
+        run = compiler.run_async(block(STEP), allow=["x"], executors={"x": cancelled})
+        self.assertRaises(asyncio.CancelledError, asyncio.run, run)
 
     def test_run_refuses_an_asynchronous_handler(self):
         with self.assertRaisesRegex(TypeError, "run_async"):

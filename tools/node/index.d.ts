@@ -62,7 +62,7 @@ export interface ConvertOptions extends ReplyOptions {
 }
 
 export interface TurnOptions extends ValueOptions {
-  /** The envs whose steps need no consent. If this is given, any other comes as a `consent` task first. */
+  /** The envs whose steps need no consent. If this is given, any other comes as a `consent` task first. `save` keeps it. */
   allow?: readonly string[];
   /** The actions whose proposals need no answer. */
   allowActions?: readonly string[];
@@ -266,9 +266,9 @@ export interface Result {
   /** A step's text, or an action's result. */
   output?: unknown;
   /** Why it failed. */
-  error?: string;
+  error?: string | Error;
   /** The rest is for steps. */
-  stderr?: string;
+  stderr?: Text;
   exit?: number;
   timedOut?: boolean;
   /** Where the steps that follow from it should run. */
@@ -310,7 +310,7 @@ export interface Handlers {
   ask?: (task: AskTask, options: HandlerOptions) => Awaitable<Answer | null | void>;
   consent?: (task: ConsentTask, options: HandlerOptions) => Awaitable<boolean | null | void>;
   /** By env. Each returns its output or a `Result`, or throws to fail. */
-  executors?: Record<string, (task: StepTask, options: HandlerOptions) => Awaitable<string | Result | null | void>>;
+  executors?: Record<string, (task: StepTask, options: HandlerOptions) => Awaitable<Text | Result | null | void>>;
   /** By name. Each returns its result. It fails by throwing, or with `ok: false` or `isError: true`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the action's own schema gives the type
   actions?: Record<string, (args: any, options: HandlerOptions & { task: ActionTask }) => unknown>;

@@ -1,7 +1,7 @@
 // The classes of index.d.ts. Every rule of DIAL is behind the addon.
 "use strict";
 
-const { DialError, addon, toJson } = require("./native.js");
+const { DialError, addon, resultToJson, toJson } = require("./native.js");
 const { Runner } = require("./run.js");
 
 /** @import * as dialc from "./index.js" */
@@ -81,7 +81,7 @@ class Turn {
 
   /** @type {dialc.Turn["finish"]} */
   finish(node, result) {
-    addon.turn_finish(this.#handle, node, toJson(result));
+    addon.turn_finish(this.#handle, node, resultToJson(result));
   }
 
   /** @type {dialc.Turn["retry"]} */
@@ -188,7 +188,8 @@ class Compiler {
 
   /** @type {dialc.Compiler["run"]} */
   async run(reply, { show, ask, consent, save, executors = {}, actions = {}, signal, allow, ...rest } = {}) {
-    const options = toJson({ ...rest, allow: allow ?? [], executors: Object.keys(executors), actions: Object.keys(actions) });
+    const names = { executors: namesOf(executors, "executors"), actions: namesOf(actions, "actions") };
+    const options = toJson({ ...rest, allow: allow ?? [], ...names });
     const [handle] =
       typeof reply === "object" && reply !== null && "saved" in reply
         ? addon.resume(this.#handle, reply.saved, options)
@@ -197,6 +198,18 @@ class Compiler {
     await new Runner(turn, handle, { show, ask, consent, save, executors, actions, signal }).run();
     return turn;
   }
+}
+
+/**
+ * The entries of a Map and the methods of a class are no keys, and would silently never be called.
+ * @param {object} handlers
+ * @param {string} option
+ */
+function namesOf(handlers, option) {
+  const prototype = handlers && Object.getPrototypeOf(handlers);
+  if (typeof handlers !== "object" || !handlers || (prototype && Object.getPrototypeOf(prototype)))
+    throw new TypeError(`'${option}' must be a plain object, with a function for each name`);
+  return Object.keys(handlers);
 }
 
 /** @param {dialc.Diagnostic} diagnostic */

@@ -1,6 +1,8 @@
 // The addon, and how values and errors cross to it.
 "use strict";
 
+const { inspect } = require("node:util");
+
 /** @typedef {import("./index.js").Diagnostic} Diagnostic */
 /** @typedef {import("./index.js").ErrorCode} ErrorCode */
 /** @typedef {{ readonly opaque: unique symbol }} Handle */
@@ -59,4 +61,38 @@ function toJson(value) {
   return value === undefined ? "" : JSON.stringify(value, keepOrRefuse);
 }
 
-module.exports = { DialError, addon, toJson };
+/**
+ * Through a Buffer, which replaces any lone surrogate.
+ * @param {string} text
+ */
+function wellFormed(text) {
+  return Buffer.from(text).toString();
+}
+
+/** @param {unknown} error */
+function describe(error) {
+  return wellFormed((error instanceof Error && error.message) || (typeof error === "string" ? error : inspect(error)));
+}
+
+/**
+ * @this {Record<string, unknown>}
+ * @param {string} key
+ * @param {unknown} value
+ */
+function keepInResult(key, value) {
+  // By now a Buffer's own `toJSON` has made `value` a list of numbers.
+  const original = this[key];
+  if (original instanceof Uint8Array) return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(original);
+  if (typeof value === "string" || typeof value === "bigint") return wellFormed(String(value));
+  return key === "error" && value instanceof Error ? describe(value) : keepOrRefuse(key, value);
+}
+
+/**
+ * What has happened must be recorded, so a result may also hold the usual values that JSON lacks.
+ * @param {unknown} result
+ */
+function resultToJson(result) {
+  return JSON.stringify(result, keepInResult) ?? "";
+}
+
+module.exports = { DialError, addon, describe, resultToJson, toJson };

@@ -1,7 +1,7 @@
 // The loop of `Compiler.run`: it gives each task to its handler, and each result to the turn.
 "use strict";
 
-const { addon, toJson } = require("./native.js");
+const { addon, describe, resultToJson } = require("./native.js");
 
 /** @import * as dialc from "./index.js" */
 /** @import { Handle } from "./native.js" */
@@ -23,6 +23,7 @@ class Runner {
   /** @type {unknown[]} */
   #errors = [];
   #wake = () => {};
+  #abandonShow = () => {};
 
   /**
    * @param {dialc.Turn} turn
@@ -92,12 +93,24 @@ class Runner {
   #stop(error) {
     this.#errors.push(error);
     for (const control of this.#busy) control.abort();
+    this.#abandonShow();
     this.#wake();
+  }
+
+  /**
+   * Until the handler ends, or the run stops: a client that has gone may never take the text.
+   * @param {dialc.ShowTask} task
+   */
+  #show(task) {
+    return new Promise((resolve, reject) => {
+      this.#abandonShow = () => resolve(undefined);
+      Promise.resolve(this.#handlers.show?.(task)).then(resolve, reject);
+    });
   }
 
   /** @param {dialc.Task} task */
   async #begin(task) {
-    if (task.type === "show") return this.#handlers.show?.(task);
+    if (task.type === "show") return this.#show(task);
     if (task.type === "interrupted") return;
     const control = new AbortController();
     const isQuestion = task.type === "ask" || task.type === "consent";
@@ -145,16 +158,8 @@ class Runner {
       if (!signal.aborted) this.#turn.finish(task.node, { ok: false, error: describe(error) });
       return;
     }
-    addon.turn_returned(this.#handle, task.node, toJson(value ?? null));
+    addon.turn_returned(this.#handle, task.node, resultToJson(value ?? null));
   }
-}
-
-/**
- * Through a Buffer, which replaces any lone surrogate.
- * @param {unknown} error
- */
-function describe(error) {
-  return Buffer.from((error instanceof Error && error.message) || String(error)).toString();
 }
 
 module.exports = { Runner };

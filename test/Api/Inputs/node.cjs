@@ -1,7 +1,7 @@
 const assert = require("node:assert/strict");
-const { spawnSync } = require("node:child_process");
+const { execFileSync, spawnSync } = require("node:child_process");
 const { once } = require("node:events");
-const { mkdtempSync, readFileSync, rmSync, writeFileSync } = require("node:fs");
+const { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } = require("node:fs");
 const { tmpdir } = require("node:os");
 const { test } = require("node:test");
 const { Worker } = require("node:worker_threads");
@@ -147,6 +147,63 @@ test("what had started is interrupted after resume, and a yes holds for its valu
   turn.retry("op/dig");
   assert.deepEqual(names(turn.next()), ["step op/dig"]);
   assert.throws(() => compiler.resume(saved, { values: { plot: 8 } }), { code: "bad-call" });
+});
+
+test("a turn that asked for consent still asks after resume", () => {
+  const turn = compiler.start(block('<step id="s" env="x">go</step>', '<step env="y">go</step>'), { allow: ["y"] });
+  turn.next();
+  turn.answer("op", false);
+  const twice = compiler.resume(turn.save()).save();
+  assert.deepEqual(compiler.resume(twice).next().map(({ type, envs }) => [type, envs]), [["consent", ["x"]]]);
+  assert.deepEqual(compiler.resume(twice, { allow: [] }).next()[0].envs, ["x", "y"]);
+  assert.equal(compiler.resume(twice, { allow: ["x", "y"] }).next()[0].type, "step");
+});
+
+test("a cd reaches the steps that follow, or fails its step", async (context) => {
+  const folder = realpathSync(mkdtempSync(`${tmpdir()}/dialc it's ]`));
+  context.after(() => rmSync(folder, { recursive: true }));
+  const reply = block(
+    '<step id="a" yield="a:done">printf hi; cd {{folder}}</step>',
+    '<step id="b" observe="a:done" yield="b:done">mkdir -p in; cd in || exit # down</step>',
+    '<step id="c" observe="b:done">pwd</step>',
+  ).replace('"op"', '"op" yield="op:done"').replace("</dial>", '<dial-inform observe="op:done">{{a.output}} {{c.output}}</dial-inform>$&');
+  const bash = ({ flags, command, variables }) =>
+    execFileSync("bash", [...flags, "-c", command], { cwd: folder, env: { PATH: process.env.PATH, ...variables }, stdio: "pipe" });
+  const outcome = async (shell, to) => {
+    const shown = [];
+    const options = { values: { folder: to }, allow: ["shell"], executors: { shell }, show: ({ text }) => shown.push(text) };
+    return [(await compiler.run(reply, options)).status, ...shown];
+  };
+  assert.deepEqual(await outcome(bash, folder), ["ok", `hi ${folder}/in`]);
+  assert.deepEqual(await outcome(bash, `${folder}/none`), ["failed"]);
+  assert.deepEqual(await outcome((task) => void bash(task), folder), ["failed"]);
+});
+
+test("a result may hold bytes, a BigInt, an Error or half a character", async () => {
+  const value = { id: 2n ** 64n, text: "a🌱".slice(0, 2), bytes: Buffer.from("é") };
+  const done = await compiler.run(proposal, { ask: () => true, actions: { "seeds.order": () => value } });
+  assert.match(done.reply(), /{"id":"18446744073709551616","text":"a\ufffd","bytes":"é"}/);
+  const [turn] = digging();
+  assert.throws(() => turn.finish("op/dig", { ok: true, output: Buffer.of(0xff) }), TypeError);
+  turn.finish("op/dig", { ok: false, error: new Error("a stone") });
+  assert.match(turn.reply(), /a stone/);
+  const run = (x) => compiler.run(block('<step id="s" env="x">go</step>'), { allow: ["x"], executors: { x } });
+  assert.equal((await run(() => Promise.reject(Object.create(null)))).status, "failed");
+  for (const wrong of [0, [], { rows: [] }]) await assert.rejects(run(() => wrong), /executor of 'op\/s' must return/);
+});
+
+test("run refuses handlers that it would never call", async () => {
+  class Service {
+    "seeds.order"() {}
+  }
+  for (const actions of [new Service(), new Map([["seeds.order", () => {}]]), null])
+    await assert.rejects(compiler.run(proposal, { ask: () => true, actions }), /'actions' must be a plain object/);
+});
+
+test("a signal stops a run whose show never ends", async () => {
+  const control = new AbortController();
+  const show = () => new Promise(() => setImmediate(() => control.abort()));
+  await assert.rejects(compiler.run(dial("<dial-inform>a</dial-inform>"), { show, signal: control.signal }), { name: "AbortError" });
 });
 
 test("a secret reaches the step, and nothing that is kept", () => {

@@ -110,6 +110,8 @@ class Compiler:
         from ._run import Handlers, run
 
         handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
+        # A step that only waits for its turn must not be saved as started.
+        options["jobs"] = 1
         turn = self._open(reply, saved, handlers, options)
         run(turn, handlers)
         return turn

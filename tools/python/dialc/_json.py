@@ -1,9 +1,12 @@
 """How values and errors cross to the native module."""
 
+import datetime
+import decimal
 import functools
 import json
 import os
 import re
+import uuid
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NoReturn, TypeVar
 
@@ -75,9 +78,27 @@ def to_json(value: object) -> str:
     return json.dumps(value, allow_nan=False, ensure_ascii=False, default=_plain)
 
 
+def camel_cased(options: Mapping[str, object]) -> dict[str, object]:
+    return {_camel_case(name): value for name, value in options.items() if value is not None}
+
+
 def to_options(options: Mapping[str, object]) -> str:
-    given = {_camel_case(name): value for name, value in options.items() if value is not None}
+    given = camel_cased(options)
     return to_json(given) if given else ""
+
+
+def _plain_in_result(value: object) -> object:
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return str(value, "utf-8")
+    if isinstance(value, (datetime.date, datetime.time)):
+        return value.isoformat()
+    return str(value) if isinstance(value, (decimal.Decimal, uuid.UUID)) else _plain(value)
+
+
+def result_to_json(result: object) -> str:
+    """What has happened must be recorded, so a result may also hold the usual values that JSON lacks."""
+    text = json.dumps(result, allow_nan=False, ensure_ascii=False, default=_plain_in_result)
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def _fail(text: str) -> NoReturn:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _native
-from ._json import to_json, to_options
+from ._json import camel_cased, result_to_json
 from ._records import ActionTask, Answer, AskTask, ConsentTask, Json, ShowTask, StepTask, Task
 from ._turn import Turn, clock
 
@@ -61,7 +61,7 @@ def _report(turn: Turn, task: Task, value: Any) -> None:
     now = clock()
     if _is_work(task):
         is_result = task.type == "step" and isinstance(value, Mapping)
-        _native.turn_returned(turn._handle, task.node, (is_result and to_options(value)) or to_json(value))
+        _native.turn_returned(turn._handle, task.node, result_to_json(camel_cased(value) if is_result else value))
     elif value is not None and task.type != "show":
         if task.type != "ask" or task.deadline is None or now < task.deadline:
             turn.answer(task.node, value, now)
@@ -70,7 +70,7 @@ def _report(turn: Turn, task: Task, value: Any) -> None:
 def _report_failure(turn: Turn, task: Task, error: Exception) -> None:
     if not _is_work(task):
         raise error
-    turn.finish(task.node, ok=False, error=(str(error) or type(error).__name__).encode(errors="replace").decode())
+    turn.finish(task.node, ok=False, error=str(error) or type(error).__name__)
 
 
 def _not_awaitable(value: object) -> object:
@@ -171,7 +171,11 @@ class AsyncRunner:
             _report(self.turn, task, value)
 
     def ended(self, job: asyncio.Task[None]) -> None:
-        self.busy.discard(job)
-        if not job.cancelled() and (error := job.exception()):
+        if job.cancelled():
+            # Unless its deadline came, nothing would ever end its task.
+            if job in self.busy:
+                self.errors.append(asyncio.CancelledError("a handler was cancelled"))
+        elif error := job.exception():
             self.errors.append(error)
+        self.busy.discard(job)
         self.woken.set()

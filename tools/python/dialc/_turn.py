@@ -5,7 +5,7 @@ import time
 from typing import Literal
 
 from . import _native
-from ._json import build, build_each, to_json, to_options
+from ._json import build, build_each, camel_cased, result_to_json, to_json
 from ._records import Answer, Json, PlanResult, StreamEvent, Task, Text
 
 
@@ -61,7 +61,7 @@ class Turn:
         result = dict(
             ok=ok, output=output, error=error, stderr=stderr, exit=exit, timed_out=timed_out, directory=directory
         )
-        _native.turn_finish(self._handle, node, to_options(result))
+        _native.turn_finish(self._handle, node, result_to_json(camel_cased(result)))
 
     def retry(self, node: str) -> None:
         """Has an interrupted task handed out again."""
