@@ -15,14 +15,15 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
 #define NODE_PASS(name) check##name(context);
 #include "Analysis/Passes.def"
   };
+  Liveness liveness;
+  PassContext context{graph, envelope.wuceSteps, liveness, {}, source, options, spellers.events, graphFaults};
+  if (!graph.envelope->hasSyntaxError)
+    context.stepFacts = inspectSteps(context);
   auto graphPasses = [&] {
     if (graph.envelope->hasSyntaxError)
       return;
-    Liveness liveness = findLiveness(graph, options);
-    envelope.causes = findCauses(graph, liveness);
-    PassContext context{graph,   envelope.wuceSteps, liveness,   envelope.causes, source,
-                        options, spellers.events,    graphFaults};
-    context.stepFacts = inspectSteps(context);
+    liveness = findLiveness(graph, options);
+    context.causes = envelope.causes = findCauses(graph, liveness);
 #define GRAPH_PASS(name) check##name(context);
 #include "Analysis/Passes.def"
     envelope.live = std::move(liveness.live);

@@ -1,6 +1,8 @@
 #include "Analysis/StepFacts.h"
 
 #include "Analysis/Pass.h"
+#include "Analysis/ValueUses.h"
+#include "Basic/Parallel.h"
 #include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
@@ -12,6 +14,23 @@ bool isEmpty(const CommandFacts &facts) {
          facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
          !facts.interactive && !facts.failure && facts.parameters.empty() &&
          !facts.onlyChangesDirectory;
+}
+
+std::vector<StepFacts> inspect(const PassContext &context, IdRange<Node> steps) {
+  std::vector<StepFacts> all;
+  std::string buffer;
+  for (NodeId step : steps) {
+    const Node &node = context.graph[step];
+    if (isDestructiveCall(context.graph, step, context.options))
+      all.push_back({{.destructive = Range()}, step});
+    StringRef text = node.env == Env::Other ? "" : textValue(*node.item, buffer);
+    if (text.empty())
+      continue;
+    CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
+    if (!isEmpty(facts))
+      all.push_back({std::move(facts), step});
+  }
+  return all;
 }
 
 } // namespace
@@ -29,19 +48,19 @@ SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef 
 }
 
 std::vector<StepFacts> inspectSteps(const PassContext &context) {
+  const Graph &graph = context.graph;
+  IdRange<Node> steps = graph.allSteps();
+  Threads *threads = context.options.threadsFor(steps.size());
+  if (!threads)
+    return inspect(context, steps);
+  if (llvm::any_of(steps, [&](NodeId step) { return mayHoldBraces(*graph[step].item); }))
+    context.values.index();
   std::vector<StepFacts> all;
-  std::string buffer;
-  for (NodeId step : context.graph.allSteps()) {
-    const Node &node = context.graph[step];
-    if (isDestructiveCall(context.graph, step, context.options))
-      all.push_back({{.destructive = Range()}, step});
-    StringRef text = node.env == Env::Other ? "" : textValue(*node.item, buffer);
-    if (text.empty())
-      continue;
-    CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
-    if (!isEmpty(facts))
-      all.push_back({std::move(facts), step});
-  }
+  inParallel(steps.size(), threads, [&](size_t begin, size_t end) -> Delivery {
+    return [&, some = inspect(context, {steps.first + begin, steps.first + end})]() mutable {
+      std::move(some.begin(), some.end(), std::back_inserter(all));
+    };
+  });
   return all;
 }
 

@@ -7,10 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
-namespace {
 
-/// A look at the text as written, which spares most elements their decoding. A JSON object's own
-/// braces do not count.
 bool mayHoldBraces(const Item &element) {
   return llvm::any_of(element.children(), [](const Item &piece) {
     if (isElement(piece.tag) || piece.tag == Tag::Comment)
@@ -22,8 +19,6 @@ bool mayHoldBraces(const Item &element) {
     return text.contains('#') && text.contains("&#");
   });
 }
-
-} // namespace
 
 void forEachTextWithBraces(const Graph &graph, NodeId node,
                            function_ref<void(const Item &, StringRef)> visit) {

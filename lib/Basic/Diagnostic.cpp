@@ -28,6 +28,8 @@ Diagnostic &Diagnostic::withFix(Safety safety, Range where, const Twine &text) {
 }
 
 Diagnostic &Diagnostics::report(Code code, Range range, const Twine &message) {
+  // Faults seldom come alone, and a diagnostic is large to move.
+  reserve(8);
   return emplace_back(Diagnostic{code, infoOf(code).severity, range, message.str()});
 }
 

@@ -15,12 +15,18 @@ constexpr StringRef kindNames[] = {
     "alters",  "needs",   "shell",  "sql",      "python",      "http",   "harmless", "rebuilt"};
 static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::Rebuilt) + 1);
 
+/// As StringRef::split, which in LLVM 14 prepares a search for a whole string each time.
+std::pair<StringRef, StringRef> splitAt(StringRef text, char separator) {
+  size_t at = std::min(text.find(separator), text.size());
+  return {text.take_front(at), text.substr(at + 1)};
+}
+
 Form readRow(StringRef row) {
-  auto [kind, rest] = row.split(' ');
+  auto [kind, rest] = splitAt(row, ' ');
   const StringRef *found = llvm::find(kindNames, kind);
   assert(found != std::end(kindNames) && "a row has an unknown kind");
   Form form{static_cast<FormKind>(found - kindNames)};
-  std::tie(form.name, rest) = rest.split(' ');
+  std::tie(form.name, rest) = splitAt(rest, ' ');
   StringRef language;
   StringRef *list = &form.subcommands;
   forEachWord(rest, [&](StringRef word) {
@@ -78,7 +84,7 @@ struct FormTable {
       Form form = readRow(row);
       auto &forms = form.kind < FormKind::Sql ? byProgram : byKind[static_cast<size_t>(form.kind)];
       for (StringRef names = form.name; !names.empty(); forms.push_back(form))
-        std::tie(form.name, names) = names.split('|');
+        std::tie(form.name, names) = splitAt(names, '|');
     }
   }
 
@@ -104,7 +110,7 @@ bool isCluster(const Argument &argument) {
 }
 
 bool hasArgument(Arguments arguments, StringRef pattern) {
-  auto [flag, value] = pattern.split('=');
+  auto [flag, value] = splitAt(pattern, '=');
   for (; !arguments.empty(); arguments = arguments.drop_front()) {
     const Argument &argument = arguments.front();
     if (matchesPattern(pattern, argument.text))
@@ -174,7 +180,7 @@ ArrayRef<Form> formsOfKind(FormKind kind) {
 
 bool anyWord(StringRef list, function_ref<bool(StringRef)> test) {
   for (StringRef word; !list.empty();) {
-    std::tie(word, list) = list.split(' ');
+    std::tie(word, list) = splitAt(list, ' ');
     if (test(word))
       return true;
   }
@@ -183,8 +189,8 @@ bool anyWord(StringRef list, function_ref<bool(StringRef)> test) {
 
 bool matchesPattern(StringRef pattern, StringRef word) {
   for (StringRef alternative; !pattern.empty();) {
-    std::tie(alternative, pattern) = pattern.split('|');
-    auto [start, end] = alternative.split('*');
+    std::tie(alternative, pattern) = splitAt(pattern, '|');
+    auto [start, end] = splitAt(alternative, '*');
     StringRef rest = word;
     if (start.size() == alternative.size() ? word == start
                                            : rest.consume_front(start) && rest.endswith(end))

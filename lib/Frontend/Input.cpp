@@ -2,6 +2,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Endian.h"
+
+#include <bit>
 
 namespace dialc {
 namespace {
@@ -12,19 +15,16 @@ size_t findInvalidByte(StringRef text) {
   for (size_t at = 0; at < text.size();) {
     if (at + stride <= text.size()) {
       // A byte from 1 to 127 has its top bit clear, and so has the byte below it.
-      uint64_t word = 0;
-      std::memcpy(&word, text.data() + at, stride);
-      if (((word | (word - 0x0101010101010101)) & 0x8080808080808080) == 0) {
-        at += stride;
+      uint64_t word = llvm::support::endian::read64le(text.data() + at);
+      uint64_t found = (word | (word - 0x0101010101010101)) & 0x8080808080808080;
+      at += std::countr_zero(found) / 8;
+      if (found == 0)
         continue;
-      }
     }
-    for (size_t end = std::min(at + stride, text.size()); at < end;) {
-      const llvm::UTF8 *byte = text.bytes_begin() + at;
-      if (*byte == 0 || (*byte >= 0x80 && !llvm::isLegalUTF8Sequence(byte, text.bytes_end())))
-        return at;
-      at += *byte < 0x80 ? 1 : llvm::getNumBytesForUTF8(*byte);
-    }
+    const llvm::UTF8 *byte = text.bytes_begin() + at;
+    if (*byte == 0 || (*byte >= 0x80 && !llvm::isLegalUTF8Sequence(byte, text.bytes_end())))
+      return at;
+    at += *byte < 0x80 ? 1 : llvm::getNumBytesForUTF8(*byte);
   }
   return npos;
 }

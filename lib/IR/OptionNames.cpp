@@ -4,13 +4,17 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SmallString.h"
 
 namespace dialc {
 namespace {
 
 Condition conditionOf(const Graph &graph, OptionId option) {
   return {graph[option].enabled ? graph[option].side : Side::Never, option};
+}
+
+bool hasCapital(StringRef text) {
+  return llvm::any_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
 }
 
 class OptionsByValue {
@@ -21,8 +25,8 @@ public:
       longestValue = std::max(longestValue, graph[option].value.size());
     }
     for (OptionId option : choice.options)
-      if (std::string lower = graph[option].value.lower(); lower != graph[option].value)
-        exact.try_emplace(StringRef(lower).copy(graph.arena), option);
+      if (hasCapital(graph[option].value))
+        exact.try_emplace(StringRef(graph[option].value.lower()).copy(graph.arena), option);
   }
 
   /// A name belongs to an option if it ends in the option's value, as whole words. Only the longest
@@ -32,7 +36,9 @@ public:
       if (!startsWord(name, at))
         continue;
       OptionId option = exact.lookup(name.substr(at));
-      if (option = option ? option : exact.lookup(name.substr(at).lower()); !option)
+      if (!option && hasCapital(name.substr(at)))
+        option = exact.lookup(name.substr(at).lower());
+      if (!option)
         continue;
       SmallVector<StringRef, 6> before = wordsOf(name.take_front(at));
       return before.empty() || !isNegation(before.back()) ? option : OptionId();
@@ -78,7 +84,10 @@ void assignNamesToOptions(Graph &graph, NodeId id, const Options &options) {
     Option &option = graph.options[optionId];
     // In "No, keep it", what stands before the comma is the answer.
     SmallVector<StringRef, 6> words = wordsOf(option.value.split(',').first);
-    bool refuses = classOfWord(llvm::join(words, ""), options) == WordClass::Refusal;
+    llvm::SmallString<32> joined;
+    for (StringRef word : words)
+      joined += word;
+    bool refuses = classOfWord(joined, options) == WordClass::Refusal;
     WordClass word = classOfName(option.value, options);
     option.side = refuses ? Side::Negative : Side::Positive;
     option.declines = refuses || word == WordClass::Contrary || word == WordClass::Refusal ||

@@ -70,7 +70,9 @@ StringRef valuePathAt(StringRef text) {
 
 SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef text) {
   SmallVector<ValueReference, 2> references;
-  for (size_t at = text.find("{{"); at != npos; at = text.find("{{", at + 1)) {
+  for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
+    if (!text.substr(at).startswith("{{"))
+      continue;
     StringRef inside = text.substr(at + 2).ltrim(' ');
     StringRef path = valuePathAt(inside);
     StringRef rest = inside.drop_front(path.size()).ltrim(' ');
@@ -181,8 +183,9 @@ bool ValueNames::isNumber(const ValueReference &reference) {
 }
 
 void ValueNames::index() {
-  if (std::exchange(indexed, true))
+  if (indexed)
     return;
+  indexed = true;
   for (NodeId node : graph.allNodes()) {
     if (!graph[node].id().empty())
       ids[graph[node].id()].push_back(node);

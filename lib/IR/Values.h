@@ -66,8 +66,10 @@ public:
   /// Whether the value can only be a number ask's answer.
   bool isNumber(const ValueReference &reference);
 
-private:
+  /// Makes the tables now. After that, any number of threads may look names up.
   void index();
+
+private:
   NodeId findOutput(NodeId user, StringRef id);
   bool resolveName(NodeId user, ValueReference &reference);
 

@@ -32,20 +32,25 @@ bool isHump(StringRef name, size_t at) {
          (!isUpper(name[at - 1]) || (at + 1 < name.size() && isLower(name[at + 1])));
 }
 
-bool isPunctuation(char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); }
+/// With digits, and all that is not ASCII.
+constexpr ByteSet smallLetters([](unsigned char c) {
+  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80;
+});
+
+bool isPunctuation(char c) { return !smallLetters.has(c) && !isUpper(c); }
 
 bool isAnyOf(StringRef word, ArrayRef<StringRef> list) {
-  return llvm::any_of(list, [&](StringRef each) { return word.equals_insensitive(each); });
+  return llvm::any_of(list, [&](StringRef each) { return word.size() == each.size() && word.equals_insensitive(each); });
 }
 
 /// The negation that stands right before the last word, or earlier in the same part, as in
 /// `not-yet-ready`; empty if there is none.
 StringRef negationOf(StringRef name, ArrayRef<StringRef> words) {
-  size_t lastPart = name.find_last_of(":.") + 1;
   for (size_t index = words.size() - 1; index-- > 0;) {
-    bool inLastPart = words[index].data() >= name.data() + lastPart;
-    if (inLastPart ? isNegation(words[index])
-                   : index + 2 == words.size() && words[index].equals_insensitive("not"))
+    if (!isNegation(words[index]))
+      continue;
+    bool inLastPart = name.find_first_of(":.", words[index].data() - name.data()) == npos;
+    if (inLastPart || (index + 2 == words.size() && words[index].equals_insensitive("not")))
       return words[index];
   }
   return {};
@@ -91,8 +96,9 @@ SmallVector<StringRef, 6> wordsOf(StringRef name) {
   for (size_t begin = 0; begin < name.size();) {
     size_t end = begin + 1;
     if (!isPunctuation(name[begin])) {
-      while (end < name.size() && !isPunctuation(name[end]) && !isHump(name, end))
-        ++end;
+      end = smallLetters.skip(name, end);
+      while (end < name.size() && isUpper(name[end]) && !isHump(name, end))
+        end = smallLetters.skip(name, end + 1);
       words.push_back(name.slice(begin, end));
     }
     begin = end;
@@ -128,13 +134,13 @@ WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
   }
   if (!isUndecided(last))
     return last;
-  if (words.back().equals_insensitive("out") && words.end()[-2].equals_insensitive("timed"))
+  if (isAnyOf(words.back(), {"out"}) && isAnyOf(words.end()[-2], {"timed"}))
     return WordClass::Timeout;
   if (size_t colon = name.find(':'); colon != npos)
     if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
         !isAffirmative(prefix) && !isUndecided(prefix))
       return prefix;
-  return llvm::any_of(words, [](StringRef word) { return word.equals_insensitive("not"); })
+  return llvm::any_of(words, [](StringRef word) { return isAnyOf(word, {"not"}); })
              ? WordClass::Contrary
              : last;
 }

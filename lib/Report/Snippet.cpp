@@ -3,6 +3,8 @@
 #include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 
+#include <cstring>
+
 namespace dialc {
 namespace {
 
@@ -12,12 +14,14 @@ constexpr size_t mostBytesAfter = 120;
 } // namespace
 
 Snippet snippetOf(StringRef text, Range range) {
+  if (text.empty())
+    return {};
   size_t at = std::min<size_t>(range.begin, text.size());
   static constexpr ByteSet withinLine([](char c) { return !isLineEnd(c); });
-  size_t begin = at;
-  for (size_t earliest = at - std::min(at, mostBytesBefore);
-       begin > earliest && withinLine.has(text[begin - 1]);)
-    --begin;
+  size_t begin = at - std::min(at, mostBytesBefore);
+  for (char lineEnd : {'\n', '\r'})
+    if (const void *found = memrchr(text.data() + begin, lineEnd, at - begin))
+      begin = static_cast<const char *>(found) - text.data() + 1;
   StringRef window = text.take_front(at + mostBytesAfter);
   size_t end = withinLine.skip(window, skipPrintableAscii(window, at));
   // The window must not cut a character.
@@ -30,13 +34,15 @@ Snippet snippetOf(StringRef text, Range range) {
   bool cutAfter = end < text.size() && !isLineEnd(text[end]);
   size_t markedEnd = std::clamp<size_t>(range.end, at, end);
   Snippet snippet;
-  snippet.line.reserve(end - begin + 8);
   // Returns the columns that the piece takes.
   auto add = [&](StringRef piece) {
     size_t start = snippet.line.size();
-    if (isPrintableAscii(piece))
-      return snippet.line.append(piece).size() - start;
-    return displayWidth(StringRef(snippet.line.append(printableLine(piece))).substr(start));
+    if (isPrintableAscii(piece)) {
+      snippet.line += piece;
+      return piece.size();
+    }
+    snippet.line += printableLine(piece);
+    return displayWidth(snippet.line.substr(start));
   };
   size_t indentation = cutBefore ? add("…") : 0;
   indentation += add(text.slice(begin, at));

@@ -3,13 +3,15 @@
 
 #include "Basic/Source.h"
 
+#include "llvm/ADT/SmallString.h"
+
 namespace dialc {
 
 struct Snippet {
   /// Printable, and only a window of a long line.
-  std::string line;
+  llvm::SmallString<256> line;
   /// `^~~~` under the range, indented to its place.
-  std::string marker;
+  llvm::SmallString<256> marker;
 };
 
 Snippet snippetOf(StringRef text, Range range);

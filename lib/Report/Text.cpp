@@ -1,5 +1,6 @@
 // Diagnostics for people, laid out as compilers do.
 #include "Basic/Text.h"
+#include "Basic/AsciiRuns.h"
 #include "Basic/Colour.h"
 #include "Report/Format.h"
 #include "Report/Snippet.h"
@@ -19,16 +20,18 @@ public:
   void write(const Diagnostic &diagnostic) {
     Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
     uint32_t line = writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
-    out << paint.start(Colour::Bold) << printable(diagnostic.message) << paint.end() << " ["
-        << infoOf(diagnostic.code).name << "]\n";
+    out << paint.start(Colour::Bold);
+    writePrintable(diagnostic.message) << paint.end() << " [" << infoOf(diagnostic.code).name << "]\n";
     writeSnippet(diagnostic.range, line, colour);
     for (const Note &note : diagnostic.notes) {
       line = writeHeading(note.range, "note", Colour::Cyan);
-      out << printable(note.message) << '\n';
+      writePrintable(note.message) << '\n';
       writeSnippet(note.range, line, Colour::Cyan);
     }
-    if (!diagnostic.help.empty())
-      out << "  " << paint(Colour::Green, "help:") << ' ' << printable(diagnostic.help) << '\n';
+    if (diagnostic.help.empty())
+      return;
+    out << "  " << paint.start(Colour::Green) << "help:" << paint.end() << ' ';
+    writePrintable(diagnostic.help) << '\n';
   }
 
   void writeOmitted(size_t count) {
@@ -36,6 +39,10 @@ public:
   }
 
 private:
+  raw_ostream &writePrintable(StringRef text) {
+    return isPrintableAscii(text) ? out << text : out << printable(text);
+  }
+
   /// Returns the line's number.
   uint32_t writeHeading(Range range, StringRef label, Colour colour) {
     Position position = locator.locate(range.begin);

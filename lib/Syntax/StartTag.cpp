@@ -1,5 +1,6 @@
 #include "Syntax/StartTag.h"
 
+#include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 #include "Syntax/TextValue.h"
 
@@ -131,7 +132,7 @@ private:
   void readQuoted(Range name) {
     char mark = text[at];
     size_t begin = ++at;
-    size_t end = plainValueBytes.skip(text, begin);
+    size_t end = plainValueBytes.skip(text, skipPrintableAscii<'&', '"', '\''>(text, begin));
     if (end + 1 < text.size() && text[end] == mark &&
         (text[end + 1] == ' ' || text[end + 1] == '>')) {
       at = end + 1;

@@ -1,5 +1,6 @@
 #include "Syntax/TextValue.h"
 
+#include "Basic/AsciiRuns.h"
 #include "Basic/Text.h"
 #include "Syntax/Escapes.h"
 #include "Syntax/TextLayout.h"
@@ -58,8 +59,9 @@ void layOut(Siblings pieces, TextLayout &layout, std::string &out) {
 
 std::string decodeAttribute(StringRef written) {
   std::string value;
+  value.reserve(written.size());
   forEachRun(written, 0, [&](StringRef run, size_t, bool fromReference) {
-    if (fromReference) {
+    if (fromReference || isPrintableAscii(run)) {
       value += run;
       return;
     }
