@@ -27,7 +27,7 @@ public:
   /// The finding with its place and its words as the step has them.
   Finding asWritten(Finding finding) const {
     std::string message = finding.message;
-    finding.message = replaceMarkers(message, [&](const Marker &marker, bool) {
+    finding.message = replaceMarkers(message, [&](const SlotMarker &marker, bool) {
       Range range = marker.slot < slots.size() ? slots[marker.slot].range : Range();
       return written.slice(range.begin, range.end).str();
     });
@@ -82,7 +82,7 @@ bool isHttpUrl(StringRef url) {
 }
 
 bool startsWithMarker(StringRef text) {
-  std::optional<Marker> marker = findMarker(text);
+  std::optional<SlotMarker> marker = findMarker(text);
   return marker && marker->range.begin == 0;
 }
 
@@ -92,7 +92,7 @@ bool isOnlyMarker(StringRef text) {
 
 /// The body with a stand-in for each marker, so that it can be checked as JSON.
 std::string withStandIns(StringRef body) {
-  return replaceMarkers(body, [](const Marker &marker, bool inString) {
+  return replaceMarkers(body, [](const SlotMarker &marker, bool inString) {
     // `_` is no escape, so a backslash before the marker is a fault; blanks part it from a number.
     std::string standIn(marker.range.size(), inString ? '_' : ' ');
     return inString ? standIn : standIn.replace(1, 1, "0");
@@ -205,7 +205,7 @@ public:
 private:
   void fail(const std::string &message) { problem = problem.empty() ? message : problem; }
 
-  StringRef jsonOf(const Marker &marker) {
+  StringRef jsonOf(const SlotMarker &marker) {
     if (marker.slot < values.size())
       return values[marker.slot].json;
     fail("{{" + markerName(marker.slot) + "}} has no value");
@@ -216,7 +216,7 @@ private:
     size_t hostEnd = url.find_first_of("/?#", url.contains("://") ? url.find("://") + 3 : 0);
     size_t pathEnd = url.find_first_of("?#");
     bool hasLogin = url.take_front(hostEnd).contains('@');
-    return replaceMarkers(url, [&](const Marker &marker, bool) {
+    return replaceMarkers(url, [&](const SlotMarker &marker, bool) {
       std::string text = valueText(jsonOf(marker));
       size_t begin = marker.range.begin;
       // At the start it is the URL, or its base.
@@ -230,7 +230,7 @@ private:
 
   std::string fillBody(StringRef body, BodyKind kind) {
     bool isWhole = isOnlyMarker(trimBlanks(body));
-    return replaceMarkers(body, [&](const Marker &marker, bool inString) {
+    return replaceMarkers(body, [&](const SlotMarker &marker, bool inString) {
       std::string text = valueText(jsonOf(marker));
       if (kind == BodyKind::Text || (isWhole && (kind != BodyKind::Json || !checkJson(text))))
         return text;
@@ -250,7 +250,7 @@ private:
     std::string filled;
     const char *copied = written.begin();
     auto copyUpTo = [&](const char *end) {
-      filled += replaceMarkers(StringRef(copied, end - copied), [&](const Marker &marker, bool) {
+      filled += replaceMarkers(StringRef(copied, end - copied), [&](const SlotMarker &marker, bool) {
         return valueText(jsonOf(marker));
       });
     };
@@ -282,7 +282,7 @@ CommandFacts inspectHttp(StringRef text, ArrayRef<Slot> slots) {
   reportContextVariables(text, facts);
   if (std::optional<Finding> fault = findFault(marked, request); fault && facts.faults.empty())
     facts.faults.push_back(marked.asWritten(std::move(*fault)));
-  if (std::optional<Marker> marker = findMarker(request.method);
+  if (std::optional<SlotMarker> marker = findMarker(request.method);
       marker && marker->slot < slots.size())
     facts.unsafeSlots.push_back({slots[marker->slot].range, "a value would be the request's method",
                                  "write the method out, in a step for each that is possible"});

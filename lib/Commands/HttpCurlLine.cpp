@@ -51,7 +51,7 @@ constexpr StringRef shellHelp = R"(or make the request from a step with env="she
 std::string encodeAroundMarkers(StringRef text) {
   std::string encoded;
   size_t copied = 0;
-  while (std::optional<Marker> marker = findMarker(text, copied))
+  while (std::optional<SlotMarker> marker = findMarker(text, copied))
     encoded
         .append(percentEncode(
             text.slice(std::exchange(copied, marker->range.end), marker->range.begin)))

@@ -76,7 +76,7 @@ std::optional<Finding> readPlain(StringRef text, HttpRequest &request) {
 std::optional<Finding> readDescriptor(StringRef text, HttpRequest &request) {
   // A marker is no JSON, so a bare one is in quotes while the descriptor is read.
   std::set<size_t> bare;
-  std::string json = replaceMarkers(text, [&](const Marker &marker, bool inString) {
+  std::string json = replaceMarkers(text, [&](const SlotMarker &marker, bool inString) {
     std::string written = text.slice(marker.range.begin, marker.range.end).str();
     if (!inString)
       bare.insert(marker.slot);
@@ -150,22 +150,22 @@ std::optional<Finding> readHttpRequest(StringRef text, HttpRequest &request) {
 
 std::string markerName(size_t slot) { return "dialc_" + std::to_string(slot + 1); }
 
-std::optional<Marker> findMarker(StringRef text, size_t from) {
+std::optional<SlotMarker> findMarker(StringRef text, size_t from) {
   for (size_t at = text.find(markerStart, from); at != npos; at = text.find(markerStart, at + 1)) {
     StringRef rest = text.substr(at + markerStart.size());
     size_t number = 0;
     if (!rest.consumeInteger(10, number) && number > 0 && rest.consume_front("}}"))
-      return Marker{{at, text.size() - rest.size()}, number - 1};
+      return SlotMarker{{at, text.size() - rest.size()}, number - 1};
   }
   return std::nullopt;
 }
 
 std::string replaceMarkers(StringRef text,
-                           function_ref<std::string(const Marker &, bool)> replacement) {
+                           function_ref<std::string(const SlotMarker &, bool)> replacement) {
   std::string result;
   size_t copied = 0;
   bool inString = false;
-  while (std::optional<Marker> marker = findMarker(text, copied)) {
+  while (std::optional<SlotMarker> marker = findMarker(text, copied)) {
     StringRef before = text.slice(std::exchange(copied, marker->range.end), marker->range.begin);
     for (size_t at = 0; at < before.size(); at += inString && before[at] == '\\' ? 2 : 1)
       inString ^= before[at] == '"';

@@ -36,16 +36,16 @@ std::optional<Finding> readHttpRequest(StringRef text, HttpRequest &request);
 /// `{{dialc_1}}` stands for the first slot.
 std::string markerName(size_t slot);
 
-struct Marker {
+struct SlotMarker {
   Range range;
   size_t slot;
 };
 
-std::optional<Marker> findMarker(StringRef text, size_t from = 0);
+std::optional<SlotMarker> findMarker(StringRef text, size_t from = 0);
 
 /// The text with each marker replaced. `inString` says whether it stands in a JSON string.
 std::string replaceMarkers(StringRef text,
-                           function_ref<std::string(const Marker &, bool inString)> replacement);
+                           function_ref<std::string(const SlotMarker &, bool inString)> replacement);
 
 /// Leaves only letters, digits, `-._~` and the bytes of `kept` as they are.
 std::string percentEncode(StringRef text, StringRef kept = {});

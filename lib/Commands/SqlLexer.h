@@ -29,7 +29,9 @@ struct SqlToken {
 
   /// Whether it is this keyword, in any case, or this symbol.
   bool is(StringRef wanted) const {
-    return (kind == Kind::Word || kind == Kind::Symbol) && text.equals_insensitive(wanted);
+    if (text.size() != wanted.size() || (kind != Kind::Word && kind != Kind::Symbol))
+      return false;
+    return text.empty() || ((text[0] | 0x20) == (wanted[0] | 0x20) && text.equals_insensitive(wanted));
   }
   bool isOneOf(std::initializer_list<StringRef> wanted) const {
     return llvm::any_of(wanted, [&](StringRef each) { return is(each); });
