@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace dialc {
 namespace {
@@ -15,18 +16,24 @@ using Tokens = ArrayRef<PythonToken>;
 
 /// The keywords and built-in names.
 bool isPredefined(StringRef name) {
-  return matchesPattern(
-      "abs|aiter|all|and|anext|any|as|ascii|assert|async|await|bin|bool|break|breakpoint|bytearray|"
-      "bytes|callable|case|chr|class|classmethod|compile|complex|continue|copyright|credits|def|"
-      "del|delattr|dict|dir|divmod|elif|else|enumerate|eval|except|exec|exit|filter|finally|float|"
-      "for|format|from|frozenset|getattr|global|globals|hasattr|hash|help|hex|id|if|import|in|"
-      "input|int|is|isinstance|issubclass|iter|lambda|len|license|list|locals|map|match|max|"
-      "memoryview|min|next|nonlocal|not|object|oct|open|or|ord|pass|pow|print|property|quit|raise|"
-      "range|repr|return|reversed|round|set|setattr|slice|sorted|staticmethod|str|sum|super|try|"
-      "tuple|type|vars|while|with|yield|zip|__*__|*Error|*Exception|*Warning|"
-      "*ExceptionGroup|*Exit|Stop*Iteration|KeyboardInterrupt|NotImplemented|Ellipsis|True|False|"
-      "None",
-      name);
+  // clang-format off
+  static constexpr std::string_view sorted[] = {
+      "Ellipsis", "False", "KeyboardInterrupt", "None", "NotImplemented", "True", "abs", "aiter",
+      "all", "and", "anext", "any", "as", "ascii", "assert", "async", "await", "bin", "bool",
+      "break", "breakpoint", "bytearray", "bytes", "callable", "case", "chr", "class",
+      "classmethod", "compile", "complex", "continue", "copyright", "credits", "def", "del",
+      "delattr", "dict", "dir", "divmod", "elif", "else", "enumerate", "eval", "except", "exec",
+      "exit", "filter", "finally", "float", "for", "format", "from", "frozenset", "getattr",
+      "global", "globals", "hasattr", "hash", "help", "hex", "id", "if", "import", "in", "input",
+      "int", "is", "isinstance", "issubclass", "iter", "lambda", "len", "license", "list", "locals",
+      "map", "match", "max", "memoryview", "min", "next", "nonlocal", "not", "object", "oct",
+      "open", "or", "ord", "pass", "pow", "print", "property", "quit", "raise", "range", "repr",
+      "return", "reversed", "round", "set", "setattr", "slice", "sorted", "staticmethod", "str",
+      "sum", "super", "try", "tuple", "type", "vars", "while", "with", "yield", "zip"};
+  // clang-format on
+  static_assert(std::ranges::is_sorted(sorted));
+  return std::ranges::binary_search(sorted, std::string_view(name)) ||
+         matchesPattern("__*__|*Error|*Exception|*Warning|*ExceptionGroup|*Exit|Stop*Iteration", name);
 }
 
 class NameFinder {
@@ -117,7 +124,9 @@ private:
       return "in";
     if (word == "lambda" || word == "as")
       return ":";
-    return matchesPattern("import|from|def|class|global|nonlocal|case", word) ? "\n" : "";
+    return llvm::StringSwitch<StringRef>(word)
+        .Cases("import", "from", "def", "class", "global", "nonlocal", "case", "\n")
+        .Default("");
   }
 
   /// An f-string's `{name…}` reads that name, unless the field binds names itself.
@@ -132,8 +141,8 @@ private:
   StringRef text;
   PythonSource source;
   PythonNames names;
-  std::vector<StringRef> reads;
-  llvm::DenseSet<StringRef> maybeBound;
+  SmallVector<StringRef, 16> reads;
+  llvm::SmallDenseSet<StringRef, 32> maybeBound;
   bool bindsUnknownNames = false;
 };
 

@@ -47,7 +47,7 @@ private:
   std::optional<std::string> resolve(const Argument &argument) const {
     StringRef text = argument.text;
     bool isAbsolute = text.startswith("/") || text.startswith("~");
-    if (!isLiteral(*argument.word) || text.empty() || text.front() == '-' || text.contains("://") ||
+    if (!isLiteral(*argument.word) || text.empty() || text.front() == '-' || (text.contains(':') && text.contains("://")) ||
         text.startswith("/dev/") || (!isAbsolute && !folder))
       return std::nullopt;
     llvm::SmallString<128> path(isAbsolute ? "" : *folder);
@@ -58,7 +58,7 @@ private:
 
   void add(Use kind, Argument argument) {
     // `logs/*` is all of the folder; and to delete `logs/*.txt` is most likely to empty it.
-    if (size_t glob = argument.text.find("/*");
+    if (size_t glob = argument.text.contains('*') ? argument.text.find("/*") : npos;
         glob != npos && (kind == Use::Deletes || argument.text.endswith("/*")))
       argument.text = argument.text.take_front(glob);
     if (std::optional<std::string> path = resolve(argument); path && !path->empty())

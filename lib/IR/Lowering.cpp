@@ -10,6 +10,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
+#include <charconv>
+#include <limits>
+
 namespace dialc {
 namespace {
 
@@ -122,7 +125,11 @@ private:
     node.askType = askTypeOf(*node.item);
     if (const Attribute *timeout = node.item->find("timeout")) {
       node.hasTimeout = true;
-      trimBlanks(timeout->value).getAsDouble(node.timeout);
+      StringRef seconds = trimBlanks(timeout->value).ltrim('+');
+      // A number too large to hold is as good as no limit.
+      if (std::from_chars(seconds.begin(), seconds.end(), node.timeout).ec ==
+          std::errc::result_out_of_range)
+        node.timeout = std::numeric_limits<double>::infinity();
     }
     if (node.askType != AskType::Choice)
       return;

@@ -39,8 +39,8 @@ constexpr ByteSet smallLetters([](unsigned char c) {
 
 bool isPunctuation(char c) { return !smallLetters.has(c) && !isUpper(c); }
 
-bool isAnyOf(StringRef word, ArrayRef<StringRef> list) {
-  return llvm::any_of(list, [&](StringRef each) { return word.size() == each.size() && word.equals_insensitive(each); });
+template <typename... Words> bool isAnyOf(StringRef word, const Words &...list) {
+  return (word.equals_insensitive(list) || ...);
 }
 
 /// The negation that stands right before the last word, or earlier in the same part, as in
@@ -60,7 +60,7 @@ WordClass classOfWord(StringRef word, const Options &options, Speaker speaker) {
   WordClass listed = dialc::classOfWord(word, options);
   if (speaker == Speaker::Person)
     return listed;
-  if (listed == WordClass::Refusal && isAnyOf(word, {"rejected", "denied", "refused"}))
+  if (listed == WordClass::Refusal && isAnyOf(word, "rejected", "denied", "refused"))
     return WordClass::Contrary;
   return listed == WordClass::Timeout && word.equals_insensitive("expired") ? WordClass::Failure
                                                                             : listed;
@@ -68,7 +68,7 @@ WordClass classOfWord(StringRef word, const Options &options, Speaker speaker) {
 
 } // namespace
 
-bool isNegation(StringRef word) { return isAnyOf(word, {"not", "no", "dont", "never"}); }
+bool isNegation(StringRef word) { return isAnyOf(word, "not", "no", "dont", "never"); }
 
 std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
 
@@ -134,13 +134,13 @@ WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
   }
   if (!isUndecided(last))
     return last;
-  if (isAnyOf(words.back(), {"out"}) && isAnyOf(words.end()[-2], {"timed"}))
+  if (isAnyOf(words.back(), "out") && isAnyOf(words.end()[-2], "timed"))
     return WordClass::Timeout;
   if (size_t colon = name.find(':'); colon != npos)
     if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
         !isAffirmative(prefix) && !isUndecided(prefix))
       return prefix;
-  return llvm::any_of(words, [](StringRef word) { return isAnyOf(word, {"not"}); })
+  return llvm::any_of(words, [](StringRef word) { return isAnyOf(word, "not"); })
              ? WordClass::Contrary
              : last;
 }
