@@ -197,7 +197,7 @@ def library(seed: int) -> None:
 
 
 def editor(seed: int) -> None:
-    table(["file", "from a change to its diagnostics", "`dialc check`", "ratio (the goal is at most 2)"])
+    table(["file", "from a change to its diagnostics", "`dialc check`", "times check's time"])
     for name, size in (("1 KB", 1000), ("10 KB", 10_000), ("100 KB", 100_000), ("1 MB", 1_000_000)):
         last = '<dial-phatic signal="typing" yield="typed"/><dial-inform observe="typed">Done.</dial-inform></dial>'
         file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
@@ -257,4 +257,5 @@ def main() -> None:
             groups[name](options.seed)
 
 
-main()
+if __name__ == "__main__":
+    main()
