@@ -16,7 +16,8 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
 #include "Analysis/Passes.def"
   };
   Liveness liveness;
-  PassContext context{graph, envelope.wuceSteps, liveness, {}, source, options, spellers.events, graphFaults};
+  PassContext context{graph,   envelope.wuceSteps, liveness,   {}, source,
+                      options, spellers.events,    graphFaults};
   if (!graph.envelope->hasSyntaxError)
     context.stepFacts = inspectSteps(context);
   auto graphPasses = [&] {

@@ -250,9 +250,9 @@ private:
     std::string filled;
     const char *copied = written.begin();
     auto copyUpTo = [&](const char *end) {
-      filled += replaceMarkers(StringRef(copied, end - copied), [&](const SlotMarker &marker, bool) {
-        return valueText(jsonOf(marker));
-      });
+      filled +=
+          replaceMarkers(StringRef(copied, end - copied),
+                         [&](const SlotMarker &marker, bool) { return valueText(jsonOf(marker)); });
     };
     forEachVariable(written, [&](StringRef whole, StringRef name) {
       copyUpTo(whole.begin());

@@ -44,8 +44,9 @@ struct SlotMarker {
 std::optional<SlotMarker> findMarker(StringRef text, size_t from = 0);
 
 /// The text with each marker replaced. `inString` says whether it stands in a JSON string.
-std::string replaceMarkers(StringRef text,
-                           function_ref<std::string(const SlotMarker &, bool inString)> replacement);
+std::string
+replaceMarkers(StringRef text,
+               function_ref<std::string(const SlotMarker &, bool inString)> replacement);
 
 /// Leaves only letters, digits, `-._~` and the bytes of `kept` as they are.
 std::string percentEncode(StringRef text, StringRef kept = {});

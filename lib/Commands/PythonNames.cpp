@@ -33,7 +33,8 @@ bool isPredefined(StringRef name) {
   // clang-format on
   static_assert(std::ranges::is_sorted(sorted));
   return std::ranges::binary_search(sorted, std::string_view(name)) ||
-         matchesPattern("__*__|*Error|*Exception|*Warning|*ExceptionGroup|*Exit|Stop*Iteration", name);
+         matchesPattern("__*__|*Error|*Exception|*Warning|*ExceptionGroup|*Exit|Stop*Iteration",
+                        name);
 }
 
 class NameFinder {

@@ -47,8 +47,9 @@ private:
   std::optional<std::string> resolve(const Argument &argument) const {
     StringRef text = argument.text;
     bool isAbsolute = text.startswith("/") || text.startswith("~");
-    if (!isLiteral(*argument.word) || text.empty() || text.front() == '-' || (text.contains(':') && text.contains("://")) ||
-        text.startswith("/dev/") || (!isAbsolute && !folder))
+    if (!isLiteral(*argument.word) || text.empty() || text.front() == '-' ||
+        (text.contains(':') && text.contains("://")) || text.startswith("/dev/") ||
+        (!isAbsolute && !folder))
       return std::nullopt;
     llvm::SmallString<128> path(isAbsolute ? "" : *folder);
     llvm::sys::path::append(path, text);

@@ -46,7 +46,8 @@ std::optional<Finding> findImbalance(StringRef text, SqlDialect dialect) {
 /// A step does not say which database it is for, so it is taken for one that can read it.
 SqlDialect likelyDialect(StringRef text) {
   // The two read a text alike unless it has one of these.
-  static constexpr ByteSet readAlike([](char c) { return std::string_view("$[\\/\r").find(c) == npos; });
+  static constexpr ByteSet readAlike(
+      [](char c) { return std::string_view("$[\\/\r").find(c) == npos; });
   if (readAlike.hasAll(text))
     return SqlDialect::Postgres;
   return findImbalance(text, SqlDialect::Postgres) && !findImbalance(text, SqlDialect::Sqlite)

@@ -31,7 +31,8 @@ struct SqlToken {
   bool is(StringRef wanted) const {
     if (text.size() != wanted.size() || (kind != Kind::Word && kind != Kind::Symbol))
       return false;
-    return text.empty() || ((text[0] | 0x20) == (wanted[0] | 0x20) && text.equals_insensitive(wanted));
+    return text.empty() ||
+           ((text[0] | 0x20) == (wanted[0] | 0x20) && text.equals_insensitive(wanted));
   }
   bool isOneOf(std::initializer_list<StringRef> wanted) const {
     return llvm::any_of(wanted, [&](StringRef each) { return is(each); });

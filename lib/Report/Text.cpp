@@ -21,7 +21,8 @@ public:
     Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
     uint32_t line = writeHeading(diagnostic.range, nameOf(diagnostic.severity), colour);
     out << paint.start(Colour::Bold);
-    writePrintable(diagnostic.message) << paint.end() << " [" << infoOf(diagnostic.code).name << "]\n";
+    writePrintable(diagnostic.message)
+        << paint.end() << " [" << infoOf(diagnostic.code).name << "]\n";
     writeSnippet(diagnostic.range, line, colour);
     for (const Note &note : diagnostic.notes) {
       line = writeHeading(note.range, "note", Colour::Cyan);
