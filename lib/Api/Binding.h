@@ -12,10 +12,22 @@
   EACH(compiler_new)                                                                               \
   EACH(prompt)                                                                                     \
   EACH(stream_new)                                                                                 \
-  EACH(stream_push) EACH(stream_flush) EACH(stream_end) EACH(check) EACH(plan) EACH(format)        \
-      EACH(graph) EACH(convert) EACH(start) EACH(resume) EACH(turn_next) EACH(turn_answer)         \
-          EACH(turn_finish) EACH(turn_returned) EACH(turn_retry) EACH(turn_fire) EACH(turn_state)  \
-              EACH(turn_context) EACH(turn_reply) EACH(turn_save)
+  EACH(stream_push)                                                                                \
+  EACH(stream_flush)                                                                               \
+  EACH(stream_end)                                                                                 \
+  EACH(check)                                                                                      \
+  EACH(plan)                                                                                       \
+  EACH(format)                                                                                     \
+  EACH(graph)                                                                                      \
+  EACH(convert)                                                                                    \
+  EACH(start)                                                                                      \
+  EACH(resume)                                                                                     \
+  EACH(turn_next)                                                                                  \
+  EACH(turn_answer)                                                                                \
+  EACH(turn_finish)                                                                                \
+  EACH(turn_returned)                                                                              \
+  EACH(turn_retry)                                                                                 \
+  EACH(turn_fire) EACH(turn_state) EACH(turn_context) EACH(turn_reply) EACH(turn_save)
 
 namespace dialc::binding {
 
