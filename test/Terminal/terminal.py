@@ -186,6 +186,8 @@ class Terminal(Case):
             env={**os.environ, "TERM": "xterm"},
         )
         self.addCleanup(child.close)
+        # Under nohup, closing the terminal would leave the endless pipeline running.
+        self.addCleanup(os.killpg, child.pid, signal.SIGKILL)
         child.expect(r"(\d+) lines checked, (\d+) not ok")
         self.assertEqual(child.match[1], child.match[2])
 
