@@ -2,6 +2,8 @@
 #include "Commands/ShellTree.h"
 #include "Executors/Executors.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace dialc {
 namespace {
 
