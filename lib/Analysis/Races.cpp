@@ -3,10 +3,11 @@
 #include "Commands/ShellPaths.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringMap.h"
 
+#include <list>
 #include <map>
-#include <set>
 
 namespace dialc {
 namespace {
@@ -16,6 +17,8 @@ using Use = PathUse::Kind;
 struct StepPath : PathUse {
   NodeId step;
 };
+
+using Changes = std::list<const StepPath *>;
 
 /// Whether the two uses of one path, or of a path and one below it, can spoil each other.
 bool conflict(const StepPath &change, const StepPath &other) {
@@ -33,7 +36,8 @@ StringRef verbFor(Use kind) {
 class RaceSearch {
 public:
   explicit RaceSearch(const PassContext &context)
-      : context(context), graph(context.graph), budget(4096 + 64 * graph.nodes.size()) {}
+      : context(context), graph(context.graph), budget(4096 + 64 * graph.nodes.size()),
+        reported(graph.nodes.size()) {}
 
   void check(ArrayRef<NodeId> blocks) {
     if (blocks.size() == 1 && isSequence(blocks.front()))
@@ -42,7 +46,7 @@ public:
     for (NodeId block : blocks)
       for (NodeId step : graph[graph[block].steps].nodes)
         addPaths(step);
-    llvm::StringMap<SmallVector<const StepPath *, 1>> changes;
+    llvm::StringMap<Changes> changes;
     for (const StepPath &path : paths)
       if (path.kind != Use::Names)
         changes[path.path].push_back(&path);
@@ -80,22 +84,28 @@ private:
 
   bool spend() { return budget > 0 && --budget > 0; }
 
-  /// `changes` are those of `path`, which is the use's own or a folder above it.
-  void checkUse(const StepPath &use, StringRef path, ArrayRef<const StepPath *> changes) {
+  /// `changes` are those of `path`, which is the use's own or a folder above it. A step is reported
+  /// once, so its changes are dropped after that.
+  void checkUse(const StepPath &use, StringRef path, Changes &changes) {
+    if (reported[use.step.index])
+      return;
     // A step that makes the folder itself does not need another to.
-    bool makesItToo = llvm::any_of(changes, [&](const StepPath *change) {
-      return !spend() || (change->step == use.step && change->kind == Use::MakesFolder);
-    });
-    for (const StepPath *change : changes) {
-      bool isHarmless = change->kind == Use::MakesFolder
-                            ? makesItToo
-                            : change->kind != Use::Deletes && path.size() < use.path.size();
-      if (!spend())
-        return;
-      if (change->step != use.step && !isHarmless && conflict(*change, use) &&
-          !reported.contains(change->step) && !reported.contains(use.step) &&
-          mayOverlap(change->step, use.step))
-        report(*change, use);
+    std::optional<bool> makesItToo;
+    auto isHarmless = [&](const StepPath &change) {
+      if (change.kind != Use::MakesFolder)
+        return change.kind != Use::Deletes && path.size() < use.path.size();
+      if (!makesItToo)
+        makesItToo = llvm::any_of(changes, [&](const StepPath *own) {
+          return !spend() || (own->step == use.step && own->kind == Use::MakesFolder);
+        });
+      return *makesItToo;
+    };
+    for (auto next = changes.begin(); next != changes.end() && spend();) {
+      const StepPath &change = **next;
+      if (!reported[change.step.index] && change.step != use.step && !isHarmless(change) &&
+          conflict(change, use) && mayOverlap(change.step, use.step))
+        report(change, use);
+      next = reported[change.step.index] ? changes.erase(next) : std::next(next);
     }
   }
 
@@ -133,7 +143,7 @@ private:
   }
 
   void report(const StepPath &change, const StepPath &use) {
-    reported.insert(change.step);
+    reported.set(change.step.index);
     bool shareBlock = graph[change.step].scope == graph[use.step].scope;
     context
         .report(Code::Race, change.step, sourceRange(*graph[change.step].item, change.range),
@@ -151,7 +161,7 @@ private:
   size_t budget;
   std::string buffer;
   std::vector<StepPath> paths;
-  std::set<NodeId> reported;
+  llvm::BitVector reported;
 };
 
 std::vector<EventId> observedBy(const Graph &graph, NodeId block) {
