@@ -1,6 +1,8 @@
 // Takes a bound SQL step apart into statements, each with the values of its parameters.
 #pragma once
 
+#include "Client.h"
+
 #include "Commands/SqlLexer.h"
 
 namespace dialc {
@@ -34,8 +36,19 @@ Error forEachStatement(const BoundCommand &command, SqlDialect dialect,
 /// Writes the cells with tabs between them.
 void writeRow(raw_ostream &out, int columns, function_ref<StringRef(int)> cell);
 
-inline Error openTransactionFailure() {
-  return failure("the step left a transaction open, so it was rolled back; end it with COMMIT");
+/// Runs the whole step on one connection, which has `open`, `run` and `inTransaction`.
+template <typename Connection>
+Error runScript(const ClientJob &job, SqlDialect dialect, raw_ostream &out) {
+  Connection connection;
+  if (Error error = connection.open(job.database))
+    return error;
+  if (Error error = forEachStatement(job.command, dialect, [&](const SqlStatement &statement) {
+        return connection.run(statement, out);
+      }))
+    return error;
+  if (connection.inTransaction())
+    return failure("the step left a transaction open, so it was rolled back; end it with COMMIT");
+  return Error::success();
 }
 
 } // namespace dialc

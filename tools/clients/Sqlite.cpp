@@ -241,15 +241,7 @@ private:
 const StringRef clientName = "SQLite";
 
 Error runClient(const ClientJob &job, raw_ostream &out) {
-  Connection connection;
-  if (Error error = connection.open(job.database))
-    return error;
-  if (Error error =
-          forEachStatement(job.command, SqlDialect::Sqlite, [&](const SqlStatement &statement) {
-            return connection.run(statement, out);
-          }))
-    return error;
-  return connection.inTransaction() ? openTransactionFailure() : Error::success();
+  return runScript<Connection>(job, SqlDialect::Sqlite, out);
 }
 
 } // namespace dialc
