@@ -2,6 +2,12 @@
 # The functions that the guards of a shell step call; see lib/Commands/ShellGuards.h. dialc joins
 # these lines into one, so each comment needs a line of its own. They keep out of `set -x`.
 
+# Its element 0 expands to nothing, and any other is unset. So a guard can stand within a word.
+# shellcheck disable=SC2034
+__dial_empty=('')
+# Not 0 if -e was on where the last guarded substitution started.
+__dial_errexit=0
+
 # Gives the status $1.
 __dial_status() {
   return "$1"
@@ -18,6 +24,13 @@ __dial_try() {
   fi
 }
 
+# Sets `__dial_tried` to 1 if a failure here would end the shell, and else to 0.
+__dial_trial() {
+  local lax
+  __dial_try
+  __dial_tried=$((${#lax} == 0))
+} 2>/dev/null
+
 # The status $1 is an answer, so it must not end the shell.
 __dial_pass() {
   local lax=yes
@@ -28,10 +41,10 @@ __dial_pass() {
   return "$1"
 } 2>/dev/null
 
-# Likewise, if it is 1.
+# Likewise, if it is 1, or the 123 that xargs makes of that.
 __dial_found() {
   local lax=yes
-  if (($1 == 1)); then
+  if (($1 == 1 || $1 == 123)); then
     __dial_try
   fi
   [[ $lax ]] || return 0
@@ -73,7 +86,17 @@ __dial_pipe() {
 
 # Turns -e on in a substitution if the shell around it had it, and gives the status $1.
 __dial_inherit() {
-  [[ ${__dial_flags-} != *e* ]] || set -e
+  ((!__dial_errexit)) || set -e
+  return "$1"
+} 2>/dev/null
+
+# Runs in a substitution, after one that failed with the status $1. Prints 1 if the shell around it
+# must end, and else 0; and gives that status.
+__dial_stops() {
+  trap - ERR
+  __dial_inherit 0
+  __dial_trial
+  echo "$__dial_tried"
   return "$1"
 } 2>/dev/null
 

@@ -26,6 +26,20 @@ bool isDisposable(const Argument &path, ArrayRef<StringRef> scratchVariables) {
   return llvm::any_of(llvm::split(path.text, '/'), isRebuiltName);
 }
 
+bool isDevice(StringRef path) {
+  return path.startswith("/dev/") && path != "/dev/null" &&
+         llvm::none_of(formsOfKind(FormKind::Stream),
+                       [&](const Form &form) { return matchesPattern(form.name, path); });
+}
+
+/// `$disk` or `{{disk}}1`; but not `$dir/swap` or `$name.img`.
+bool mayBeDevice(StringRef path, ArrayRef<StringRef> scratchVariables) {
+  if (path.empty() || !StringRef("${`").contains(path.front()))
+    return isDevice(path);
+  return path.substr(path.find_last_of("})`") + 1).find_first_of("./") == npos &&
+         !llvm::is_contained(scratchVariables, path.trim("${}"));
+}
+
 bool hasGlob(const Argument &argument) {
   return llvm::any_of(argument.word->children(), [](const ShellNode &part) {
     return part.is(ShellKind::Text) && part.quoting == Quotes::None &&
@@ -127,6 +141,13 @@ private:
   bool isSpared(const ShellCall &call) const {
     if (call.program == "find")
       return findsDisposable(call, scratchVariables);
+    if (call.program == "dd")
+      return llvm::none_of(call.arguments, [&](const Argument &word) {
+        return word.text.startswith("of=") && mayBeDevice(word.text.substr(3), scratchVariables);
+      });
+    if (call.program == "tee" || call.program == "cp")
+      return llvm::none_of(call.arguments.take_back(call.program == "cp" ? 1 : npos),
+                           [](const Argument &word) { return isDevice(word.text); });
     auto isHarmless = [](const Argument &argument) {
       return llvm::any_of(formsOfKind(FormKind::Harmless),
                           [&](const Form &form) { return form.name == argument.text; });
@@ -185,8 +206,9 @@ private:
     bool found = false;
     if (!inner.fault)
       forEachNode(inner.root(), [&](const ShellNode &node) {
-        found = found || (node.is(ShellKind::Simple) &&
-                          isDestructive(ShellCalls(inner, node), scratchVariables, depth + 1));
+        found = found || overwritesDevice(inner, node) ||
+                (node.is(ShellKind::Simple) &&
+                 isDestructive(ShellCalls(inner, node), scratchVariables, depth + 1));
       });
     return found;
   }
@@ -220,6 +242,11 @@ bool matchesStatement(const Form &form, ArrayRef<StringRef> words) {
 bool isDestructive(const ShellCalls &calls, ArrayRef<StringRef> scratchVariables, size_t depth) {
   Search search(calls, scratchVariables, depth);
   return llvm::any_of(calls, [&](const ShellCall &call) { return search.finds(call); });
+}
+
+bool overwritesDevice(const ShellScript &script, const ShellNode &node) {
+  return node.is(ShellKind::Redirect) && node.text.contains('>') &&
+         isDevice(script.unquoted(*node.first));
 }
 
 std::optional<StringRef> findDestructiveSql(StringRef text) {

@@ -10,6 +10,9 @@ namespace dialc {
 bool isDestructive(const ShellCalls &calls, ArrayRef<StringRef> scratchVariables = {},
                    size_t depth = 0);
 
+/// Whether the node is a Redirect that writes to a disk.
+bool overwritesDevice(const ShellScript &script, const ShellNode &node);
+
 /// The first destructive statement, as a view of `text`.
 std::optional<StringRef> findDestructiveSql(StringRef text);
 

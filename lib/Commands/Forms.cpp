@@ -9,10 +9,11 @@ namespace dialc {
 namespace {
 
 constexpr StringRef kindNames[] = {
-    "wrapper", "timer",   "remote", "image",    "interpreter", "client", "database", "filter",
-    "joiner",  "login",   "trap",   "download", "test",        "probe",  "partial",  "interactive",
-    "endless", "deletes", "writes", "makes",    "moves",       "copies", "edits",    "outputs",
-    "alters",  "needs",   "shell",  "sql",      "python",      "http",   "harmless", "rebuilt"};
+    "wrapper", "timer",   "remote",      "image",    "interpreter", "client", "database",
+    "filter",  "joiner",  "login",       "trap",     "download",    "test",   "probe",
+    "query",   "partial", "interactive", "endless",  "deletes",     "writes", "makes",
+    "moves",   "copies",  "edits",       "outputs",  "alters",      "needs",  "shell",
+    "sql",     "python",  "http",        "harmless", "stream",      "rebuilt"};
 static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::Rebuilt) + 1);
 
 /// As StringRef::split, which in LLVM 14 prepares a search for a whole string each time.
@@ -48,6 +49,7 @@ Form readRow(StringRef row) {
                       .Case("sql", CodeLanguage::Sql)
                       .Case("sed", CodeLanguage::Sed)
                       .Case("jq", CodeLanguage::Jq)
+                      .Case("calculator", CodeLanguage::Calculator)
                       .Default(CodeLanguage::Other);
   return form;
 }

@@ -20,6 +20,7 @@ enum class FormKind : uint8_t {
   Download,
   Test,
   Probe,
+  Query,
   Partial,
   Interactive,
   Endless,
@@ -37,10 +38,11 @@ enum class FormKind : uint8_t {
   Python,
   Http,
   Harmless,
+  Stream,
   Rebuilt,
 };
 
-enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed, Jq };
+enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed, Jq, Calculator };
 
 struct Form {
   FormKind kind;

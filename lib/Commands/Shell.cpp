@@ -87,6 +87,8 @@ CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
     if (node.is(ShellKind::Assignment) && assignsScratchPath(script, node) &&
         scratchVariables.size() < maxScratchVariables)
       scratchVariables.push_back(node.text);
+    if (node.is(ShellKind::Redirect) && !facts.destructive && overwritesDevice(script, node))
+      facts.destructive = node.parent->range;
     if (!node.is(ShellKind::Simple))
       return;
     ShellCalls calls(script, node);

@@ -18,6 +18,8 @@ namespace {
 constexpr size_t maxValueBytes = (size_t{128} << 10) - 64;
 constexpr size_t maxTotalBytes = size_t{768} << 10;
 
+bool isDigits(StringRef text) { return !text.empty() && llvm::all_of(text, llvm::isDigit); }
+
 /// Why the value cannot be bound; empty if it can.
 std::string objection(StringRef value, const SlotDemands &demands) {
   if (value.contains('\0'))
@@ -28,8 +30,11 @@ std::string objection(StringRef value, const SlotDemands &demands) {
     return "is empty, and is an argument of a destructive command";
   StringRef digits = trimBlanks(value);
   digits.consume_front("-");
-  if (demands.number && (digits.empty() || !llvm::all_of(digits, llvm::isDigit)))
+  if (demands.number && !isDigits(digits))
     return "is used in arithmetic, and " + quote(value) + " is no whole number";
+  if (auto [whole, fraction] = digits.split('.');
+      demands.decimal && !isDigits((whole + fraction).str()))
+    return "is used in a calculation, and " + quote(value) + " is no number";
   if (size_t at = value.find_first_of(demands.syntax); at != npos)
     return "holds " + quote(value.substr(at, 1)) + ", which would be syntax in " +
            demands.syntaxPlace.str();

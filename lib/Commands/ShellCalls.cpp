@@ -53,8 +53,9 @@ CalledCode codeOf(const Form &form, Arguments arguments) {
     else if (form.kind == FormKind::Filter && !hasFlag && !operands.empty())
       code.words.push_back(operands.front());
     // `flock` and `runuser` are wrappers too, and then the input is their command's.
-    code.readsInput = form.kind != FormKind::Filter && !hasFlag && code.words.empty() &&
-                      (form.language != CodeLanguage::Shell || form.name == "su");
+    code.readsInput =
+        form.kind != FormKind::Filter && !hasFlag && code.words.empty() &&
+        (form.language != CodeLanguage::Shell || matchesPattern("su|at|batch", form.name));
   } else {
     Arguments rest = skipFlags(form, arguments);
     if (form.kind == FormKind::Login && !rest.empty())

@@ -1,7 +1,8 @@
 // Makes a script strict: under `bashFlags`, a command that fails and is not tested ends it.
 //
-// A guard never exits. It only gives a status, on which bash's `-e` then acts. So wherever `-e` is
-// off or ignored, as after `set +e` or in a function that `if` calls, the script is plain bash.
+// A guard gives a status, on which bash's `-e` then acts; within a word, where no status counts, it
+// exits if `-e` would. So wherever `-e` is off or ignored, as after `set +e` or in a function that
+// `if` calls, the script is plain bash.
 #pragma once
 
 #include "Commands/ShellTree.h"

@@ -24,8 +24,12 @@ StringRef helpForCode(const ShellCall &call, CodeLanguage language) {
     return R"(put the code in a step with env="python"; or pass the value as an argument, and read sys.argv)";
   if (language == CodeLanguage::Jq)
     return R"(pass it by name, as in jq --arg v {{name}} '.a = $v', or v={{name}} yq '.a = strenv(v)')";
+  if (language == CodeLanguage::Calculator)
+    return R"(ask with response-type="number"; or assign it first, as in n={{name}}, and then the step fails unless it is a number)";
   if (call.program == "ssh")
     return R"x(quote it for the remote shell, as in ssh HOST "ls $(printf %q {{name}})")x";
+  if (matchesPattern("at|batch|crontab", call.program))
+    return R"x(quote it for the job's shell, as in echo "ls $(printf %q {{name}})")x";
   if (call.program.endswith("awk"))
     return R"(pass it in the environment, as in v={{name}} awk '$1 == ENVIRON["v"]')";
   if (language == CodeLanguage::Shell)
@@ -244,8 +248,15 @@ private:
   }
 
   void visitCode(const ShellCalls &calls, const ShellCall &call, const CalledCode &code) {
+    bool calculates = code.language == CodeLanguage::Calculator;
+    bool takesNumbers = calculates || call.program == "crontab";
     auto refuseCode = [&](const ShellNode &word) {
-      refuseValues(word, "code for " + quote(call.program), helpForCode(call, code.language));
+      forEachValue(word, [&](size_t slot, bool isDirect) {
+        if (calculates && !isDirect)
+          result.demands[slot].decimal = true;
+        else if (!takesNumbers || !script.slots[slot].isNumber)
+          refuse(slot, "code for " + quote(call.program), helpForCode(call, code.language));
+      });
     };
     for (const Argument &word : code.words) {
       if (code.language == CodeLanguage::Jq) {

@@ -10,6 +10,8 @@ namespace dialc {
 struct SlotDemands {
   /// Arithmetic evaluates it.
   bool number = false;
+  /// A calculator such as `bc` evaluates it, so it may have a fraction.
+  bool decimal = false;
   /// It is, or is part of, an argument of a destructive command.
   bool notEmpty = false;
   /// It stands in a small language, such as a script of `sed`, where these characters would be

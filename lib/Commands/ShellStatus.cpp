@@ -26,6 +26,19 @@ bool setsFlag(const ShellNode &pipeline) {
          });
 }
 
+/// `$verbose && …`, where the variable is `true` or `false`. One whose output is used holds a
+/// command.
+bool isFlag(const ShellCalls &calls) {
+  const ShellNode &pipeline = *calls.command.parent;
+  if (!pipeline.is(ShellKind::Pipeline) || !onlyCommand(pipeline))
+    return false;
+  const ShellNode *owner = pipeline.parent->parent;
+  const ShellNode *name = calls.begin()->name.word;
+  return (!owner || !owner->is(ShellKind::Substitution) || continuesChain(pipeline)) &&
+         calls.arguments().empty() && name->first && name->first == name->last &&
+         name->first->is(ShellKind::Parameter) && shellNameSize(name->first->text) > 0;
+}
+
 /// The first pipeline after the chain's last `||`.
 size_t afterLastOr(const Chain &chain) {
   size_t index = chain.size() - 1;
@@ -43,7 +56,8 @@ Chain chainFrom(const ShellNode &pipeline) {
   return chain;
 }
 
-StatusReader::StatusReader(const ShellScript &script) : script(script) {
+StatusReader::StatusReader(const ShellScript &script, const StatusReader *outer)
+    : script(script), outer(outer) {
   forEachNode(script.root(), [&](const ShellNode &node) {
     StringRef program = ShellCalls(script, node).program();
     if (node.is(ShellKind::Function)) {
@@ -71,6 +85,12 @@ void StatusReader::noteTested(const ShellNode &test) {
       forEachArithmeticName(node,
                             [&](StringRef name, Range, bool) { testedVariables.insert(name); });
   });
+}
+
+std::optional<bool> StatusReader::findFunction(StringRef name) const {
+  if (auto function = functions.find(name); function != functions.end())
+    return function->second;
+  return outer ? outer->findFunction(name) : std::nullopt;
 }
 
 bool StatusReader::isPredicate(const ShellNode &function) const {
@@ -102,13 +122,9 @@ bool StatusReader::isTest(const ShellNode &node) const {
     return part && part->is(ShellKind::Substitution) && part->first->is(ShellKind::List) &&
            part->first->last && isTest(*part->first->last);
   }
-  if (auto function = functions.find(calls.program()); function != functions.end())
-    return function->second;
-  // `$verbose && …`, where the variable is `true` or `false`.
-  const ShellNode *name = calls.begin()->name.word;
-  bool isFlag = calls.arguments().empty() && name->first && name->first == name->last &&
-                name->first->is(ShellKind::Parameter) && shellNameSize(name->first->text) > 0;
-  return isFlag || calls.has(FormKind::Test) || isProbe(node);
+  if (std::optional<bool> answers = findFunction(calls.program()))
+    return *answers;
+  return isFlag(calls) || calls.has(FormKind::Test) || isProbe(node);
 }
 
 bool StatusReader::discardsErrors(const ShellNode &command) const {
@@ -137,6 +153,14 @@ bool StatusReader::isSearch(const ShellNode &command) const {
          !matchesPattern("[|test|read|ping|cmp", calls.program());
 }
 
+bool StatusReader::isQuery(const ShellNode &command) const {
+  ShellCalls calls(script, command);
+  // With a key alone, `git config` reads it.
+  SmallVector<Argument, 4> operands = operandsOf({}, calls.arguments());
+  return calls.has(FormKind::Query) ||
+         (calls.program() == "git" && operands.size() == 2 && operands[0].text == "config");
+}
+
 bool StatusReader::hasIdleStatus(const ShellNode &command) const {
   bool assigns = false;
   auto note = [&](StringRef, Range, bool isSet) { assigns = assigns || isSet; };
@@ -152,7 +176,7 @@ bool StatusReader::hasIdleStatus(const ShellNode &command) const {
 }
 
 bool StatusReader::callsFunction(const ShellNode &command) const {
-  return functions.count(ShellCalls(script, command).program()) > 0;
+  return findFunction(ShellCalls(script, command).program()).has_value();
 }
 
 bool StatusReader::testsLastStatus(const ShellNode &pipeline) const {

@@ -20,8 +20,8 @@ inline Range rangeOf(const Chain &chain) {
 
 class StatusReader {
 public:
-  /// The script must have parsed.
-  explicit StatusReader(const ShellScript &script);
+  /// The script must have parsed. It can also call the functions that `outer` knows.
+  explicit StatusReader(const ShellScript &script, const StatusReader *outer = nullptr);
 
   /// Whether the status of the pipeline or command answers a question, as that of `[` or `grep`
   /// does.
@@ -31,6 +31,8 @@ public:
   bool isProbe(const ShellNode &command) const;
   /// `grep` and its like, whose output is the result; status 1 says that it is empty.
   bool isSearch(const ShellNode &command) const;
+  /// `systemctl is-active` and its like, whose every status goes with an answer that they print.
+  bool isQuery(const ShellNode &command) const;
   /// `((n++))`, `let n=0`, `shift`, `expr`, `grep -c` and `read -d ''` give status 1 when all is
   /// well.
   bool hasIdleStatus(const ShellNode &command) const;
@@ -54,8 +56,11 @@ private:
   Jump jumpOf(const ShellNode &pipeline) const;
   bool isPredicate(const ShellNode &function) const;
   void noteTested(const ShellNode &node);
+  /// Whether the function is a test; nothing if there is no such function.
+  std::optional<bool> findFunction(StringRef name) const;
 
   const ShellScript &script;
+  const StatusReader *outer;
   /// For each function, whether it is a test.
   llvm::DenseMap<StringRef, bool> functions;
   llvm::DenseSet<StringRef> testedVariables;

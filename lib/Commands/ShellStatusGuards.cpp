@@ -52,7 +52,8 @@ void StatusGuards::guardList(const ShellNode &list, Place place) {
     } else if (next && reader.testsLastStatus(*next) && canBeTested(chain)) {
       // The script sees the last stage's status, and no other's.
       bool isPipe = chain.size() == 1 && !onlyCommand(*chain[0]) && !chain[0]->negated;
-      wrap(rangeOf(chain), isPipe ? " && " + pipeGuard(*chain[0], place.output) : " && :", [] {});
+      wrap(rangeOf(chain),
+           isPipe ? " && " + pipeGuard(pipeMask(*chain[0], place.output)) : " && :", [] {});
     } else {
       guardChain(chain, {next ? Status::Dropped : place.status, place.output});
     }
@@ -89,6 +90,7 @@ std::string StatusGuards::pipeMask(const ShellNode &pipeline, Output output) con
   std::string mask;
   for (const ShellNode *stage = pipeline.first; stage->next; stage = stage->next) {
     if (ShellCalls(script, *stage->next).has(FormKind::Partial) || reader.isProbe(*stage) ||
+        (output == Output::Inserted && reader.isQuery(*stage)) ||
         (output == Output::Tested && reader.discardsErrors(*stage)))
       mask += 'a';
     else
@@ -97,8 +99,8 @@ std::string StatusGuards::pipeMask(const ShellNode &pipeline, Output output) con
   return mask;
 }
 
-std::string StatusGuards::pipeGuard(const ShellNode &pipeline, Output output) const {
-  return R"(__dial_pipe "$?" )" + pipeMask(pipeline, output) + R"( "${PIPESTATUS[@]}")";
+std::string StatusGuards::pipeGuard(StringRef mask) {
+  return R"(__dial_pipe "$?" )" + mask.str() + R"( "${PIPESTATUS[@]}")";
 }
 
 void StatusGuards::guardPipeline(const ShellNode &pipeline, Place place) {
@@ -106,9 +108,11 @@ void StatusGuards::guardPipeline(const ShellNode &pipeline, Place place) {
     guardCommand(*pipeline.first, place);
     return;
   }
-  wrap(pipeline.range, "; " + pipeGuard(pipeline, place.output), [&] {
+  wrap(pipeline.range, "; " + pipeGuard(pipeMask(pipeline, place.output)), [&] {
     for (const ShellNode &stage : pipeline.children())
-      if (!stage.next || !stage.is(ShellKind::Simple))
+      if (stage.next && stage.is(ShellKind::Simple))
+        guardWords(stage);
+      else
         guardCommand(stage, {Status::Passed,
                              stage.next ? std::max(place.output, Output::Used) : place.output});
   });
@@ -118,12 +122,11 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
   switch (command.kind) {
   case ShellKind::Simple:
   case ShellKind::Calculation:
-    wrap(command.range, excuseFor(command, place), [] {});
-    guardAssignments(command);
-    relaxExitTrap(command);
+    wrap(command.range, excuseFor(command, place), [&] { guardWords(command); });
     break;
   case ShellKind::Subshell:
     guardList(*command.first, {Status::Passed, place.output});
+    guardWords(command);
     break;
   case ShellKind::While:
   case ShellKind::For: {
@@ -131,6 +134,7 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
     bool isForgiven = place.status != Status::Dropped && reader.endsOptionally(command);
     wrap(command.range, isForgiven ? R"(; __dial_pass "$?")" : "", [&] {
       guardBranches(command, {Status::Dropped, place.output});
+      guardWords(command);
     });
     break;
   }
@@ -138,6 +142,7 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
   case ShellKind::If:
   case ShellKind::Case:
     guardBranches(command, place);
+    guardWords(command);
     break;
   default:
     break;
@@ -176,10 +181,12 @@ void StatusGuards::relaxExitTrap(const ShellNode &command) {
 /// What follows a command for which some status other than 0 is no failure.
 std::string StatusGuards::excuseFor(const ShellNode &command, Place place) const {
   bool isUsed = place.output != Output::Shown;
-  if ((isUsed && reader.isProbe(command)) ||
+  bool isInserted = place.output == Output::Inserted;
+  if ((isUsed && reader.isProbe(command)) || (isInserted && reader.isQuery(command)) ||
       (place.output == Output::Tested && reader.discardsErrors(command)))
     return R"( || __dial_pass "$?")";
-  if (reader.hasIdleStatus(command) || (isUsed && reader.isSearch(command)))
+  if (reader.hasIdleStatus(command) || (isUsed && reader.isSearch(command)) ||
+      (isInserted && reader.isTest(command)))
     return R"( || __dial_found "$?")";
   ShellCalls calls(script, command);
   if (calls.program() == "read")

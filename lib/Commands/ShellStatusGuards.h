@@ -9,8 +9,10 @@ namespace dialc {
 
 class StatusGuards {
 public:
-  StatusGuards(const ShellScript &script, TextEdits &edits)
-      : script(script), reader(script), edits(edits) {}
+  /// For the code of an `eval`, `outer` has the script that holds it.
+  StatusGuards(const ShellScript &script, TextEdits &edits, const StatusGuards *outer = nullptr)
+      : script(script), reader(script, outer ? &outer->reader : nullptr), edits(edits),
+        isInEval(outer != nullptr) {}
 
   /// Guards the script's own commands, and then those of its functions.
   void guardScript();
@@ -32,6 +34,8 @@ private:
     Used,
     /// The script also tests it, so neither has a command whose errors are thrown away.
     Tested,
+    /// It becomes part of another command, so neither has any test whose answer is no.
+    Inserted,
   };
 
   struct Place {
@@ -45,23 +49,39 @@ private:
   bool canBeTested(const Chain &chain) const;
   void guardChain(const Chain &chain, Place place);
   std::string pipeMask(const ShellNode &pipeline, Output output) const;
-  std::string pipeGuard(const ShellNode &pipeline, Output output) const;
+  static std::string pipeGuard(StringRef mask);
   void guardPipeline(const ShellNode &pipeline, Place place);
   void guardCommand(const ShellNode &command, Place place);
   void guardBranches(const ShellNode &command, Place place);
   void relaxExitTrap(const ShellNode &command);
   std::string excuseFor(const ShellNode &command, Place place) const;
 
-  // ShellAssignmentGuards.cpp
-  void guardAssignments(const ShellNode &command);
-  bool guardSubstitutions(const ShellNode &assignment, Output output, bool &followsOne);
-  void guardBesideHeredoc(const ShellNode &list, Output output);
-  void guardDeclaration(const ShellCalls &calls);
+  // ShellSubstitutionGuards.cpp
+  /// Guards the code that the command's own words and redirections hold.
+  void guardWords(const ShellNode &command);
+  void guardSubstitutions(const ShellNode &command, StringRef note);
+  void guardAssignment(const ShellNode &assignment, Output output, bool &followsOne);
+  void guardInserted(const ShellNode &substitution, StringRef note);
+  bool needsGuardsWithin(const ShellNode &substitution, Output output) const;
+  void guardWithin(const ShellNode &substitution, Output output, bool keepsFailure);
+  bool guardDeclaration(const ShellCalls &calls);
+
+  // ShellEvalGuards.cpp
+  void guardEval(const ShellNode &command);
+  void guardKnownCode(Arguments words);
+  std::string pipeLettersIn(StringRef code) const;
+  std::string findLettersOfStrings() const;
 
   const ShellScript &script;
   StatusReader reader;
   TextEdits &edits;
+  bool isInEval;
   bool switchesErrorExit = script.text.contains("set +e") || script.text.contains("set -e");
+  /// There, `$?` does not give the status of a substitution until its command has ended.
+  bool usesPosixMode = script.text.contains("-o posix") || script.text.contains("POSIXLY_CORRECT");
+  /// How many quotes of `edits` are open.
+  size_t quotedDepth = 0;
+  std::optional<std::string> lettersOfStrings;
 };
 
 } // namespace dialc

@@ -4,6 +4,7 @@
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
 #include "Commands/Slots.h"
+#include "Commands/SqlConditions.h"
 #include "Commands/SqlMistakes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -222,6 +223,12 @@ private:
                                  "exception", "declare"}));
   }
 
+  /// Whether the token, which is one of `tokens`, is a WHERE that lets a change reach every row.
+  bool isEmptyFilter(const SqlToken &token, Tokens tokens) const {
+    return token.is("where") && firstWord().isOneOf({"delete", "update"}) &&
+           startsWithTautology(Tokens(&token + 1, tokens.end()));
+  }
+
   void readStatement(Tokens tokens) {
     bool afterParentheses = false;
     bool codeFollows = false;
@@ -238,7 +245,7 @@ private:
         read(token.content, depth + 1, visit);
       } else if (endsControl(token)) {
         words.truncate(starts.back());
-      } else if (token.kind == Kind::Word) {
+      } else if (token.kind == Kind::Word && !isEmptyFilter(token, tokens)) {
         if (endsWith)
           words.truncate(starts.back());
         codeFollows |= firstWord().text.empty() && token.is(depth == 0 ? "do" : "execute");

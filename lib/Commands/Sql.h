@@ -12,7 +12,8 @@ CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots);
 Expected<BoundCommand> bindSql(StringRef text, ArrayRef<Slot> slots, ArrayRef<std::string> values);
 
 /// Calls `visit` with the words of each statement that would run, as views of `text`: also those in
-/// parentheses, in a `DO` block, and after `WITH … AS (…)` or `EXPLAIN ANALYZE`.
+/// parentheses, in a `DO` block, and after `WITH … AS (…)` or `EXPLAIN ANALYZE`. The `WHERE` of a
+/// `DELETE` or an `UPDATE` is left out if it is always true.
 void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)> visit);
 
 } // namespace dialc

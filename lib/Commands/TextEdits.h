@@ -3,8 +3,9 @@
 
 #include "Basic/Source.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 
+#include <string>
 #include <vector>
 
 namespace dialc {
@@ -13,25 +14,23 @@ namespace dialc {
 /// insertions first.
 class TextEdits {
 public:
-  void replace(Range range, const Twine &text) { edits.emplace_back(range, text.str()); }
+  void replace(Range range, const Twine &text) { edits.push_back({range, text.str()}); }
   void insert(size_t at, const Twine &text) { replace({at, at}, text); }
 
-  std::string applyTo(StringRef text) {
-    llvm::stable_sort(edits, [](const auto &a, const auto &b) {
-      return std::pair(a.first.begin, a.first.end) < std::pair(b.first.begin, b.first.end);
-    });
-    std::string result;
-    size_t done = 0;
-    for (const auto &[range, replacement] : edits) {
-      assert(done <= range.begin && "edits overlap");
-      result.append(text.slice(done, range.begin)).append(replacement);
-      done = range.end;
-    }
-    return result.append(text.substr(done));
-  }
+  /// All between these two, with its edits, becomes one quoted word of a shell. Pairs may nest.
+  void beginQuote(size_t at) { edits.push_back({{at, at}, "", Kind::BeginQuote}); }
+  void endQuote(size_t at) { edits.push_back({{at, at}, "", Kind::EndQuote}); }
+
+  std::string applyTo(StringRef text);
 
 private:
-  std::vector<std::pair<Range, std::string>> edits;
+  enum class Kind : uint8_t { Replace, BeginQuote, EndQuote };
+  struct Change {
+    Range range;
+    std::string text;
+    Kind kind = Kind::Replace;
+  };
+  std::vector<Change> edits;
 };
 
 } // namespace dialc

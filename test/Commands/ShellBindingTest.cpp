@@ -129,6 +129,8 @@ TEST(ShellBinding, AValueThatCannotArriveIsRefused) {
   EXPECT_PRED2(says, refusal("echo {{v}}", std::string(131'072, 'a')), "128 KiB");
   EXPECT_PRED2(says, refusal("rm -r ./{{v}}/a", ""), "is empty");
   EXPECT_PRED2(says, refusal("x={{v}}; y=$x; ((y > 1))", "a[$(touch ran)]"), "no whole number");
+  EXPECT_PRED2(says, refusal("x={{v}}; bc <<<$x", "1; while (1) 1"), "no number");
+  EXPECT_EQ(refusal("x={{v}}; bc <<<$x", "-1.5"), "");
   EXPECT_PRED2(says, refusal("sed 's|a|{{v}}|' f", "b|e"), "sed");
   EXPECT_PRED2(says, refusal("printf 'a {{v}}'", "5%"), "printf");
   EXPECT_PRED2(says, refusal("echo -e 'a\\t{{v}}'", "C:\\new"), "echo -e");
@@ -183,6 +185,15 @@ TEST(ShellBinding, AValueThatWouldBeCodeIsUnsafe) {
                            "ssh host <<E\n{{v}}\nE",
                            "ssh host 'bash -s' <<E\n{{v}}\nE",
                            "bash <<<{{v}}",
+                           "echo ls {{v}} | at now + 1 hour",
+                           "batch <<E\nls {{v}}\nE",
+                           "echo '{{v}} * 2' | bc -l",
+                           "dc -e '{{v}} p'",
+                           "(crontab -l; echo '0 1 * * * ls {{v}}') | crontab -",
+                           "ed f <<<{{v}}",
+                           "sftp host <<E\nput {{v}}\nE",
+                           "gnuplot -e 'plot {{v}}'",
+                           "script -c 'ls {{v}}' log",
                            "echo {{v}} | sudo sh",
                            "cat <<E | docker exec -i db psql\n{{v}}\nE",
                            "docker run --rm image sh -c 'ls {{v}}'",
@@ -249,6 +260,11 @@ TEST(ShellBinding, AValueThatIsDataIsSafe) {
                            "x={{v}}; echo $((${#x} + 1))",
                            "read -p {{v}} x",
                            "echo {{v}} | grep a",
+                           "echo \"ls $(printf %q {{v}})\" | at {{v}}",
+                           "bc <<<'{{n}} / 3'",
+                           "x={{v}}; echo \"$x / 3\" | bc",
+                           "echo '0 {{n}} * * * ls' | crontab -u {{v}} -",
+                           "sftp {{v}} <<<ls",
                            "cat > run.sh <<E\n{{v}}\nE"})
     EXPECT_EQ(countUnsafe(script), 0U) << script.str();
 }

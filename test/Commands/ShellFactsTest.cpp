@@ -53,7 +53,20 @@ TEST(ShellFacts, Destructive) {
                            "aws --no-cli-pager rds delete-db-instance",
                            "docker compose -f a.yml down -v",
                            "psql -Atc 'drop table a'",
-                           "redis-cli -n 1 FLUSHDB"})
+                           "redis-cli -n 1 FLUSHDB",
+                           "cat a.img > /dev/sda",
+                           "gunzip -c a.gz >'/dev/nvme0n1'",
+                           "{ cat a; } 1<>/dev/vg0/root",
+                           "> /dev/$disk",
+                           "sudo sh -c 'cat a > /dev/mmcblk0'",
+                           "cat a | sudo tee /dev/sdb >/dev/null",
+                           "cp a.iso /dev/disk2",
+                           "dd if=a of=/dev/sdb1",
+                           "dd if=a of=\"$disk\"",
+                           "dd if=a of=${disk%.*}1",
+                           "sgdisk --zap-all a",
+                           "echo 'rm -r mail' | at noon",
+                           "psql -c 'delete from a where 1=1'"})
     EXPECT_TRUE(inspect(script).destructive) << script.str();
 }
 
@@ -81,7 +94,20 @@ TEST(ShellFacts, NotDestructive) {
                            "case a in shred) ;; esac",
                            "for shred in a; do :; done",
                            "a=(rm -r b)",
-                           "rails db:migrate"})
+                           "rails db:migrate",
+                           "dd if=/dev/zero of=disk.img",
+                           "dd if=/dev/sda of=/backup/sda",
+                           "dd if=a of=\"$dir/swap\"",
+                           "dd if=a of=$name.img",
+                           "t=$(mktemp); dd if=a of=$t",
+                           "dd if=a of=/dev/stdout",
+                           "a >/dev/null 2>/dev/stderr 3>/dev/tty 4>/dev/fd/1",
+                           "echo >/dev/tcp/host/80 >/dev/shm/a",
+                           "wc -c </dev/sda",
+                           "a | tee /dev/stderr",
+                           "cp /dev/sda a.img",
+                           "cp /dev/null a",
+                           "echo '> /dev/sda'"})
     EXPECT_FALSE(inspect(script).destructive) << script.str();
 }
 

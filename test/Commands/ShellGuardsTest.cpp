@@ -37,13 +37,14 @@ void expectSuccesses(Cases cases) {
 }
 
 TEST(ShellGuards, AnyStageOfAPipeFails) {
-  expectFailures(
-      {"false | cat", "true | false | cat", "(exit 3) |& tee log", "no-such-program | head",
-       "grep a missing | cat", "ls missing | cat", "true && false | cat", "time false | cat",
-       "cat <<E | (exit 2) | cat\na\nE", "for i in 1; do false; done | cat",
-       "if true; then false | cat; fi", "(false | cat; echo on)", "case a in a) false | cat; esac",
-       "false | while read -r l; do :; done", "false || false | cat", "false | cat; [ $? = 0 ]",
-       "for i in 1; do false; true; done; [ $? = 0 ]", "set +e; set -e; false | cat"});
+  expectFailures({"false | cat", "true | false | cat", "(exit 3) |& tee log",
+                  "no-such-program | head", "grep a missing | cat", "ls missing | cat",
+                  "true && false | cat", "time false | cat", "cat <<E | (exit 2) | cat\na\nE",
+                  "for i in 1; do false; done | cat", "if true; then false | cat; fi",
+                  "(false | cat; echo on)", "case a in a) false | cat; esac",
+                  "false | while read -r l; do :; done", "false || false | cat",
+                  "false | cat; [ $? = 0 ]", "for i in 1; do false; true; done; [ $? = 0 ]",
+                  "set +e; set -e; false | cat", "c=false; $c | cat"});
   EXPECT_EQ(run(Bash(), "(exit 7) | cat").status, 7);
 }
 
@@ -118,12 +119,86 @@ TEST(ShellGuards, EachSubstitutionOfAnAssignmentCounts) {
 
 TEST(ShellGuards, ASubstitutionWithAHeredocIsGuardedThroughout) {
   expectFailures({"x=$(false | cat; cat <<E | cat\na\nE\n)", "x=$(cat <<E | false\na\nE\ntrue\n)",
-                  "x=$(cat <<E\na\nE\nfalse | cat\ntrue\n)",
-                  "x=$(false && true; cat <<E\na\nE\n)"});
+                  "x=$(cat <<E\na\nE\nfalse | cat\ntrue\n)", "x=$(false && true; cat <<E\na\nE\n)",
+                  "x=$(if true; then cat <<E\na\nE\nfalse | cat; true; fi)",
+                  "x=$(for i in 1; do { false <<E | cat\na\nE\n}; done; true)",
+                  "x=$(false | cat <<E\na\nE\n)", "echo \"$(cat <<E\n$(false)\nE\n)\"",
+                  "x=$(cat <<E\na\nE\ny=$( (cat <<F\nb\nF\nfalse && :; :) ))"});
   expectSuccesses(
       {{"x=$(echo a | cat; cat <<E | cat\nb\nE\necho c && echo d\necho e | cat\n); echo $x",
         "a b c d e\n"},
-       {"x=$(cd . && cat <<E\na\nE\n); echo $x", "a\n"}});
+       {"x=$(cd . && cat <<E\na\nE\n); echo $x", "a\n"},
+       {"x=$(if :; then cat <<'E' | cat\nit's $a\nE\necho b; echo c; fi); echo $x",
+        "it's $a b c\n"},
+       {"echo \"$(cat <<E | cat # it's\n$(echo 'a' | cat)\nE)\"", "a\n"}});
+}
+
+TEST(ShellGuards, ASubstitutionStopsTheCommandThatItIsFor) {
+  expectFailures({"echo \"a $(false)\"",
+                  "echo `false` $(true)",
+                  "X=$(false) echo on",
+                  "X=$(false) printenv X",
+                  "echo $(false; true)",
+                  "echo $(false | cat)",
+                  "echo $(grep a missing)",
+                  "echo \"$(<missing)\"",
+                  "echo $(echo $(false))",
+                  "for i in a $(false); do echo on; done",
+                  "cat <<E\non $(false)\nE",
+                  "cat <<<$(false)",
+                  "echo on >a$(false)",
+                  "{ echo on; } >a$(false)",
+                  "echo $(($(false) + 1))",
+                  "echo ${u:-$(false)}",
+                  "x=${u:-$(false)}$(true)",
+                  "x=$(echo \"$(false)\")",
+                  "echo $(false) | cat",
+                  "true | echo $(false)",
+                  "eval \"$(false)\"",
+                  "declare -A m=([a]=$(false))",
+                  "$(false) echo on",
+                  "c=false; echo $($c)",
+                  "g() { false; true; }; echo $(g)",
+                  "set -E; trap 'echo b' ERR; echo $(false)"});
+  BashResult result = run(Bash(), "\necho \"$(cat missing)\"");
+  EXPECT_TRUE(StringRef(result.errors).contains("that starts with cat failed")) << result.errors;
+}
+
+TEST(ShellGuards, ASubstitutionThatAnswersDoesNotStopItsCommand) {
+  expectSuccesses(
+      {{"echo \"n: $(grep -c a /dev/null) $(echo a | grep b) $(echo a | grep b | wc -l)\"",
+        "n: 0  0\n"},
+       {"echo \"<$(cat missing 2>/dev/null)$(no-such 2>/dev/null | head -1)>\"", "<>\n"},
+       {"echo \"<$(command -v no-such)$(printenv U)$(git config no.such)$(tput bold)>\"", "<>\n"},
+       {"echo $([ -f a ] && echo a) $([ -f a ] && echo a || echo b) $(false || echo c)", "b c\n"},
+       {"echo $(false; echo $?) $(yes | head -1) $(cmp /dev/null <(echo) 2>&1 | wc -l)", "1 y 1\n"},
+       {"[ -z \"$(false)\" ]; [[ -z $(false) ]]; case $(false) in '') echo a; esac", "a\n"},
+       {"echo \"$(false)a\" || :; if echo $(false; echo b); then :; fi", "a\nb\n"},
+       {"f() { echo $(false; echo a); cat <<E\n$(false)b\nE\n}; f || :", "a\nb\n"},
+       {"f() { for i in $(false; echo a); do echo $i; done >b$(false); cat b; }; f || :", "a\n"},
+       {"f() { cat <<<\"$?$(echo b)\"; }; false || f", "1b\n"},
+       {"echo \"<$(echo /dev/null | xargs grep a)>\"", "<>\n"},
+       {"echo \"$(cat <<'E'\nit's (a) \"b\"\nE\n)\"", "it's (a) \"b\"\n"},
+       {"set +e; echo $(false; echo a); $(exit 3); echo $?", "a\n3\n"},
+       {"echo a >f; false || echo \"$(<f)\" {b,$(echo c)} $(($(echo 1) + 1))", "a b c 2\n"},
+       {"set -u; false || echo $(echo $?) $(echo 'a  b') \"${u:-$(echo c | cat)}\"", "1 a b c\n"},
+       {"set -o posix; false || echo $(echo a)", "a\n"},
+       {"printf '<%s>' $(true) \"$(true)\"", "<>"}});
+}
+
+TEST(ShellGuards, TheCodeOfEvalIsGuarded) {
+  expectFailures({"eval 'false | cat'", "eval false \\| cat \\; true", "eval 'false && :; :'",
+                  "eval 'echo $(false)'", "x=$(eval 'false | cat')", "eval 'false | cat' | cat",
+                  "p=false; eval \"$p | cat\"", "c='false | cat'; eval \"$c\" >log",
+                  "run() { eval \"$@\"; }; run \"false | cat\""});
+  expectSuccesses({{"eval 'yes | head -1; echo a | grep b | wc -l'", "y\n0\n"},
+                   {"c='echo a | grep b | wc -l'; eval \"$c\"", "0\n"},
+                   {"c='yes | head -1 # one'; eval \"$c\"", "y\n"},
+                   {"have() { type $1 &>/dev/null; }; eval 'have no-such && touch a; ls'", ""},
+                   {"eval \"echo 'a  b' |\n cat\"; eval 'false | cat' || :", "a  b\n"},
+                   {"set +e; c='false | cat'; eval \"$c\"; echo $?", "0\n"},
+                   {"eval \"$(echo x=1 | cat)\"; eval 'y=$(echo 2 | cat)'; echo $x$y", "12\n"}});
+  EXPECT_EQ(run(Bash(), "eval $'true | cat\\ntrue' \\\n '\n'\necho $LINENO").output, "4\n");
 }
 
 TEST(ShellGuards, AStatusThatTheScriptExpectsDoesNotFail) {
@@ -195,7 +270,6 @@ TEST(ShellGuards, OrdinaryScriptsRunAsMeant) {
        {"f() { local a=1 b=\"$(echo x  y)\" c; echo \"$a$b$c\"; }; f; echo \"$a\"", "1x y\n\n"},
        {"f() { local p=$(command -v no-such); echo \"<$p>\"; }; f", "<>\n"},
        {"export \\\n A=$(echo a) B; printenv A", "a\n"},
-       {"echo \"$(false; echo a)\"; for x in $(false); do :; done", "a\n"},
        {"echo a >f; x=$(<f); y=$(); echo $x", "a\n"},
        {"false && echo on & wait; sleep 9 | sleep 9 & kill %%; echo a", "a\n"},
        {"set -u; trap 'echo bye' EXIT; echo a | cat && x=$(echo b | cat); echo $x", "a\nb\nbye\n"},
