@@ -3,6 +3,7 @@
 #include "Analysis/Readiness.h"
 #include "Analysis/ValueUses.h"
 #include "IR/Calls.h"
+#include "IR/ForeignBraces.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
@@ -82,7 +83,7 @@ private:
 
   void checkUnknown(const ValueReference &reference) {
     StringRef name = reference.path.take_until([](char c) { return c == '.' || c == '['; });
-    if (isSupplied(reference.path) || isSupplied(name))
+    if (isSupplied(reference.path) || isSupplied(name) || isTemplateKeyword(reference.path))
       return;
     std::string unset = "nothing in this turn sets " + quote(reference.path);
     if (std::string meant = guessPath(reference, name); !meant.empty()) {

@@ -1,8 +1,8 @@
 #include "IR/Values.h"
 
 #include "Basic/Text.h"
-#include "Commands/Python.h"
 #include "IR/Calls.h"
+#include "IR/ForeignBraces.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -34,26 +34,6 @@ bool consumeAnswerAccessor(StringRef &members) {
   return consumeAccessor(members, {"value", "answer"});
 }
 
-/// In an f-string, `{{` is how Python writes one brace.
-void markTemplateBraces(StringRef code, llvm::MutableArrayRef<ValueReference> references) {
-  std::vector<Range> templates = findPythonTemplates(code);
-  for (ValueReference &reference : references) {
-    auto around = llvm::partition_point(
-        templates, [&](Range each) { return each.end <= reference.range.begin; });
-    reference.mayBeText |= reference.kind == Kind::Unknown && around != templates.end() &&
-                           around->contains(reference.range);
-  }
-}
-
-/// A shell step may hand Python its code, in quotes or in a heredoc. Only its line is looked at.
-bool followsFString(StringRef before) {
-  constexpr size_t longestLine = 200;
-  before = before.take_back(longestLine);
-  before = before.substr(before.rfind('\n') + 1);
-  return llvm::any_of(ArrayRef<StringRef>{"(f\"", "(f'", " f\"", " f'", "=f\"", "=f'"},
-                      [&](StringRef opener) { return before.contains(opener); });
-}
-
 } // namespace
 
 SmallVector<StringRef, 4> splitMembers(StringRef members) {
@@ -70,6 +50,7 @@ StringRef valuePathAt(StringRef text) {
 
 SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef text) {
   SmallVector<ValueReference, 2> references;
+  ForeignBraces foreign(text, graph[user].env);
   for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
     if (!text.substr(at).startswith("{{"))
       continue;
@@ -93,12 +74,8 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
     ValueReference &reference = references.emplace_back(resolved);
     reference.range = range;
     reference.mayBeText =
-        reference.kind == Kind::Unknown &&
-        (hasBlanks || followsDollar || path == "end" || path == "else" || llvm::isDigit(path[0]) ||
-         (graph[user].env == Env::Shell && followsFString(text.take_front(at))));
+        reference.kind == Kind::Unknown && (hasBlanks || followsDollar || foreign.has(range, path));
   }
-  if (graph[user].env == Env::Python && !references.empty())
-    markTemplateBraces(text, references);
   return references;
 }
 

@@ -32,7 +32,7 @@ struct ValueReference {
   /// The way from that value to the one that is meant; see `splitMembers`.
   StringRef members;
   /// For an unknown one: unless the host has the value, these braces are just text, as are
-  /// `{{ title }}` with its blanks, `{{end}}`, and those of a Python f-string.
+  /// `{{ title }}` with its blanks, and those that ForeignBraces.h knows.
   bool mayBeText = false;
 };
 
