@@ -157,8 +157,10 @@ private:
     bool looksLikeConfirm =
         !type || find([](const Yield &name) { return name.wordClass == WordClass::Refusal; });
     const Yield *approval = find([&](const Yield &name) {
-      return name.wordClass == WordClass::Approval && (looksLikeConfirm || startsCommand(name)) &&
-             !answerIsData(name);
+      bool readsAsYes = name.wordClass == WordClass::Approval
+                            ? looksLikeConfirm || startsCommand(name)
+                            : !type && isVerbBesideNo(name) && startsCommand(name);
+      return readsAsYes && !answerIsData(name);
     });
     if (!approval)
       return;
@@ -168,6 +170,13 @@ private:
                   "as 'answered'")
         .withFix(Safety::Guess, type ? type->valueRange : afterName,
                  type ? "confirm" : R"( response-type="confirm")");
+  }
+
+  /// `ship` in `ship hold`; but `answered` and `name:given` say only that some text came.
+  bool isVerbBesideNo(const Yield &name) const {
+    return names.size() == 2 && &name == names.front() && name.wordClass == WordClass::Unlisted &&
+           names.back()->when.side == Side::Negative && !nameOf(name).endswith("ed") &&
+           !nameOf(name).endswith("en");
   }
 
   bool startsCommand(const Yield &name) {

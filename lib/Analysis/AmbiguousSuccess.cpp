@@ -1,32 +1,19 @@
 // ambiguous-outcome: two names read as alternatives, and the same success or answer fires both.
+#include "Analysis/Consequences.h"
 #include "Analysis/EventFixes.h"
 #include "Analysis/GuessedOutcomes.h"
+#include "Analysis/Opposites.h"
 #include "IR/Words.h"
+#include "Schema/Advice.h"
+#include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
 
-/// `changed` and `unchanged`, or `errors-found` and `no-errors`.
-bool denies(StringRef denial, StringRef name) {
-  SmallVector<StringRef, 6> words = wordsOf(denial);
-  if (words.empty())
-    return false;
-  StringRef denied = words.back();
-  bool isNegated = (words.size() > 1 && isNegation(words.end()[-2])) ||
-                   denied.consume_front_insensitive("un") ||
-                   denied.consume_front_insensitive("non");
-  return isNegated && llvm::any_of(wordsOf(name),
-                                   [&](StringRef word) { return word.equals_insensitive(denied); });
-}
+/// A longer list of names is one of results, and not of branches.
+constexpr size_t mostBranches = 4;
 
-/// Bad news by itself, as in `clean dirty`. Such a word is no contrary word, since it is as often
-/// what a name or an option is about, as in `prune-stale`.
-bool isBadNews(StringRef name) {
-  static constexpr StringRef names[] = {"dirty",       "stale",    "outdated", "vulnerable",
-                                        "inactive",    "dead",     "drifted",  "partial",
-                                        "rolled-back", "reverted", "warn",     "warning"};
-  return llvm::is_contained(names, name);
-}
+bool isTrouble(WordClass word) { return word != WordClass::Unlisted && !isAffirmative(word); }
 
 class SuccessCheck {
 public:
@@ -36,18 +23,35 @@ public:
     Names names = sharedNames(graph, node);
     if (hasUnsettledFirstName(graph, names))
       return;
+    size_t count = names.size();
     llvm::erase_if(names, [](const Yield *name) { return name->when.side != Side::Positive; });
+    bool mayBranch = names.size() == count && count <= mostBranches;
     // Comparing every pair of a longer list would be quadratic.
     constexpr size_t mostCompared = 256;
     for (const Yield *name : names) {
       if (isAffirmative(name->wordClass) || !graph[name->event].isObserved())
         continue;
       for (const Yield *other : ArrayRef<const Yield *>(names).take_front(mostCompared)) {
-        if (other == name || !areAlternatives(*std::min(name, other), *std::max(name, other)))
+        auto [first, second] = std::minmax(name, other);
+        bool byWords = other != name && areAlternatives(*first, *second);
+        if (!byWords && (other == name || !mayBranch || !areBranches(*first, *second)))
           continue;
         if (NodeId observer = observerWithout(name->event, other->event))
-          return reportAlternatives(*name, *other, observer);
+          return reportAlternatives(*name, *other, observer, !byWords && count == 2);
       }
+    }
+  }
+
+  /// An act that takes no answer fires all its names, even `confirmed cancelled`.
+  void checkStatement(NodeId node) {
+    Names names = sharedNames(graph, node);
+    for (const Yield *second : ArrayRef<const Yield *>(names).take_front(mostBranches)) {
+      const Yield &first = *names.front();
+      if (second == &first || !areAnswers(first, *second))
+        continue;
+      if (observerWithout(first.event, second->event) ||
+          observerWithout(second->event, first.event))
+        return reportStatement(first, *second, names.size() == 2);
     }
   }
 
@@ -57,11 +61,67 @@ private:
   bool areAlternatives(const Yield &first, const Yield &second) const {
     return first.wordClass == WordClass::Refusal || second.wordClass == WordClass::Refusal ||
            second.wordClass == WordClass::Contrary || shareStem(nameOf(first), nameOf(second)) ||
-           isBadNews(nameOf(second)) || areOpposites(first, second);
+           isBadNews(nameOf(second)) || areOpposites(nameOf(first), nameOf(second));
   }
 
-  bool areOpposites(const Yield &a, const Yield &b) const {
-    return denies(nameOf(a), nameOf(b)) || denies(nameOf(b), nameOf(a));
+  /// Whether two names of an act that asks nothing read as the answers to a question.
+  bool areAnswers(const Yield &first, const Yield &second) {
+    return isTrouble(classOfName(nameOf(first), context.options)) !=
+               isTrouble(classOfName(nameOf(second), context.options)) ||
+           areOpposites(nameOf(first), nameOf(second)) ||
+           (graph[first.node].kind == Tag::Inform && leadApart(first.event, second.event) &&
+            StringRef(textValue(*graph[first.node].item)).endswith("?"));
+  }
+
+  /// Words in no list may be two results, as `title body` are, or two branches. Only what observes
+  /// them can tell.
+  bool areBranches(const Yield &first, const Yield &second) {
+    if (isAffirmative(second.wordClass) || !context.wuceSteps.empty() ||
+        !leadApart(first.event, second.event))
+      return false;
+    const Node &node = graph[first.node];
+    if (!node.isCommand() || (tellsOfTrouble(second.event) && !tellsOfTrouble(first.event)))
+      return true;
+    // A host's own env may well give several results, as the steps of a blueprint do.
+    IdRange<Node> steps = node.steps ? graph[node.steps].nodes : IdRange<Node>();
+    if ((steps.empty() ? node : graph[*steps.begin()]).env == Env::Other)
+      return false;
+    if (commands.empty()) {
+      commands = findConsequences(graph, &Node::isCommand);
+      questions = findConsequences(graph, &Node::isQuestion);
+    }
+    return commands[first.event] != commands[second.event] ||
+           questions[first.event] != questions[second.event];
+  }
+
+  /// Whether each is observed, and no node observes both.
+  bool leadApart(EventId a, EventId b) {
+    ArrayRef<NodeId> fewer = graph.observersOf(a);
+    ArrayRef<NodeId> more = graph.observersOf(b);
+    if (fewer.size() > more.size())
+      std::swap(fewer, more);
+    if (fewer.empty())
+      return false;
+    auto [entry, isNew] = pairsApart.try_emplace({a, b});
+    if (isNew)
+      entry->second = llvm::none_of(
+          fewer, [&](NodeId observer) { return std::ranges::binary_search(more, observer); });
+    return entry->second;
+  }
+
+  /// Whether the first observer of the event says that something has failed, or is not so.
+  bool tellsOfTrouble(EventId event) {
+    const Node &observer = graph[graph.observersOf(event).front()];
+    auto [entry, isNew] = troubles.try_emplace(observer.item);
+    if (!isNew || observer.isCommand())
+      return entry->second;
+    std::string text = textValue(*observer.item);
+    entry->second = StringRef(text).contains("n't") || StringRef(text).contains("n’t") ||
+                    llvm::any_of(wordsOf(text), [&](StringRef word) {
+                      return isNegation(word) || word.equals_insensitive("sorry") ||
+                             classOfWord(word, context.options) == WordClass::Failure;
+                    });
+    return entry->second;
   }
 
   /// A node that observes `seen` and not `unseen`.
@@ -80,7 +140,23 @@ private:
     return entry->second;
   }
 
-  void reportAlternatives(const Yield &name, const Yield &other, NodeId observer) const {
+  void reportStatement(const Yield &first, const Yield &second, bool isPair) const {
+    Diagnostic &both =
+        context
+            .report(Code::AmbiguousOutcome, first.node, second.range,
+                    quote(nameOf(first)) + " and " + quote(nameOf(second)) +
+                        " read as alternatives, but " + graph.describe(first.node) +
+                        " takes no answer, and fires both")
+            .withHelp(R"(to let the person decide, use <dial-ask response-type="confirm"> or a )"
+                      "choice; if both should fire, keep one name");
+    const Item &item = *graph[first.node].item;
+    if (isPair && item.tag == Tag::Inform && !item.find("render") && !item.find("response-type"))
+      renameElement(both, Safety::Guess, item, context.source, "dial-ask",
+                    R"( response-type="confirm")");
+  }
+
+  void reportAlternatives(const Yield &name, const Yield &other, NodeId observer,
+                          bool areTwoBranches) const {
     const Yield &first = *std::min(&name, &other);
     const Yield &second = *std::max(&name, &other);
     bool isCommand = graph[name.node].isCommand();
@@ -97,7 +173,8 @@ private:
                                    ":failed\""
                              : "to branch on the answer, ask a choice") +
                   "; if both should fire, keep one name");
-    if (isBadNews(nameOf(second)) || areOpposites(first, second))
+    if (isBadNews(nameOf(second)) ||
+        (isCommand && (areTwoBranches || areOpposites(nameOf(first), nameOf(second)))))
       return spellOutSide(both, context, second, Side::Negative);
     spellOutSide(both, context, name,
                  &name == &second && name.wordClass != WordClass::Unlisted ? Side::Negative
@@ -107,16 +184,24 @@ private:
   const PassContext &context;
   const Graph &graph;
   std::map<std::pair<EventId, EventId>, NodeId> observersWithout;
+  std::map<std::pair<EventId, EventId>, bool> pairsApart;
+  std::map<const Item *, bool> troubles;
+  Table<Event, NodeId> commands, questions;
 };
 
 } // namespace
 
 void checkAmbiguousSuccess(const PassContext &context) {
   SuccessCheck success(context);
-  for (NodeId node : context.graph.allNodes())
-    if (const Node &each = context.graph[node];
-        each.yields.size() > 1 && (each.isCommand() || each.takesText()))
+  for (NodeId node : context.graph.allNodes()) {
+    const Node &each = context.graph[node];
+    if (each.yields.size() < 2)
+      continue;
+    if (each.isCommand() || each.takesText())
       success.check(node);
+    else if (!each.isQuestion())
+      success.checkStatement(node);
+  }
 }
 
 } // namespace dialc

@@ -112,10 +112,11 @@ private:
         Code::AmbiguousOutcome, first.node, first.range,
         nameOf(first) + (node.isCommand() ? " stands first, like a success, but reads as a failure"
                                           : " stands first, like a yes, but reads as a no"));
-    unsettled.withHelp(node.isCommand() ? "name the outcomes, not their effects: yield=\"" +
-                                              subject + "done " + subject + "failed\""
-                                        : "name the answers, not their effects: yield=\"" +
-                                              subject + "confirmed " + subject + "declined\"");
+    unsettled.withHelp((node.isCommand() ? "name the outcomes, not their effects: yield=\"" +
+                                               subject + "done " + subject + "failed\""
+                                         : "name the answers, not their effects: yield=\"" +
+                                               subject + "confirmed " + subject + "declined\"") +
+                       ", and observe those names");
     if (!node.isCommand() && names.size() == 2 && isUndecided(names.back()->wordClass) &&
         isSecondTheYes(first, *names.back()))
       return renameReversed(unsettled, names);

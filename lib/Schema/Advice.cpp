@@ -20,20 +20,81 @@ bool isOneOf(StringRef word, StringRef words) {
   return llvm::is_contained(wordsOf(words, " "), word.lower());
 }
 
+/// With more options than this, a fix is not worth its size.
+constexpr size_t mostOptions = 64;
+
+std::string eventOf(const Item &option) { return "choice:" + option.value("value").str(); }
+
+/// Whether it is an option whose event can stand in a list, in place of all that it yields.
+bool canStandIn(const Item *option, StringRef name) {
+  return option->tag == Tag::Option && option->value("yield") == name &&
+         !option->value("value").empty() &&
+         option->value("value").find_first_of(" ,|+&<\"'") == npos;
+}
+
 /// An option fires `choice:VALUE`, so its observers can wait for that.
 void adviseOnOptionYield(Diagnostic &unknown, const Item &option, const Attribute &yield,
                          StringRef source, EventNames &events) {
-  std::string own = "choice:" + option.value("value").str();
-  unknown.withHelp("an option fires " + quote(own) + " by itself: remove this, and observe that");
   const EventNames::Uses *uses = events.find(yield.value);
-  if (!uses || uses->yieldCount != 1 || StringRef(own).endswith(":") ||
-      StringRef(own).find_first_of(" ,|+&<\"'") != npos)
+  bool canFix =
+      uses && uses->yielders.size() <= mostOptions &&
+      llvm::all_of(uses->yielders, [&](const Item *each) { return canStandIn(each, yield.value); });
+  std::string either;
+  for (const Item *each :
+       canFix ? ArrayRef<const Item *>(uses->yielders) : ArrayRef<const Item *>())
+    either += (either.empty() ? "" : "|") + eventOf(*each);
+  unknown.withHelp("an option fires " + quote(eventOf(option)) +
+                   " by itself: remove this, and observe " +
+                   quote(canFix ? either : eventOf(option)) + " in place of " + quote(yield.value));
+  // The first of the options that share a name has the fix for all of them.
+  if (!canFix || uses->yielders.front() != &option)
     return;
   for (Range observed : uses->observed)
-    unknown.withFix(Safety::Guess, observed, own);
-  unknown.withFix(Safety::Guess, removalRange(yield, source), "");
+    unknown.withFix(Safety::Guess, observed, either);
+  for (const Item *each : uses->yielders)
+    unknown.withFix(Safety::Guess, removalRange(*each->find("yield"), source), "");
   llvm::sort(unknown.fix->edits,
              [](const Edit &a, const Edit &b) { return a.range.begin < b.range.begin; });
+}
+
+/// An option's text with its escapes, or else its value.
+StringRef writtenLabel(const Item &option, StringRef source) {
+  ArrayRef<Item> pieces = option.descendants();
+  StringRef label = pieces.empty()
+                        ? ""
+                        : source.slice(pieces.front().range.begin, pieces.back().range.end).trim();
+  return label.empty() ? option.value("value") : label;
+}
+
+/// A text ask that lists the options can take several of them, unless acts wait for single ones.
+void adviseOnSeveralAnswers(Diagnostic &invalid, const Item &ask, const Attribute &type,
+                            StringRef source, EventNames &events) {
+  SmallVector<const Item *, 8> options;
+  for (const Item &child : ask.children())
+    if (child.tag == Tag::Option)
+      options.push_back(&child);
+  if (llvm::any_of(options, [&](const Item *option) {
+        return option->find("yield") || events.find(eventOf(*option));
+      })) {
+    invalid
+        .withHelp(R"(a choice takes one answer. If that will do, use choice; if not, ask a )"
+                  R"(<dial-ask response-type="confirm"> for each option, and observe its yes)")
+        .withFix(Safety::Guess, type.valueRange, "choice");
+    return;
+  }
+  invalid.withHelp(R"(a choice takes one answer; for several, use response-type="text", and )"
+                   "list the options in the question, with no <dial-option>");
+  if (options.size() > mostOptions || ask.boundsGuessed ||
+      llvm::any_of(options, [](const Item *option) {
+        return option->boundsGuessed || option->flag("disabled");
+      }))
+    return;
+  invalid.withFix(Safety::Guess, type.valueRange, "text");
+  for (const Item *option : options) {
+    bool startsLine = source.take_front(option->range.begin).rtrim(" \t").endswith("\n");
+    invalid.withFix(Safety::Guess, option->range,
+                    (startsLine ? "- " : "\n- ") + writtenLabel(*option, source));
+  }
 }
 
 void adviseOnMethod(Diagnostic &unknown, const Item &step, const Attribute &method,
@@ -47,32 +108,39 @@ void adviseOnMethod(Diagnostic &unknown, const Item &step, const Attribute &meth
         .withFix(Safety::Guess, {text.begin, text.begin}, method.value.upper() + " ");
 }
 
+/// In lower case, and without the `-` or `_` that models put in or leave out.
+std::string lettersOf(StringRef value) {
+  std::string letters = value.lower();
+  std::erase_if(letters, [](char c) { return !llvm::isAlpha(c); });
+  return letters;
+}
+
+/// But a multiple-choice question has one answer.
+bool asksForSeveral(StringRef letters) {
+  return (letters.startswith("multi") && !isOneOf(letters, "multiplechoice multiline")) ||
+         letters.endswith("multi") || letters.endswith("multiple") || letters.endswith("many") ||
+         isOneOf(letters, "checkbox checkboxes checklist tags");
+}
+
 bool adviseOnResponseType(Diagnostic &invalid, const Attribute &type) {
   struct Synonyms {
     llvm::StringLiteral type, help, words;
   };
   static constexpr Synonyms table[] = {
       {"text", "use text, and say in the question which form the answer should have",
-       "date time datetime date-time email url phone tel string textarea free-text freetext "
+       "date time datetime email url phone tel string textarea freetext freeform multiline "
        "password input open"},
-      {"confirm", "use confirm for a yes or a no",
-       "boolean bool yes-no yesno yes_no approval confirmation"},
+      {"confirm", "use confirm for a yes or a no", "boolean bool yesno approval confirmation"},
       {"choice", "use choice, with a <dial-option> for each answer",
-       "select single-select single-choice radio dropdown option options enum"},
+       "select singleselect singlechoice multiplechoice choices radio dropdown option options "
+       "enum"},
       {"number", "use number", "integer int float decimal numeric amount currency range rating"},
-      {"file", "use file", "upload image attachment document"},
-      {"",
-       "a choice takes one answer; for several, use <dial-suggest multi=\"true\"> with the items "
-       "in a payload, or a text ask with no options",
-       "multi multi-choice multichoice multiple-choice multi-select multiselect multiple checkbox "
-       "checkboxes"}};
-  const auto *row =
-      llvm::find_if(table, [&](const Synonyms &row) { return isOneOf(type.value, row.words); });
+      {"file", "use file", "upload image attachment document"}};
+  const auto *row = llvm::find_if(
+      table, [&](const Synonyms &row) { return isOneOf(lettersOf(type.value), row.words); });
   if (row == std::end(table))
     return false;
-  invalid.withHelp(row->help);
-  if (!row->type.empty())
-    invalid.withFix(Safety::Guess, type.valueRange, row->type);
+  invalid.withHelp(row->help).withFix(Safety::Guess, type.valueRange, row->type);
   return true;
 }
 
@@ -104,7 +172,7 @@ const EventNames::Uses *EventNames::find(StringRef name) {
     uses.emplace();
     for (const Item &item : envelope->descendants()) {
       for (StringRef yielded : wordsOf(item.value("yield"), nameSeparators))
-        ++(*uses)[yielded].yieldCount;
+        (*uses)[yielded].yielders.push_back(&item);
       const Attribute *observe = item.find("observe");
       for (StringRef observed : wordsOf(item.value("observe"), nameSeparators)) {
         size_t begin = observe->valueRange.begin + (observed.data() - observe->value.data());
@@ -122,6 +190,17 @@ const EventNames::Uses *EventNames::find(StringRef name) {
 bool EventNames::standIn(StringRef text) {
   return llvm::any_of(wordsOf(text, " ,|+&!=()[]{}\"'"),
                       [&](StringRef word) { return word.startswith("choice:") || find(word); });
+}
+
+void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, StringRef source,
+                   StringRef name, StringRef attributes) {
+  diagnostic.withFix(safety, element.nameRange(), name + attributes);
+  StringRef written = source.slice(element.range.begin, element.range.end);
+  if (written.consume_back(">") && (written = written.rtrim()).consume_back(element.text) &&
+      written.endswith("</")) {
+    size_t begin = element.range.begin + written.size();
+    diagnostic.withFix(safety, {begin, begin + element.text.size()}, name);
+  }
 }
 
 bool soundsLikeAGate(StringRef attribute) {
@@ -162,7 +241,12 @@ bool adviseOnAttribute(Diagnostic &unknown, const Item &element, const Attribute
   return !unknown.help.empty();
 }
 
-bool adviseOnValue(Diagnostic &invalid, const Attribute &attribute) {
+bool adviseOnValue(Diagnostic &invalid, const Item &element, const Attribute &attribute,
+                   StringRef source, EventNames &events) {
+  if (attribute.name == "response-type" && asksForSeveral(lettersOf(attribute.value))) {
+    adviseOnSeveralAnswers(invalid, element, attribute, source, events);
+    return true;
+  }
   if (attribute.name == "response-type")
     return adviseOnResponseType(invalid, attribute);
   return (attribute.name == "timeout" || attribute.name == "interval") &&

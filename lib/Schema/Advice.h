@@ -16,7 +16,7 @@ class EventNames {
 public:
   struct Uses {
     SmallVector<Range, 1> observed;
-    unsigned yieldCount = 0;
+    SmallVector<const Item *, 1> yielders;
   };
 
   explicit EventNames(const Item &envelope) : envelope(&envelope) {}
@@ -33,10 +33,15 @@ private:
 /// What other workflow languages call `observe`.
 bool soundsLikeAGate(StringRef attribute);
 
+/// Adds the edits that give both tags of the element another name, and its start tag `attributes`.
+void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, StringRef source,
+                   StringRef name, StringRef attributes = "");
+
 // These two return whether they gave the diagnostic its help.
 
 bool adviseOnAttribute(Diagnostic &unknown, const Item &element, const Attribute &attribute,
                        StringRef source, EventNames &events);
-bool adviseOnValue(Diagnostic &invalid, const Attribute &attribute);
+bool adviseOnValue(Diagnostic &invalid, const Item &element, const Attribute &attribute,
+                   StringRef source, EventNames &events);
 
 } // namespace dialc

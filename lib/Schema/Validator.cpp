@@ -92,7 +92,7 @@ void Validator::checkAttributes(const Item &element, const ElementRule &rule) {
       reportUnknownAttribute(element, rule, attribute);
     else if (known->type && !(isEnvelope && known->required) && isGiven(&attribute) &&
              !known->type->accepts(attribute.value))
-      reportInvalidValue(attribute, *known);
+      reportInvalidValue(element, attribute, *known);
   }
   if (isEnvelope || element.boundsGuessed)
     return;
@@ -117,7 +117,7 @@ void Validator::reportUnknownElement(const Item &element, const ElementRule &par
   if (!near.empty()) {
     StringRef name = nameOf(parent.children[llvm::find(stems, near) - stems.begin()]);
     renameElement(unknown.withHelp("did you mean " + tagText(name) + "?"), Safety::Guess, element,
-                  name);
+                  tree.source, name);
   } else if (!parent.name.empty()) {
     unknown.withHelp(whatItTakes(parent));
   }
@@ -129,18 +129,7 @@ void Validator::reportWrongCase(const Item &element) {
                     .report(Code::UnknownElement, element.nameRange(),
                             "unknown element " + tagText(element.text))
                     .withHelp("element names are in lower case: " + tagText(name)),
-                Safety::Safe, element, name);
-}
-
-void Validator::renameElement(Diagnostic &diagnostic, Safety safety, const Item &element,
-                              StringRef name) {
-  diagnostic.withFix(safety, element.nameRange(), name);
-  StringRef written = tree.source.slice(element.range.begin, element.range.end);
-  if (written.consume_back(">") && (written = written.rtrim()).consume_back(element.text) &&
-      written.endswith("</")) {
-    size_t begin = element.range.begin + written.size();
-    diagnostic.withFix(safety, {begin, begin + element.text.size()}, name);
-  }
+                Safety::Safe, element, tree.source, name);
 }
 
 void Validator::reportMisplaced(const Item &element, const ElementRule &parent) {
@@ -214,12 +203,18 @@ bool Validator::isHarmless(const Item &element, const Attribute &attribute, Stri
          !events->standIn(attribute.value);
 }
 
-void Validator::reportInvalidValue(const Attribute &attribute, const AttributeRule &rule) {
+void Validator::reportInvalidValue(const Item &element, const Attribute &attribute,
+                                   const AttributeRule &rule) {
   Diagnostic &invalid =
       diagnostics.report(attribute.name == "render" ? Code::UnknownRender : Code::InvalidValue,
                          attribute.value.empty() ? attribute.nameRange : attribute.valueRange,
                          quote(attribute.value) + " is not a valid " + quote(attribute.name));
-  if (adviseOnValue(invalid, attribute))
+  // If the ask becomes a choice, its options fire their events.
+  if (attribute.name == "response-type")
+    for (const Item &child : element.children())
+      if (child.tag == Tag::Option)
+        strayValues.push_back({child.value("value"), false, false});
+  if (adviseOnValue(invalid, element, attribute, tree.source, *events))
     return;
   StringRef near = speller.nearest(attribute.value, rule.type->choices);
   if (!near.empty())

@@ -38,10 +38,10 @@ private:
                               const Attribute &attribute);
   StringRef nearestAttribute(const ElementRule &rule, StringRef name);
   bool isHarmless(const Item &element, const Attribute &attribute, StringRef near);
-  void reportInvalidValue(const Attribute &attribute, const AttributeRule &rule);
+  void reportInvalidValue(const Item &element, const Attribute &attribute,
+                          const AttributeRule &rule);
   void reportMissing(const Item &element, const AttributeRule &rule);
   void checkEnvelopeIsComplete(const Item &envelope);
-  void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, StringRef name);
 
   const Tree &tree;
   const Vocabulary &vocabulary;
