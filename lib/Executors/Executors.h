@@ -67,6 +67,10 @@ Error checkSteps(const Session &session, const ExecutorOptions &options, bool dr
 std::string clientPath(StringRef name);
 Launch launchClient(StringRef name, const BoundCommand &command, StringRef database = {});
 
+/// Whether `--db` is a URL or a connection string. A file whose name starts like one needs `./`.
+bool isPostgres(StringRef database);
+/// The same for each path to one SQLite file, and for each password of one PostgreSQL login.
+std::string databaseIdentity(StringRef database);
 /// The password in a PostgreSQL URL or connection string, as it is written; or empty.
 StringRef passwordIn(StringRef database);
 

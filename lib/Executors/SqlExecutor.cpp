@@ -9,14 +9,6 @@
 namespace dialc {
 namespace {
 
-/// A URL, or a connection string. A file whose name starts like one needs `./` before it.
-bool isPostgres(StringRef database) {
-  StringRef rest = database.ltrim();
-  StringRef keyword = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
-  return database.startswith("postgresql://") || database.startswith("postgres://") ||
-         (!keyword.empty() && rest.drop_front(keyword.size()).ltrim().startswith("="));
-}
-
 StringRef clientFor(StringRef database) {
   return isPostgres(database) ? "dialc-postgres" : "dialc-sqlite";
 }
@@ -41,6 +33,13 @@ Expected<std::string> needs(const ExecutorOptions &options) {
 
 const Executor sqlExecutor = {"sql", prepare, needs};
 
+bool isPostgres(StringRef database) {
+  StringRef rest = database.ltrim();
+  StringRef keyword = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
+  return database.startswith("postgresql://") || database.startswith("postgres://") ||
+         (!keyword.empty() && rest.drop_front(keyword.size()).ltrim().startswith("="));
+}
+
 StringRef passwordIn(StringRef database) {
   if (!isPostgres(database))
     return {};
@@ -54,6 +53,21 @@ StringRef passwordIn(StringRef database) {
   if (value.consume_front("'"))
     return value.split('\'').first;
   return isUrl ? value.split('&').first : value.take_until(isBlank);
+}
+
+std::string databaseIdentity(StringRef database) {
+  if (isPostgres(database)) {
+    StringRef password = passwordIn(database);
+    return password.empty() ? database.str()
+                            : std::string(database.begin(), password.begin()) +
+                                  std::string(password.end(), database.end());
+  }
+  std::error_code ignored;
+  std::filesystem::path file = std::filesystem::weakly_canonical(
+      std::filesystem::absolute(database.str(), ignored), ignored);
+  // A file in the working folder moves with that folder.
+  std::filesystem::path relative = std::filesystem::proximate(file, ignored);
+  return relative.empty() || *relative.begin() == ".." ? file : relative;
 }
 
 } // namespace dialc

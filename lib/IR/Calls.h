@@ -36,6 +36,9 @@ StringRef writtenArguments(const Call &call, std::string &buffer);
 /// The arguments of a checked call as compact JSON, with each bare `{{reference}}` in quotes.
 std::string argumentsOf(const Call &call);
 
+/// The `action` of a proposal or a step; empty if there is none.
+inline StringRef actionOf(const Node &node) { return node.item->value("action"); }
+
 /// The server that an `mcp:NAME` step names; empty for any other node.
 StringRef serverOf(const Node &node);
 

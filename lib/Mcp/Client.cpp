@@ -73,7 +73,8 @@ Error McpClient::await(StringRef method, StringRef members,
   return std::move(*outcome);
 }
 
-Error McpClient::connect(const std::string &command) {
+Error McpClient::connect(StringRef shellCommand) {
+  command = shellCommand;
   if (Error error = connection.start(command))
     return failure(describe(llvm::toString(std::move(error))));
   // The handshake comes first, since some servers that need one end on any other request.

@@ -13,11 +13,13 @@ public:
       : name(name), loop(loop), connection(loop), timeout(timeout) {}
 
   /// Starts the server, and waits until a version is agreed.
-  Error connect(const std::string &command);
+  Error connect(StringRef shellCommand);
   /// Waits for every page, and gives the JSON of each tool.
   Expected<std::vector<std::string>> listTools();
 
   const std::string name;
+  /// As `connect` was given it.
+  std::string command;
 
 private:
   friend class McpCall;

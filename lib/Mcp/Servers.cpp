@@ -34,7 +34,7 @@ Error McpServers::add(StringRef specification, double timeout, std::vector<Tool>
     if (client.name == name)
       return failure("two MCP servers are called " + quote(name));
   McpClient &client = clients.emplace_back(loop, name, timeout);
-  if (Error error = client.connect(command.str()))
+  if (Error error = client.connect(command))
     return error;
   Expected<std::vector<std::string>> own = client.listTools();
   if (!own)

@@ -22,6 +22,11 @@ public:
 
   /// Whether the action is a tool of that server, or of any if `server` is empty.
   bool has(StringRef action, StringRef server = {}) const { return find(action, server); }
+  /// The command that started the tool's server; empty if there is no such tool.
+  StringRef commandOf(StringRef action, StringRef server) const {
+    const Tool *tool = find(action, server);
+    return tool ? StringRef(tool->client->command) : StringRef();
+  }
   /// `has` must hold, and `arguments` must have been checked.
   std::unique_ptr<McpCall> call(StringRef action, StringRef server, StringRef arguments,
                                 double timeout);

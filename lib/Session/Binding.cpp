@@ -1,4 +1,4 @@
-// How the host's values enter a session, and how values reach its steps.
+// How values reach a session's steps.
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
@@ -23,49 +23,6 @@ bool needsVariable(StringRef text, StringRef name) {
 }
 
 } // namespace
-
-bool Session::isSame(const Value &known, StringRef json) const {
-  return known.json == json ||
-         (known.flaw == Flaw::Masked && known.json == options.secrets.maskJson(json));
-}
-
-bool Session::wouldChange(StringRef key, StringRef json) const {
-  if (auto given = hostValues.find(std::string_view(key)); given != hostValues.end())
-    return !given->second.json.empty() && !isSame(given->second, json);
-  if (const Context::Entry *entry = values.context.find(key))
-    return !isSame(entry->value, json);
-  // A new key matters to a command that has so far done without: by a default, or as a parameter.
-  std::string variable = variableFor(key);
-  std::string parameter = ":" + StringRef(variable).split('_').second.lower();
-  return llvm::any_of(graph.allSteps(), [&](NodeId step) {
-    std::string text = textValue(*graph[step].item);
-    return StringRef(text).contains(variable) ||
-           (graph[step].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
-           llvm::any_of(values.names.referencesIn(step, text),
-                        [&](const ValueReference &reference) { return reference.path == key; });
-  });
-}
-
-Error Session::set(StringRef key, StringRef json, bool isSecret) {
-  if (key.empty() || checkJson(json))
-    return failure("a value needs a key, and must be JSON");
-  NodeId yes = accepted.empty() ? NodeId() : accepted.begin()->first;
-  for (const auto &[node, resolution] : turn.resolutions)
-    yes = isYes(graph[node], resolution) ? node : yes;
-  if (yes && wouldChange(key, json))
-    return failure(graph.describe(yes) + " was answered while " + quote(key) +
-                   " had another value, and a yes holds only for the values it was given under");
-  Value value{compactJson(json)};
-  auto given = hostValues.find(std::string_view(key));
-  if (given == hostValues.end() || !isSame(given->second, value.json) || isSecret) {
-    commit({isSecret ? Type::Secret : Type::Set, {}, key.str(), {{}, std::move(value)}});
-    return Error::success();
-  }
-  // Given again, it replaces its masked self, but not what the turn has set since.
-  if (const Context::Entry *entry = values.context.find(key); entry && entry->fromHost)
-    values.context.set(key, std::move(value), true);
-  return Error::success();
-}
 
 SmallVector<ValueReference, 2> Session::referencesOf(NodeId step, StringRef text) const {
   SmallVector<ValueReference, 2> references = values.names.referencesIn(step, text);
@@ -106,8 +63,7 @@ Error Session::checkValues() const {
     if (!graph[act].contextKey().empty())
       variables.insert(variableFor(graph[act].contextKey()));
   for (NodeId step : graph.allSteps()) {
-    if (scheduler.stateOf(step) == State::Resolved ||
-        !scheduler.mayStillResolve(graph.blockOf(step)))
+    if (!scheduler.mayStillRun(step))
       continue;
     std::string text = textValue(*graph[step].item);
     auto unset = [&](const Twine &name) {
@@ -119,6 +75,11 @@ Error Session::checkValues() const {
     for (StringRef name : unsetVariables(step, text))
       if (!variables.contains(std::string_view(name)))
         return unset("$" + name);
+    // Without the secret, a default would take its place.
+    for (const auto &[key, given] : hostValues)
+      if (given.json.empty() && !values.context.find(key) && usesKey(step, key))
+        return failure(graph.describe(step) + " uses " + quote(key) +
+                       ", which was a secret of an earlier run");
   }
   return Error::success();
 }

@@ -7,8 +7,8 @@ namespace {
 
 using Type = LogEntry::Type;
 
-constexpr StringRef typeNames[] = {"set",  "secret", "fire",    "start", "deadline",
-                                   "call", "accept", "resolve", "refuse"};
+constexpr StringRef typeNames[] = {"set",      "secret", "settings", "fire",    "start",
+                                   "deadline", "call",   "accept",   "resolve", "refuse"};
 
 template <typename Number> std::optional<Number> numberAt(const JsonValue &object, StringRef key) {
   Number number = 0;
@@ -28,7 +28,7 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("node").string(graph.fullId(entry.node));
     if (!entry.key.empty())
       json.key("key").string(entry.key);
-    if (entry.type == Type::Set)
+    if (entry.type == Type::Set || entry.type == Type::Settings)
       json.key("value").raw(resolution.value.json);
     if (entry.type == Type::Deadline)
       json.key("at").number(entry.deadline);
@@ -61,7 +61,8 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   if (const JsonValue *value = object.find("value"))
     entry.resolution.value = {value->written.str(), *flaw};
   if (entry.type <= Type::Fire) {
-    if (entry.key.empty() || (entry.type == Type::Set && !object.find("value")))
+    bool needsValue = entry.type == Type::Set || entry.type == Type::Settings;
+    if (entry.key.empty() != (entry.type == Type::Settings) || (needsValue && !object.find("value")))
       return failure("its key or value is missing");
     return entry;
   }

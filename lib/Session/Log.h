@@ -16,6 +16,8 @@ struct LogEntry {
     Set,
     /// The host gave `key` a value that is not to be kept.
     Secret,
+    /// The value of `resolution` is an object, with the digest of each setting that has changed.
+    Settings,
     /// The host fired the event `key`.
     Fire,
     Start,

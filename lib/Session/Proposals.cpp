@@ -2,6 +2,7 @@
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
 #include "IR/Calls.h"
+#include "Session/Reachability.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 
@@ -12,19 +13,12 @@ namespace {
 
 /// Whether a block can start from the proposal's yes, with no other decision between.
 bool gatesBlock(const Graph &graph, NodeId proposal) {
-  std::vector<NodeId> queue = {proposal};
-  std::set<EventId> followed;
-  for (size_t next = 0; next < queue.size(); ++next) {
-    NodeId node = queue[next];
-    if (graph[node].steps)
-      return true;
-    if (next > 0 && asksForDecision(graph[node]))
-      continue;
-    for (const Yield &yield : graph.yieldsOf(node))
-      if ((next > 0 || yield.when.side == Side::Positive) && followed.insert(yield.event).second)
-        llvm::append_range(queue, graph.observersOf(yield.event));
-  }
-  return false;
+  auto follows = [&](const Yield &yield) {
+    return yield.node == proposal ? yield.when.side == Side::Positive
+                                  : !asksForDecision(graph[yield.node]);
+  };
+  return Reachability(graph).reaches(proposal, follows,
+                                     [&](NodeId node) { return bool(graph[node].steps); });
 }
 
 /// A message shortens a long value, and the start of a secret is then too short to be masked.

@@ -59,6 +59,13 @@ void Session::apply(const LogEntry &entry) {
     values.context.set(entry.key, entry.resolution.value, true);
     hostValues[entry.key] = entry.resolution.value;
     break;
+  case Type::Settings: {
+    JsonValue changes;
+    readJson(entry.resolution.value.json, 1, changes);
+    for (const JsonValue &change : changes.members)
+      digests[change.key.str()] = change.string;
+    break;
+  }
   case Type::Fire:
     scheduler.fireExternal(findExternal(entry.key));
     break;

@@ -147,4 +147,10 @@ bool Scheduler::mayStillResolve(NodeId node) const {
   return stateOf(node) != State::Resolved || nodes[node].runs < graph[node].until;
 }
 
+bool Scheduler::mayStillRun(NodeId step) const {
+  NodeId block = graph.blockOf(step);
+  return mayStillResolve(block) &&
+         (stateOf(step) != State::Resolved || nodes[block].runs < graph[block].until);
+}
+
 } // namespace dialc

@@ -34,6 +34,8 @@ public:
   }
   /// Whether it is ready or running, or may yet be.
   bool mayStillResolve(NodeId node) const;
+  /// Likewise, but a step also runs again if its block does.
+  bool mayStillRun(NodeId step) const;
   bool hasFired(EventId event) const { return events[event].fired; }
   /// The node that fired it first; none for the host.
   NodeId firedBy(EventId event) const { return events[event].by; }

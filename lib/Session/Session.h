@@ -16,6 +16,10 @@ namespace dialc {
 /// What carries out an action. With None, a proposal is a mere suggestion.
 enum class ActionRoute : uint8_t { None, Executor, Mcp };
 
+/// What decides where a turn's commands act, beside its values: a database, an executor, an
+/// environment variable. The names are those that messages use. An unset one has an empty value.
+using HostSettings = std::map<std::string, std::string>;
+
 struct SessionOptions {
   using Names = std::set<std::string, std::less<>>;
 
@@ -65,6 +69,10 @@ public:
   Error set(StringRef key, StringRef json, bool isSecret = false);
   /// Whether `set` would change what a question or a command means.
   bool wouldChange(StringRef key, StringRef json) const;
+  /// Logs a digest of each setting. It is an error to change one while a yes is in force.
+  Error useSettings(const HostSettings &settings);
+  /// The name of a setting that an earlier run had with another value; or empty.
+  std::string findChangedSetting(const HostSettings &settings) const;
   /// It is an error if a step that may still run names a value that nothing sets.
   Error checkValues() const;
 
@@ -154,7 +162,13 @@ private:
   std::vector<StringRef> unsetVariables(NodeId step, StringRef text) const;
   bool hasOwnExecutor(NodeId step) const;
   Expected<std::string> directoryFor(NodeId step) const;
+
   bool isSame(const Value &known, StringRef json) const;
+  bool changesLoggedValue(StringRef key, StringRef json) const;
+  bool usesKey(NodeId step, StringRef key) const;
+  /// A yes from which a block or an action has yet to start or end.
+  NodeId findYesInForce() const;
+  std::string digestOf(StringRef name, StringRef value) const;
 
   const Graph &graph;
   SessionOptions options;
@@ -166,6 +180,10 @@ private:
   std::vector<LogEntry> log;
   /// What the host last gave each key in this turn. A secret has no JSON.
   std::map<std::string, Value, std::less<>> hostValues;
+  /// The last digest of each setting, by name.
+  std::map<std::string, std::string> digests;
+  /// Salts the digests. It is computed on first use.
+  mutable std::string fingerprint;
   /// With secrets as they are, unlike the record's.
   std::map<NodeId, std::string> directories;
   /// The proposals that have a yes and have not resolved, and those of them whose action has

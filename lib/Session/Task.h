@@ -49,6 +49,9 @@ struct BlockTask {
   std::vector<std::string> needsConsent;
 };
 
+/// A step's `env` by the name that the turn uses, under which the host may have an executor.
+StringRef writtenEnvOf(const Node &step);
+
 /// A value that a command names.
 struct NamedValue {
   /// As between the braces. A preview has `{{name}}` or `$DIAL_NAME`.

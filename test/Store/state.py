@@ -182,7 +182,7 @@ class State(StateCase):
         self.write(CONFIRM.format("") + GATED)
         self.resume("--set", "dir=tmp", status=3)
         query("""INSERT INTO log(turn, entry) VALUES (1, '{"type":"start","node":"execute#1"}')""")
-        self.assertIn("entry 3 of this turn", self.resume(status=2).stderr)
+        self.assertIn("entry 4 of this turn", self.resume(status=2).stderr)
         self.assertEqual(lines(), [])
 
 

@@ -52,6 +52,12 @@ public:
 private:
   Error restore();
   Error applyValues();
+  /// Those of the steps and actions that may still run.
+  HostSettings collectSettings() const;
+  Error applySettings();
+  /// An error if a flag says yes to a question that was asked before `changed` changed. `changed`
+  /// is empty if nothing did.
+  Error checkOpenYes(StringRef changed) const;
   Error checkTurn();
   Error writeReply(function_ref<std::string()> make) const {
     return saveReply(options.replyPath, make);

@@ -1,5 +1,6 @@
 // The part of a run that comes before anything runs.
 #include "Basic/Text.h"
+#include "Executors/StepSettings.h"
 #include "Runner.h"
 #include "Session/Reply.h"
 
@@ -19,6 +20,13 @@ std::string newScratchPath() {
   std::error_code ignored;
   std::string name = scratchPrefix.str() + llvm::utohexstr(uint64_t{random()} << 32 | random());
   return std::filesystem::absolute(std::filesystem::temp_directory_path(ignored) / name, ignored);
+}
+
+Error withStaleYesAdvice(Error error) {
+  if (!error)
+    return error;
+  return failure(llvm::toString(std::move(error)) +
+                 "; give the earlier value, or --fresh starts the turn again");
 }
 
 } // namespace
@@ -46,6 +54,8 @@ Error Runner::prepare() {
     return error;
   bool resumes = journal && journal->resumes();
   if (Error error = journal && !dryRun ? checkEarlierRun() : Error::success())
+    return error;
+  if (Error error = journal ? applySettings() : Error::success())
     return error;
 
   std::string scratch = newScratchPath();
@@ -77,17 +87,55 @@ Error Runner::restore() {
   });
 }
 
+HostSettings Runner::collectSettings() const {
+  const Scheduler &scheduler = session->record().scheduler;
+  HostSettings settings;
+  for (NodeId node : graph.allNodes()) {
+    bool isStep = graph[node].kind == Tag::Step;
+    if (isStep ? !scheduler.mayStillRun(node)
+               : !graph[node].isProposal || !scheduler.mayStillResolve(node))
+      continue;
+    StringRef action = actionOf(graph[node]);
+    if (isStep && !goesToServer(node))
+      addStepSettings(graph, node, options.executors, settings);
+    else if (StringRef command = goesToServer(node)
+                                     ? servers.commandOf(action, serverOf(graph[node]))
+                                     : StringRef(options.actionCommand);
+             !command.empty())
+      settings["the command for the action " +
+               quote(isStep ? graph.envName(node).str() + " " + action.str() : action.str())] =
+          command;
+  }
+  return settings;
+}
+
+Error Runner::checkOpenYes(StringRef changed) const {
+  NodeId openYes = changed.empty() ? NodeId() : script.findOpenYes(session->record());
+  if (!openYes)
+    return Error::success();
+  return failure(graph.describe(openYes) + " was asked while " + changed +
+                 " had another value; run without its --answer, so that it is asked anew");
+}
+
 Error Runner::applyValues() {
-  NodeId openYes = script.findOpenYes(session->record());
   for (const auto &[key, text, isSecret] : options.values) {
     std::string json = jsonString(text);
-    if (openYes && session->wouldChange(key, json))
-      return failure(graph.describe(openYes) + " was asked while " + quote(key) +
-                     " had another value; run without its --answer, so that it is asked anew");
+    if (Error error = checkOpenYes(session->wouldChange(key, json) ? quote(key) : ""))
+      return error;
     if (Error error = session->set(key, json, isSecret))
-      return failure(llvm::toString(std::move(error)) + "; --fresh starts the turn again");
+      return withStaleYesAdvice(std::move(error));
   }
   return Error::success();
+}
+
+Error Runner::applySettings() {
+  HostSettings settings = collectSettings();
+  // A dry run needs no executor, so one that is left out is no change.
+  if (dryRun)
+    std::erase_if(settings, [](const auto &setting) { return setting.second.empty(); });
+  if (Error error = checkOpenYes(session->findChangedSetting(settings)))
+    return error;
+  return withStaleYesAdvice(session->useSettings(settings));
 }
 
 /// The model is told, since it could write a turn that this host can run.
@@ -98,7 +146,7 @@ Error Runner::checkTurn() {
     problem = llvm::toString(checkMcpSteps());
   if (problem.empty() && !dryRun) {
     problem = llvm::toString(session->checkValues());
-    advice = "; give it with --set KEY=VALUE";
+    advice = "; give it with --set KEY=VALUE or --secret KEY=VALUE";
     advice += StringRef(problem).contains("{{") ? ", or pass --literal-braces if it is text" : "";
   }
   if (problem.empty())
