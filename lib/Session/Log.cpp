@@ -42,6 +42,8 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("flaw").string(nameOf(flaw));
     if (entry.fromVersion1)
       json.key("version").number(1);
+    if (entry.isForced)
+      json.key("forced").boolean(true);
   });
 }
 
@@ -57,7 +59,8 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   LogEntry entry{.type = static_cast<Type>(type - typeNames),
                  .key = object.stringAt("key").str(),
                  .deadline = numberAt<Time>(object, "at").value_or(0),
-                 .fromVersion1 = numberAt<int>(object, "version") == 1};
+                 .fromVersion1 = numberAt<int>(object, "version") == 1,
+                 .isForced = object.find("forced") != nullptr};
   if (const JsonValue *value = object.find("value"))
     entry.resolution.value = {value->written.str(), *flaw};
   if (entry.type <= Type::Fire) {

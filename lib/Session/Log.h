@@ -39,6 +39,8 @@ struct LogEntry {
   Time deadline = 0;
   /// A start that dialc 0.1 wrote, which fired some names that are no longer fired.
   bool fromVersion1 = false;
+  /// A start in a turn that this one replaced. The node has started, whatever it now waits for.
+  bool isForced = false;
 };
 
 /// One line of JSON, with no line end.

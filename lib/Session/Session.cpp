@@ -96,19 +96,25 @@ void Session::expire(Time now) {
   }
 }
 
+/// The entry has no key if the declare holds arguments, or the host has set the key.
+LogEntry Session::resolutionOfDeclare(NodeId act) {
+  LogEntry entry{Type::Resolve, act, {}, {outcomeOn(graph, act, Side::Positive)}};
+  if (declaresArguments(graph, act))
+    return entry;
+  entry.resolution.value = values.declaredBy(act);
+  if (const Context::Entry *known = values.context.find(graph[act].contextKey());
+      !known || !known->fromHost)
+    entry.key = graph[act].contextKey();
+  return entry;
+}
+
 std::optional<Task> Session::declare(NodeId act) {
   commit({Type::Start, act});
-  if (declaresArguments(graph, act)) {
-    commit({Type::Resolve, act, {}, {outcomeOn(graph, act, Side::Positive)}});
+  LogEntry entry = resolutionOfDeclare(act);
+  bool overruled = entry.key != graph[act].contextKey();
+  commit(std::move(entry));
+  if (declaresArguments(graph, act))
     return std::nullopt;
-  }
-  StringRef key = graph[act].contextKey();
-  const Context::Entry *known = values.context.find(key);
-  bool overruled = known && known->fromHost;
-  commit({Type::Resolve,
-          act,
-          overruled ? "" : key.str(),
-          {outcomeOn(graph, act, Side::Positive), values.declaredBy(act)}});
   return ShowTask{act, {}, overruled};
 }
 

@@ -57,6 +57,10 @@ public:
 
   /// Applies an entry of an earlier log, before the first `next`. It is not logged again.
   Error replay(const LogEntry &entry);
+  /// In place of `replay`, takes over the log of the turn that this one corrects, and logs what
+  /// still holds of it. Each command that had started counts as started, or else it is an error.
+  /// Questions that no longer fit are asked again. After an error, discard the session.
+  Error adopt(ArrayRef<std::string> entries);
   /// The whole log as text, with a version. Not for a host that calls `takeLog`.
   std::string save() const;
   /// Replays what `save` gave, in a new session of the same turn. After an error, discard it.
@@ -127,6 +131,7 @@ private:
   NodeId takeQueued(std::deque<NodeId> &queue);
   void expire(Time now);
   std::optional<Task> startAct(NodeId act, Time now);
+  LogEntry resolutionOfDeclare(NodeId act);
   std::optional<Task> declare(NodeId act);
   BlockTask offerBlock(NodeId block);
   std::optional<Task> startStep(NodeId step);
@@ -148,6 +153,8 @@ private:
   void apply(const LogEntry &entry);
   void applyStart(NodeId node);
   void applyResolution(const LogEntry &entry);
+  /// Returns whether the entry fits this turn.
+  bool adoptEntry(LogEntry entry, const std::set<NodeId> &startedCommands);
   bool canReplay(const LogEntry &entry) const;
   EventId findExternal(StringRef name) const;
   Resolution masked(Resolution resolution) const;

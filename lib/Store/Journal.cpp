@@ -7,6 +7,36 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
+namespace {
+
+StoredTurn turnFor(const Item &envelope, const JournalOptions &options) {
+  return {.session = {options.session, envelope.value("session").str()},
+          .name = options.turnId,
+          .fingerprint = fingerprintOf(envelope)};
+}
+
+/// The latest attempt at `turn`, which dialc 0.1 may have stored under another fingerprint.
+std::optional<StoredTurn> findAttempt(Tables &tables, const StoredTurn &turn,
+                                      const Item &envelope) {
+  std::optional<StoredTurn> found = tables.findTurn(turn);
+  if (found || !turn.name.empty())
+    return found;
+  return tables.findTurn({.session = turn.session, .fingerprint = version1FingerprintOf(envelope)});
+}
+
+} // namespace
+
+Expected<std::string> findWaitingTurn(const Item &envelope, const JournalOptions &options) {
+  auto file = StateFile::open(options.path, StateFile::Access::Read);
+  if (!file)
+    return file.takeError();
+  std::optional<StoredTurn> found;
+  if (Error error = (*file)->read([&](Tables &tables) {
+        found = findAttempt(tables, turnFor(envelope, options), envelope);
+      }))
+    return error;
+  return found && found->status.empty() ? found->fingerprint : "";
+}
 
 Expected<std::unique_ptr<Journal>> Journal::open(const Graph &graph,
                                                  const JournalOptions &options) {
@@ -21,42 +51,60 @@ Expected<std::unique_ptr<Journal>> Journal::open(const Graph &graph,
 }
 
 Error Journal::load(const JournalOptions &options) {
-  std::string fingerprint = fingerprintOf(*graph.envelope);
-  turn = {.session = {options.session, graph.envelope->value("session").str()},
-          .name = options.turnId,
-          .fingerprint = fingerprint,
-          .folder = realPath("."),
-          .file = realPath(file->name())};
-  if (Error error = options.readOnly ? Error::success() : file->lock(turn))
-    return error;
+  turn = turnFor(*graph.envelope, options);
+  turn.folder = realPath(".");
+  turn.file = realPath(file->name());
+  std::string fingerprint = turn.fingerprint;
+  StoredTurn original{.session = turn.session, .name = turn.name, .fingerprint = options.replaces};
+  for (const StoredTurn *each : {&turn, &original})
+    if (!options.readOnly && !each->fingerprint.empty())
+      if (Error error = file->lock(*each))
+        return error;
+
+  bool isFound = false;
   if (Error error = file->read([&](Tables &tables) {
         turn.base = tables.newestValue();
-        std::optional<StoredTurn> earlier = tables.findTurn(turn);
-        if (!earlier && turn.name.empty())
-          earlier = tables.findTurn(
-              {.session = turn.session, .fingerprint = version1FingerprintOf(*graph.envelope)});
+        std::optional<StoredTurn> earlier = findAttempt(tables, turn, *graph.envelope);
+        // Once the replacement is stored, it resumes as any turn does.
+        bool isStored = earlier && (turn.name.empty() || earlier->fingerprint == fingerprint);
+        if (!options.replaces.empty() && !isStored) {
+          earlier = tables.findTurn(original);
+          if (!earlier || earlier->fingerprint != options.replaces || !earlier->status.empty())
+            return;
+          replaced = earlier;
+        }
         if (earlier) {
-          earlierGroups = tables.processesOf(earlier->id);
-          for (StringRef folder : llvm::split(earlier->scratch, '\n'))
-            if (!folder.empty())
-              earlierFolders.push_back(folder.str());
+          loadLeftovers(tables, *earlier);
           resumed = !options.fresh && (!options.readOnly || earlier->status.empty());
           turn = resumed ? *earlier : turn;
         }
+        if (replaced)
+          std::tie(turn.id, turn.fingerprint) = std::pair(0, fingerprint);
         inherited = tables.contextAt(turn.session, turn.base);
+        isFound = earlier.has_value();
       }))
     return error;
+  if (!options.replaces.empty() && !isFound)
+    return failure("--replaces names no turn that is waiting in this session of '" + file->name() +
+                   "'");
   if (!turn.name.empty() && turn.fingerprint != fingerprint)
     return failure("--turn-id " + quote(turn.name) + " names another envelope in '" + file->name() +
                    "'; give this one an id of its own, or --fresh to replace that one");
   return Error::success();
 }
 
+void Journal::loadLeftovers(Tables &tables, const StoredTurn &earlier) {
+  earlierGroups = tables.processesOf(earlier.id);
+  for (StringRef folder : llvm::split(earlier.scratch, '\n'))
+    if (!folder.empty())
+      earlierFolders.push_back(folder.str());
+}
+
 Error Journal::forEachEntry(function_ref<Error(StringRef)> replay) {
   size_t count = 0;
   std::string damage;
   if (Error error = file->read([&](Tables &tables) {
-        tables.forEachEntry(turn.id, [&](StringRef json) {
+        tables.forEachEntry(replaced ? replaced->id : turn.id, [&](StringRef json) {
           if (damage.empty()) {
             ++count;
             damage = llvm::toString(replay(json));
@@ -101,12 +149,24 @@ void Journal::write(Tables &tables, const LogEntry &entry) const {
     tables.setProcess(turn.id, graph.fullId(entry.node), 0);
 }
 
+void Journal::writeReplacement(Tables &tables) {
+  replaced->status = "replaced";
+  tables.saveTurn(*replaced);
+  replaced.reset();
+  for (const std::string &json : std::exchange(adopted, {}))
+    tables.addEntry(turn.id, json);
+  for (const auto &[step, group] : earlierGroups)
+    tables.setProcess(turn.id, step, group);
+}
+
 Error Journal::commit(bool durably) {
   if (entries.empty() && groups.empty() && !turnChanged)
     return Error::success();
   return file->write(durably, [&](Tables &tables) {
     if (std::exchange(turnChanged, false))
       tables.saveTurn(turn);
+    if (replaced)
+      writeReplacement(tables);
     for (const auto &[step, group] : std::exchange(groups, {}))
       tables.setProcess(turn.id, graph.fullId(step), group);
     for (const LogEntry &entry : std::exchange(entries, {}))

@@ -14,7 +14,12 @@ struct JournalOptions {
   bool fresh = false;
   /// Nothing is locked or written, and a turn that has ended is taken as fresh.
   bool readOnly = false;
+  /// The fingerprint of a waiting turn, which this one corrects and goes on from; or empty.
+  std::string replaces;
 };
+
+/// The fingerprint under which the envelope is waiting in the state file; or empty. Changes nothing.
+Expected<std::string> findWaitingTurn(const Item &envelope, const JournalOptions &options);
 
 class Journal {
 public:
@@ -25,6 +30,10 @@ public:
   Context takeInherited() { return std::move(inherited); }
   /// Calls `replay` with each entry of the earlier runs. Its error is reported as damage.
   Error forEachEntry(function_ref<Error(StringRef)> replay);
+  /// Whether those entries are of another turn, which this one replaces.
+  bool replacesTurn() const { return replaced.has_value(); }
+  /// An entry that this turn takes over from that one. The session's context has its value already.
+  void adopt(const LogEntry &entry) { adopted.push_back(toJson(graph, entry)); }
   bool resumes() const { return resumed; }
   bool hasEnded() const { return !turn.status.empty(); }
   /// Where the turn began, if that was another working folder with this same file.
@@ -49,7 +58,10 @@ private:
   Journal(std::unique_ptr<StateFile> file, const Graph &graph)
       : file(std::move(file)), graph(graph) {}
   Error load(const JournalOptions &options);
+  /// The processes and the temporary folders that the earlier attempt left.
+  void loadLeftovers(Tables &tables, const StoredTurn &earlier);
   void write(Tables &tables, const LogEntry &entry) const;
+  void writeReplacement(Tables &tables);
 
   std::unique_ptr<StateFile> file;
   const Graph &graph;
@@ -58,6 +70,8 @@ private:
   bool resumed = false;
 
   /// What is not yet written.
+  std::optional<StoredTurn> replaced;
+  std::vector<std::string> adopted;
   std::vector<LogEntry> entries;
   std::map<NodeId, int> groups;
   bool turnChanged = false;

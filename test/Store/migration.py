@@ -2,6 +2,7 @@
 """The files here were written by dialc 0.1."""
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -49,6 +50,40 @@ class Migration(StateCase):
         shutil.copyfile(ROOT / "test" / "Store" / "Inputs" / "layouts.state", "state")
         self.resume("--answer", "size=l", status=1)
         self.assertEqual(lines(), ["cut l"])
+
+    def refused_turn(self):
+        """Returns the flags that the refusal names, and the turn with its error corrected."""
+        shutil.copy(ROOT / "test" / "Store" / "Inputs" / "refused.dial", "turn.dial")
+        shutil.copyfile(ROOT / "test" / "Store" / "Inputs" / "refused.state", "state")
+        refusal = self.resume(status=1).stderr
+        self.assertIn("lost-variable", refusal)
+        corrected = Path("turn.dial").read_text().replace("second</step>\n    <step>", "second; ")
+        return ["--allow=python", *re.search(r"--replaces \w+", refusal)[0].split()], corrected
+
+    def test_a_waiting_turn_that_is_now_refused_goes_on_once_it_is_corrected(self):
+        flags, corrected = self.refused_turn()
+        Path("other.dial").write_text(envelope("<dial-inform>Hi {{user}}.</dial-inform>", ' session="refused"'))
+        self.assertIn("Hi Ann.", self.dialc("run", "other.dial", "--state=state").stdout)
+        Path("turn.dial").write_text(corrected)
+        self.assertNotIn("would run first", self.resume(*flags, "--dry-run", "--answer=go=yes").stdout)
+        self.assertIn("--answer go=", self.resume(*flags, status=3).stdout)
+        self.resume(*flags, "--answer=go=yes", "--reply=reply")
+        self.assertEqual(lines(), ["second Ann"])
+        self.assertIn("hello Ann", Path("reply").read_text())
+        self.assertEqual(query("SELECT status FROM turns"), [("replaced",), ("ok",), ("ok",)])
+        Path("turn.dial").write_text(corrected.replace("Go?", "Again?"))
+        self.assertIn("names no turn that is waiting", self.resume(*flags, status=2).stderr)
+
+    def test_a_correction_never_runs_a_step_again(self):
+        flags, corrected = self.refused_turn()
+        for wrong in (corrected.replace('"greet"', '"hail"'), corrected.replace("</step>", "</step><step>id</step>", 1)):
+            Path("turn.dial").write_text(wrong)
+            self.assertIn("has run, and this turn", self.resume(*flags, status=2).stderr)
+        gate = '<dial-ask id="new" response-type="confirm" yield="new:yes">First?</dial-ask></dial>'
+        Path("turn.dial").write_text(corrected.replace('"named" y', '"named new:yes" y').replace("</dial>", gate))
+        self.resume(*flags, status=3)
+        self.resume("--allow=python", "--answer=new=yes", "--answer=go=yes")
+        self.assertEqual(lines(), ["second Ann"])
 
     def test_a_dry_run_reads_it_and_leaves_it(self):
         self.use()

@@ -42,12 +42,7 @@ public:
     if (Error error = checkOutputs())
       return error;
     if (isRefused)
-      return exitAfter(saveReply(replyPath,
-                                 [&] {
-                                   return replyToRefused(*compilation, options.session.host.get(),
-                                                         options.session.secrets);
-                                 }),
-                       Exit::Faults);
+      return refuse(*compilation);
 
     // With the trace or the reply on standard output, what is for people goes to standard error.
     bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
@@ -66,6 +61,25 @@ public:
   }
 
 private:
+  Expected<Exit> refuse(const Compilation &compilation) const {
+    std::string waiting;
+    if (!statePath.empty() && !fresh && compilation.graphs.size() == 1)
+      if (Error error = findWaitingTurn(*compilation.graphs.front().graph.envelope, options.state)
+                            .moveInto(waiting))
+        printError(llvm::toString(std::move(error)));
+    if (!waiting.empty())
+      printError("this turn is waiting in '" + statePath +
+                 "', and cannot go on with the faults above. Nothing is lost: correct them, keep "
+                 "the ids, and add --replaces " +
+                 waiting + ". Without that flag, the corrected turn would start from the beginning");
+    return exitAfter(saveReply(replyPath,
+                               [&] {
+                                 return replyToRefused(compilation, options.session.host.get(),
+                                                       options.session.secrets);
+                               }),
+                     Exit::Faults);
+  }
+
   Error readFlags() {
     options = {.answers = answers,
                .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
@@ -74,7 +88,7 @@ private:
                            .literalBraces = literalBraces,
                            .dryRun = dryRun},
                .executors = {database, input.config.executors, variables},
-               .state = {statePath, sessionName, turnId, fresh, dryRun},
+               .state = {statePath, sessionName, turnId, fresh, dryRun, replaces},
                .actionCommand = actionCommand,
                .tracePath = tracePath,
                .replyPath = replyPath,
@@ -85,7 +99,9 @@ private:
       return failure("-j and --step-timeout take a number above 0");
     if ((fresh || retry) && statePath.empty())
       return failure("--fresh and --retry go with --state");
-    for (const cl::opt<std::string> *flag : {&sessionName, &turnId})
+    if (fresh && !replaces.empty())
+      return failure("--fresh starts a turn again, and --replaces goes on with one; give only one");
+    for (const cl::opt<std::string> *flag : {&sessionName, &turnId, &replaces})
       if (flag->getNumOccurrences() > 0 && (flag->empty() || statePath.empty()))
         return failure("--" + flag->ArgStr + " takes a name, and goes with --state");
     // Otherwise a repository could turn the consent to a query into consent to any command.
@@ -230,6 +246,9 @@ private:
                                    cl::desc("With --state, the conversation that the turn is in")};
   cl::opt<std::string> turnId{"turn-id", cl::value_desc("ID"), shown(),
                               cl::desc("With --state, the host's name for the turn")};
+  cl::opt<std::string> replaces{
+      "replaces", cl::value_desc("FINGERPRINT"), shown(),
+      cl::desc("With --state, go on from the waiting turn that this one corrects")};
   cl::opt<bool> fresh{"fresh", shown(), cl::desc("With --state, start the turn again")};
   cl::opt<bool> retry{"retry", shown(),
                       cl::desc("With --state, run again a step that never finished")};

@@ -51,6 +51,7 @@ public:
 
 private:
   Error restore();
+  Error adoptReplacedTurn();
   Error applyValues();
   /// Those of the steps and actions that may still run.
   HostSettings collectSettings() const;

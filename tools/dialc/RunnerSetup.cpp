@@ -79,12 +79,31 @@ Error Runner::restore() {
       return error;
   if (!journal)
     return Error::success();
+  if (journal->replacesTurn())
+    return adoptReplacedTurn();
   return journal->forEachEntry([&](StringRef json) {
     Expected<LogEntry> entry = session->readEntry(json);
     if (entry && entry->type == LogEntry::Type::Resolve)
       script.noteReplayed(entry->node, entry->resolution);
     return entry ? session->replay(*entry) : entry.takeError();
   });
+}
+
+Error Runner::adoptReplacedTurn() {
+  std::vector<std::string> entries;
+  if (Error error = journal->forEachEntry([&](StringRef json) {
+        entries.push_back(json.str());
+        return Error::success();
+      }))
+    return error;
+  if (Error error = session->adopt(entries))
+    return error;
+  for (const LogEntry &entry : session->takeLog()) {
+    if (entry.type == LogEntry::Type::Resolve)
+      script.noteReplayed(entry.node, entry.resolution);
+    journal->adopt(entry);
+  }
+  return Error::success();
 }
 
 HostSettings Runner::collectSettings() const {
