@@ -24,6 +24,13 @@ std::optional<std::string> memberOf(StringRef json, StringRef name) {
   return member ? std::optional(compactJson(member->written)) : std::nullopt;
 }
 
+/// What prose shows for a reference whose value the turn was to give, and did not.
+StringRef placeholderFor(const ValueReference &reference, bool hasResult) {
+  if (hasResult || !reference.node)
+    return "(no value)";
+  return reference.kind == Kind::Answer ? "(no answer)" : "(not run)";
+}
+
 } // namespace
 
 void forEachText(const Node &node, function_ref<void(StringRef)> visit) {
@@ -90,6 +97,8 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
     return lacks("nothing has set its key");
 
   Value value = *whole;
+  if (value.flaw == Flaw::Pretended)
+    return value;
   for (StringRef name : splitMembers(members)) {
     std::optional<std::string> member = memberOf(value.json, name);
     if (!member)
@@ -108,12 +117,13 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
   for (const ValueReference &reference : names.referencesIn(user, text)) {
     if (!isKnown(reference))
       continue;
-    Value value{"", filledBytes < mostFilledBytes ? Flaw::Incomplete : Flaw::Cut};
-    if (filledBytes < mostFilledBytes)
-      llvm::consumeError(lookUp(reference).moveInto(value));
+    Value value{jsonString("(too long)"), Flaw::Cut};
+    if (filledBytes < mostFilledBytes && llvm::errorToBool(lookUp(reference).moveInto(value)))
+      value = {jsonString(placeholderFor(reference, results.contains(reference.node))),
+               Flaw::Incomplete};
     filledBytes += value.json.size();
     filled.flaw = std::max(filled.flaw, value.flaw);
-    if (value.json.empty() || value.flaw == Flaw::Pretended)
+    if (value.flaw == Flaw::Pretended)
       continue;
     filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
     std::string shown = valueText(value.json);

@@ -42,7 +42,8 @@ private:
     Flaw flaw = Flaw::None;
   };
 
-  /// A reference that has no value stays as it is. Adds the bytes that go in to `filledBytes`.
+  /// An unknown reference stays as it is, and a known one with no value becomes a placeholder.
+  /// Adds the bytes that go in to `filledBytes`.
   Filled fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes);
   /// The context's entry for the reference, and the members that follow its key.
   std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;

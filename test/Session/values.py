@@ -24,7 +24,19 @@ class Values(Case):
             </dial-ask>""",
             status=3,
         )
-        self.assertIn('Row {"n":"a\\"b"} of {{unknown}}, {{s.output.none}}?\n  in a"b\n  1. x: Take a"b\n', shown)
+        self.assertIn('Row {"n":"a\\"b"} of {{unknown}}, (no value)?\n  in a"b\n  1. x: Take a"b\n', shown)
+
+    def test_the_output_of_a_step_that_never_ran_is_a_placeholder_in_prose_and_never_a_value(self):
+        shown = self.shown(
+            """<dial-execute id="op" yield="op:done op:failed"><step id="a" yield="built">echo broke; false</step>
+            <step id="b" observe="built">echo tested</step></dial-execute>
+            <dial-declare observe="op:failed" context-key="report">Tests: {{b.output}}</dial-declare>
+            <dial-inform observe="op:failed">Build: {{a.output}}. {{report}}, {{b.output.count}}.</dial-inform>
+            <dial-execute observe="op:failed"><step>touch made {{report}}</step></dial-execute>""",
+            status=1,
+        )
+        self.assertIn("Build: broke. Tests: (not run), (not run).", shown)
+        self.assertFalse(Path("made").exists())
 
     def test_a_value_that_cannot_arrive_exactly_fails_the_step_unrun(self):
         for command, reference, reason in (
