@@ -6,8 +6,10 @@
 #include "Syntax/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
 #include "llvm/Support/Format.h"
 
+#include <functional>
 #include <set>
 
 namespace dialc {
@@ -15,6 +17,49 @@ namespace {
 
 constexpr size_t shortestSecret = 8;
 constexpr size_t shortestSecretLine = 16;
+/// Many a line ends by chance in fewer characters of a Base64 form, and is not held back for that.
+constexpr size_t shortestWrappedStart = 4;
+
+/// A text less its line ends, since Base64 is wrapped at any place.
+class Unwrapped {
+public:
+  explicit Unwrapped(StringRef wrapped) {
+    text.reserve(wrapped.size());
+    for (char c : wrapped) {
+      if (isLineEnd(c))
+        gaps.push_back(text.size());
+      else
+        text += c;
+    }
+  }
+
+  /// Where a character of `text` is in the wrapped text.
+  size_t wrappedOffset(size_t at) const {
+    return at + (llvm::upper_bound(gaps, at) - gaps.begin());
+  }
+
+  std::string text;
+
+private:
+  /// For each line end, the offset in `text` of the character after it.
+  std::vector<size_t> gaps;
+};
+
+/// The size of the longest start of `spelling`, short of all, with which the text ends.
+size_t overlapAtEnd(StringRef text, StringRef spelling) {
+  size_t size = std::min(text.size(), spelling.size() - 1);
+  while (!text.endswith(spelling.take_front(size)))
+    --size;
+  return size;
+}
+
+/// The size of the longest end of `spelling`, short of all, with which the text starts.
+size_t overlapAtStart(StringRef text, StringRef spelling) {
+  size_t size = std::min(text.size(), spelling.size() - 1);
+  while (!text.startswith(spelling.take_back(size)))
+    --size;
+  return size;
+}
 
 std::string jsonEscaped(StringRef text) {
   return StringRef(jsonString(text)).drop_front().drop_back().str();
@@ -67,6 +112,22 @@ std::set<std::string> spellingsOf(StringRef value) {
           percentEncoded(value)};
 }
 
+/// The characters that encode the value alone, for each of the three places in a group of bytes at
+/// which it may start; in both alphabets of RFC 4648.
+std::set<std::string> base64SpellingsOf(StringRef value) {
+  std::set<std::string> all;
+  for (size_t before = 0; before < 3; ++before) {
+    std::string bytes = std::string(before, '\0') + value.str();
+    std::string encoded = llvm::encodeBase64(bytes);
+    StringRef own = StringRef(encoded).slice((before * 8 + 5) / 6, bytes.size() * 8 / 6);
+    // In a stream, a start before a line end may have been shown already.
+    for (StringRef text : {own, own.drop_front(shortestWrappedStart - 1)})
+      all.insert({text.str(), replaceAll(replaceAll(text, "+", "-"), "/", "_"),
+                  replaceAll(text, "/", "\\/"), percentEncoded(text)});
+  }
+  return all;
+}
+
 } // namespace
 
 void Secrets::add(StringRef name, StringRef value) {
@@ -79,17 +140,33 @@ void Secrets::add(StringRef name, StringRef value) {
   for (StringRef line : llvm::split(value, '\n'))
     if (trimBlanks(line).size() >= shortestSecretLine)
       texts.insert(trimBlanks(line));
-  for (StringRef text : texts)
-    if (text.size() >= shortestSecret)
-      for (const std::string &spelling : spellingsOf(text))
-        spellings.push_back({spelling, replacement + "]"});
+  replacement += "]";
+  for (StringRef text : texts) {
+    if (text.size() < shortestSecret)
+      continue;
+    for (const std::string &spelling : spellingsOf(text))
+      spellings.push_back({spelling, replacement});
+    if (text.size() < trimBlanks(value).size())
+      continue;
+    for (const std::string &spelling : base64SpellingsOf(text)) {
+      base64Spellings.push_back({spelling, replacement});
+      longestBase64 = std::max(longestBase64, spelling.size());
+    }
+  }
 }
 
 std::vector<Secrets::Match> Secrets::matchesIn(StringRef text) const {
+  if (spellings.empty())
+    return {};
   std::vector<Match> all;
-  for (const auto &[spelling, replacement] : spellings)
-    for (size_t at = text.find(spelling); at != npos; at = text.find(spelling, at + 1))
-      all.push_back({at, at + spelling.size(), replacement});
+  auto search = [&](ArrayRef<Spelling> wanted, StringRef within, auto offsetOf) {
+    for (const auto &[spelling, replacement] : wanted)
+      for (size_t at = within.find(spelling); at != npos; at = within.find(spelling, at + 1))
+        all.push_back({offsetOf(at), offsetOf(at + spelling.size() - 1) + 1, replacement});
+  };
+  search(spellings, text, std::identity());
+  Unwrapped unwrapped(text);
+  search(base64Spellings, unwrapped.text, [&](size_t at) { return unwrapped.wrappedOffset(at); });
   llvm::stable_sort(all, [](const Match &a, const Match &b) { return a.begin < b.begin; });
   std::vector<Match> merged;
   for (const Match &match : all) {
@@ -129,18 +206,25 @@ std::string Secrets::takeMasked(std::string &pending) const {
 size_t Secrets::partialAtEnd(StringRef text) const {
   size_t longest = 0;
   for (const Spelling &spelling : spellings)
-    for (size_t size = std::min(text.size(), spelling.text.size() - 1); size > longest; --size)
-      if (text.endswith(StringRef(spelling.text).take_front(size)))
-        longest = size;
+    longest = std::max(longest, overlapAtEnd(text, spelling.text));
+  StringRef end = text.take_back(2 * longestBase64);
+  Unwrapped unwrapped(end);
+  size_t fewest = !end.empty() && isLineEnd(end.back()) ? shortestWrappedStart : 1;
+  for (const Spelling &spelling : base64Spellings)
+    if (size_t size = overlapAtEnd(unwrapped.text, spelling.text); size >= fewest)
+      longest =
+          std::max(longest, end.size() - unwrapped.wrappedOffset(unwrapped.text.size() - size));
   return longest;
 }
 
 size_t Secrets::partialAtStart(StringRef text) const {
   size_t longest = 0;
   for (const Spelling &spelling : spellings)
-    for (size_t size = std::min(text.size(), spelling.text.size() - 1); size > longest; --size)
-      if (text.startswith(StringRef(spelling.text).take_back(size)))
-        longest = size;
+    longest = std::max(longest, overlapAtStart(text, spelling.text));
+  Unwrapped unwrapped(text.take_front(2 * longestBase64));
+  for (const Spelling &spelling : base64Spellings)
+    if (size_t size = overlapAtStart(unwrapped.text, spelling.text); size > 0)
+      longest = std::max(longest, unwrapped.wrappedOffset(size - 1) + 1);
   return longest;
 }
 

@@ -13,7 +13,7 @@ public:
   /// A value of fewer than 8 bytes is not masked, since it would match ordinary text.
   void add(StringRef name, StringRef value);
 
-  /// The text with `[masked NAME]` for each secret, as it is or as JSON or a URL would spell it.
+  /// The text with `[masked NAME]` for each secret, as it is or as JSON, a URL or Base64 has it.
   std::string mask(StringRef text) const;
   /// Likewise, and the result is still JSON.
   std::string maskJson(StringRef json) const;
@@ -44,6 +44,9 @@ private:
   std::vector<Match> matchesIn(StringRef text) const;
 
   std::vector<Spelling> spellings;
+  /// These match across line ends.
+  std::vector<Spelling> base64Spellings;
+  size_t longestBase64 = 0;
 };
 
 /// The `user:password` of a URL; empty if it has no password.

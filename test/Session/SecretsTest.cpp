@@ -29,6 +29,17 @@ TEST(Secrets, AStreamIsMaskedTheSameHoweverItIsCut) {
   }));
 }
 
+TEST(Secrets, WrappedBase64IsHeldBackButAnOrdinaryLineIsNot) {
+  Secrets secrets;
+  secrets.add("K", "open sesame!");
+  std::string pending = "a tab\n";
+  EXPECT_EQ(secrets.takeMasked(pending), "a tab\n");
+  pending = "x b3BlbiBz\r\n";
+  EXPECT_EQ(secrets.takeMasked(pending), "x ");
+  pending += "ZXNhbWUh.\n";
+  EXPECT_EQ(secrets.takeMasked(pending), "[masked K].\n");
+}
+
 TEST(Secrets, MaskedJsonIsStillJson) {
   Secrets secrets;
   secrets.add("a \"PIN\"", "12345678");

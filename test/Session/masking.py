@@ -1,4 +1,6 @@
 # RUN: %unittest
+import base64
+import itertools
 import os
 from pathlib import Path
 
@@ -44,6 +46,25 @@ print(os.environ["PEM_KEY"])
         Path("turn.dial").write_text(block(step(script, "python"), step(cut, "python")))
         self.run_hidden(A_KEY=SECRET, PEM_KEY="BEGIN\nzq9zq9\nEND")
         self.assertIn("output truncated", Path("reply").read_text())
+
+    def test_a_secret_in_base64_at_each_place_and_wrapped_anywhere(self):
+        script = """
+import base64, os
+for count in range(60):
+    data = b"u" * count + b":" + os.environb[b"A_KEY"] + b"!" * (count % 4)
+    print("Basic", base64.b64encode(data).decode(), base64.urlsafe_b64encode(data).decode(), ".")
+    for line in base64.encodebytes(data).decode().splitlines():
+        print(line, flush=True)
+    print(".")
+"""
+        Path("turn.dial").write_text(block(step(script, "python")))
+        key = SECRET + "???>>>~~~"
+        texts = [self.run_hidden(A_KEY=key), *(Path(name).read_text("latin-1") for name in ("trace", "reply", "state"))]
+        self.assertEqual(texts[0].count("[masked A_KEY]"), 180)
+        for before, encode in itertools.product((b"", b"u", b"uu"), (base64.b64encode, base64.urlsafe_b64encode)):
+            form = encode(before + key.encode()).decode()
+            pieces = [form[at:][:6] for at in range(len(form) - 6)]
+            self.assertEqual([piece for piece in pieces for text in texts if piece in text], [])
 
     def test_later_steps_get_the_true_output_but_not_after_a_resume(self):
         self.write(
