@@ -10,21 +10,32 @@
 namespace dialc {
 namespace {
 
-/// Two pipes, the input and the gate; and two more for the store's journal.
-constexpr size_t descriptorsToStart = 9;
+/// Two pipes and the input.
+constexpr size_t descriptorsOfStep = 5;
+/// The gate's two ends, and the files that SQLite opens as it syncs.
+constexpr size_t descriptorsOfGate = 4;
 
-} // namespace
-
-Error checkDescriptors() {
-  // Seven for libuv, one for the scratch folder, and four for a step's pipes.
-  constexpr size_t fewest = 12;
-  if (hasFreeDescriptors(fewest))
+Error requireDescriptors(size_t count) {
+  if (hasFreeDescriptors(count))
     return Error::success();
   return failure("too few files may be open for a run; raise the limit with 'ulimit -n'");
 }
 
+} // namespace
+
+Error checkDescriptorsForLoop() {
+  // Seven for libuv, and five for the state file, the trace and the output.
+  return requireDescriptors(12);
+}
+
+Error checkDescriptorsForStep(bool hasGate) {
+  // The scratch folder's pipe, libuv's spare descriptor and the terminal stay open once used.
+  constexpr size_t openedOnce = 3;
+  return requireDescriptors(openedOnce + descriptorsOfStep + (hasGate ? descriptorsOfGate : 0));
+}
+
 bool StepRunner::hasDescriptorsForStep() const {
-  return running.empty() || hasFreeDescriptors(descriptorsToStart);
+  return running.empty() || hasFreeDescriptors(descriptorsOfStep + descriptorsOfGate);
 }
 
 void StepRunner::removeScratch() {

@@ -6,9 +6,11 @@
 
 namespace dialc {
 
-/// Whether there are descriptors enough for an event loop, a state file and one step. libuv aborts
-/// or hangs without its own.
-Error checkDescriptors();
+/// For before the event loop is made, since libuv aborts or hangs without its descriptors.
+Error checkDescriptorsForLoop();
+/// For once all of a run's files and servers are open. Later steps can wait for earlier ones, but
+/// the first has none to wait for.
+Error checkDescriptorsForStep(bool hasGate);
 
 class StepRunner {
 public:

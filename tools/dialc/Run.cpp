@@ -128,7 +128,7 @@ private:
 
   /// Their tools are actions, so this comes before the turn is compiled.
   Error startServers() {
-    if (Error error = checkDescriptors())
+    if (Error error = checkDescriptorsForLoop())
       return error;
     SessionOptions &session = options.session;
     if (Error error = mcp.start(servers.emplace(loop.emplace()), input.config))

@@ -63,7 +63,12 @@ Error Runner::prepare() {
     journal->begin(scratch);
   narrator.emplace(screen, *session, dryRun);
   steps.emplace(loop, graph, options.executors, session->context(), options.stepTimeout, scratch);
-  return options.tracePath.empty() ? Error::success() : trace.open(options.tracePath, resumes);
+  if (Error error =
+          options.tracePath.empty() ? Error::success() : trace.open(options.tracePath, resumes))
+    return error;
+  bool startsProcesses =
+      !dryRun && (!graph.allSteps().empty() || !session->record().actionable.empty());
+  return startsProcesses ? checkDescriptorsForStep(journal != nullptr) : Error::success();
 }
 
 Error Runner::restore() {
