@@ -162,8 +162,11 @@ std::optional<Call> callOf(const Graph &graph, NodeId node) {
 }
 
 bool declaresArguments(const Graph &graph, NodeId node) {
-  return graph[node].kind == Tag::Declare && isArgumentsKey(graph[node].contextKey()) &&
-         node.index > 0 && graph[NodeId(node.index - 1)].isProposal;
+  if (graph[node].kind != Tag::Declare || node.index == 0)
+    return false;
+  const Node &before = graph[NodeId(node.index - 1)];
+  return before.isProposal && (isArgumentsKey(graph[node].contextKey()) ||
+                               proposalOf(*before.item, graph[node].item).declare);
 }
 
 std::string replyIdOf(const Graph &graph, NodeId suggest) {

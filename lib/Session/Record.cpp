@@ -16,6 +16,8 @@ std::vector<NodeId> Record::skipped() const {
 }
 
 std::vector<StringRef> Record::missing(NodeId node) const {
+  if (scheduler.startsWithProposal(node))
+    return missing(NodeId(node.index - 1));
   std::vector<StringRef> names;
   for (const Observe &observe : graph.observesOf(node))
     if (!scheduler.hasFired(observe.event))

@@ -169,7 +169,7 @@ bool Session::canReplay(const LogEntry &entry) const {
   switch (entry.type) {
   case Type::Start:
     return state == State::Ready || state == State::Running ||
-           (state == State::Idle && entry.isForced) ||
+           (state == State::Idle && (entry.isForced || scheduler.startsWithProposal(entry.node))) ||
            (state == State::Idle && entry.fromVersion1 &&
             llvm::all_of(graph.observesOf(entry.node), couldHaveFired));
   case Type::Deadline:

@@ -1,18 +1,36 @@
 #include "Session/Scheduler.h"
 
+#include "IR/Calls.h"
 #include "IR/Consent.h"
-
-#include <set>
+#include "Session/Reachability.h"
 
 namespace dialc {
+namespace {
+
+/// Whether the node holds the arguments of a proposal that waits, and has no condition of its own.
+/// A proposal that waits for its own arguments is the exception, since neither could start.
+bool waitsForProposal(const Graph &graph, NodeId node) {
+  if (!graph[node].observes.empty() || !declaresArguments(graph, node))
+    return false;
+  NodeId proposal(node.index - 1);
+  return !graph[proposal].observes.empty() &&
+         !Reachability(graph).reaches(
+             node, [](const Yield &) { return true; },
+             [&](NodeId reached) { return reached == proposal; });
+}
+
+} // namespace
 
 Scheduler::Scheduler(const Graph &graph, bool externalsHaveFired)
     : graph(graph), nodes(graph.nodes.size()), events(graph.events.size()),
       scopes(graph.scopes.size()) {
-  for (NodeId node : graph.outer().nodes)
+  for (NodeId node : graph.outer().nodes) {
     if (graph[node].until > 1)
       for (const Observe &observe : graph.observesOf(node))
         repeaters[observe.event].push_back(node);
+    if (waitsForProposal(graph, node))
+      deferredArguments.insert(node);
+  }
   enter(ScopeId(0));
   for (EventId event : graph.outer().events)
     if (graph[event].external && externalsHaveFired)
@@ -23,7 +41,7 @@ void Scheduler::enter(ScopeId scope) {
   scopes[scope] = {};
   for (NodeId node : graph[scope].nodes) {
     nodes[node] = {static_cast<uint32_t>(graph[node].observes.size())};
-    if (nodes[node].missing == 0)
+    if (nodes[node].missing == 0 && !startsWithProposal(node))
       makeReady(node);
   }
   for (EventId event : graph[scope].events)
@@ -45,6 +63,8 @@ void Scheduler::makeReady(NodeId node) {
   ++state.runs;
   ++scopes[graph[node].scope].busy;
   ready.push_back(node);
+  if (NodeId next(node.index + 1); startsWithProposal(next) && stateOf(next) == State::Idle)
+    makeReady(next);
 }
 
 void Scheduler::start(NodeId node) {

@@ -4,6 +4,7 @@
 #include "IR/Outcomes.h"
 
 #include <map>
+#include <set>
 
 namespace dialc {
 
@@ -36,6 +37,8 @@ public:
   bool mayStillResolve(NodeId node) const;
   /// Likewise, but a step also runs again if its block does.
   bool mayStillRun(NodeId step) const;
+  /// Whether the node is a declare of arguments that becomes ready when its proposal does.
+  bool startsWithProposal(NodeId node) const { return deferredArguments.contains(node); }
   bool hasFired(EventId event) const { return events[event].fired; }
   /// The node that fired it first; none for the host.
   NodeId firedBy(EventId event) const { return events[event].by; }
@@ -78,6 +81,7 @@ private:
   Table<Scope, ScopeState> scopes;
   /// The observers of each event that may still repeat, so that firing again skips all others.
   std::map<EventId, std::vector<NodeId>> repeaters;
+  std::set<NodeId> deferredArguments;
   std::vector<NodeId> ready;
   uint64_t resolutions = 0;
 };

@@ -4,7 +4,7 @@ import xml.etree.ElementTree as xml
 from pathlib import Path
 
 from harness import main
-from stored import StateCase, lines
+from stored import StateCase, lines, query
 
 SCHEMA = {
     "type": "object",
@@ -96,6 +96,25 @@ class Proposals(StateCase):
         self.assertEqual((outcome["status"], outcome["field"], lines()), ("invalid", "seats", []))
         self.offer("--fresh", "--answer", "n=4", "--answer", "b=selected")
         self.assertEqual(json.loads(lines()[0])["arguments"], {"room": "For 4", "seats": 4})
+
+    def test_arguments_under_any_key_start_with_their_proposal_and_are_no_context(self):
+        self.write(
+            '<dial-ask id="n" response-type="number" yield="counted">How many?</dial-ask>'
+            '<dial-suggest id="b" observe="counted" action="room.book">Book it?</dial-suggest>'
+            '<dial-declare context-key="booking" yield="offered">{"room": "Hall", "seats": "{{n}}"}</dial-declare>'
+            '<dial-inform observe="offered">See the card.</dial-inform>'
+        )
+        shown = self.offer(status=3)
+        self.assertEqual(("See the card" in shown, "declare#1: 'counted' has not fired" in shown), (False, True))
+        self.assertIn("See the card", self.offer("--answer", "n=4", "--answer", "b=selected"))
+        call = json.loads(lines()[0])
+        self.assertEqual((call["arguments"], call["context"]), ({"room": "Hall", "seats": 4}, {}))
+        self.assertEqual(query("SELECT key FROM context"), [])
+
+    def test_a_proposal_may_wait_for_its_own_arguments(self):
+        self.write(proposal(more='id="b" observe="set"').replace("<dial-declare", '<dial-declare yield="set"'))
+        self.offer("--answer", "b=selected")
+        self.assertEqual(self.outcomes["b"]["status"], "done")
 
     def test_a_confirm_gives_a_boolean_and_a_key_is_filled_in(self):
         self.write(
