@@ -36,7 +36,7 @@ HostAction::HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patt
       isDestructive(hintsDestructive(tool.find("annotations"))), tool(tool),
       schema(inputSchema, patterns) {}
 
-Error HostDescription::addActions(StringRef json, StringRef origin, OnClash onClash) {
+Error HostDescription::addActions(StringRef json, StringRef origin, ListedBy listedBy) {
   json.consume_front(utf8ByteOrderMark);
   Document &document = documents.emplace_back(Document{json.str()});
   StringRef text = document.text;
@@ -57,9 +57,12 @@ Error HostDescription::addActions(StringRef json, StringRef origin, OnClash onCl
   if (!tools)
     return failure(placed(whyNot));
   std::vector<SchemaRemark> unenforced;
-  for (const JsonValue &tool : tools->members)
-    if (std::optional<SchemaRemark> fault = addAction(tool, onClash, unenforced))
-      return failure(placed(*fault));
+  if (listedBy == ListedBy::Server)
+    addServerTools(*tools, unenforced);
+  else
+    for (const JsonValue &tool : tools->members)
+      if (std::optional<SchemaRemark> fault = addAction(tool, false, unenforced))
+        return failure(placed(*fault));
 
   llvm::MapVector<StringRef, SmallVector<StringRef, 1>> places;
   for (const SchemaRemark &remark : unenforced)
@@ -67,12 +70,37 @@ Error HostDescription::addActions(StringRef json, StringRef origin, OnClash onCl
   for (const auto &[what, all] : places) {
     std::string others =
         all.size() > 1 ? ", here and in " + countOf(all.size() - 1, "more place") : "";
-    notEnforced.push_back(placed({all.front(), (what + " is not enforced" + others).str()}));
+    warnings.push_back(placed({all.front(), (what + " is not enforced" + others).str()}));
   }
   return Error::success();
 }
 
-std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, OnClash onClash,
+void HostDescription::addServerTools(const JsonValue &tools,
+                                     std::vector<SchemaRemark> &unenforced) {
+  llvm::DenseSet<StringRef> seen;
+  for (const JsonValue &tool : tools.members) {
+    StringRef name = tool.stringAt("name");
+    size_t remarkCount = unenforced.size();
+    std::optional<SchemaRemark> fault = addAction(tool, seen.insert(name).second, unenforced);
+    if (!fault)
+      continue;
+    unenforced.resize(remarkCount);
+    unusable[name] = fault->message;
+    warnings.push_back(printable("the MCP tool " + quote(name.empty() ? tool.written : name) +
+                                 " cannot be used: " + fault->message));
+  }
+  std::erase_if(listed, [&](const HostAction *action) { return unusable.contains(action->name); });
+  indices.clear();
+  for (size_t index = 0; index < listed.size(); ++index)
+    indices[listed[index]->name] = index;
+}
+
+StringRef HostDescription::whyUnusable(StringRef name) const {
+  auto found = unusable.find(name);
+  return found == unusable.end() ? StringRef() : StringRef(found->second);
+}
+
+std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, bool mayReplace,
                                                        std::vector<SchemaRemark> &unenforced) {
   StringRef name = tool.stringAt("name");
   if (name.empty())
@@ -87,7 +115,7 @@ std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, On
   if (earlier != indices.end()) {
     if (compactJson(listed[earlier->second]->tool.written) == compactJson(tool.written))
       return std::nullopt;
-    if (onClash == OnClash::Fail)
+    if (!mayReplace)
       return SchemaRemark{tool.find("name")->written,
                           "there is already a different action called " + quote(name)};
   }

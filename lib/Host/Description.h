@@ -28,23 +28,26 @@ public:
   /// Names, each with what it is for.
   using Names = std::map<std::string, std::string, std::less<>>;
 
-  /// What to do with an action whose name is taken by a different one.
-  enum class OnClash : uint8_t { Fail, Replace };
+  /// A fault in a file is an error, which its author can correct. A server's tools replace saved
+  /// ones of the same name, and a fault in one makes only that tool unusable.
+  enum class ListedBy : uint8_t { File, Server };
 
   HostDescription() = default;
   HostDescription(const HostDescription &) = delete;
   HostDescription &operator=(const HostDescription &) = delete;
 
   /// Reads the result of MCP's `tools/list`, a JSON-RPC response that holds it, or its bare array.
-  /// An error, and each warning, starts with "ORIGIN:LINE:COLUMN: ".
-  Error addActions(StringRef json, StringRef origin, OnClash onClash = OnClash::Fail);
+  /// An error, and a warning about a keyword, starts with "ORIGIN:LINE:COLUMN: ".
+  Error addActions(StringRef json, StringRef origin, ListedBy listedBy = ListedBy::File);
 
   bool describesActions() const { return !documents.empty(); }
   /// In the order in which they were added.
   ArrayRef<const HostAction *> actions() const { return listed; }
   const HostAction *findAction(StringRef name) const;
-  /// One for each keyword that is not enforced, of the schemas added since the last call.
-  std::vector<std::string> takeWarnings() { return std::exchange(notEnforced, {}); }
+  /// Why a tool that a server lists is no action; empty for any other name.
+  StringRef whyUnusable(StringRef name) const;
+  /// One for each unusable tool and each keyword that is not enforced, since the last call.
+  std::vector<std::string> takeWarnings() { return std::exchange(warnings, {}); }
 
   std::optional<Names> envs;
   /// The values that the host supplies.
@@ -58,8 +61,9 @@ private:
     JsonValue root;
   };
 
-  std::optional<SchemaRemark> addAction(const JsonValue &tool, OnClash onClash,
+  std::optional<SchemaRemark> addAction(const JsonValue &tool, bool mayReplace,
                                         std::vector<SchemaRemark> &unenforced);
+  void addServerTools(const JsonValue &tools, std::vector<SchemaRemark> &unenforced);
 
   std::deque<Document> documents;
   Patterns patterns;
@@ -67,7 +71,8 @@ private:
   std::vector<const HostAction *> listed;
   /// Indices into `listed`.
   llvm::DenseMap<StringRef, size_t> indices;
-  std::vector<std::string> notEnforced;
+  std::map<StringRef, std::string> unusable;
+  std::vector<std::string> warnings;
 };
 
 /// A result of `tools/list` with these entries, one on each line.

@@ -209,6 +209,11 @@ std::optional<CallFault> checkActionName(const HostDescription *host, StringRef 
                                          StringRef server, Speller &speller) {
   if (!host || !host->describesActions() || findAction(host, name, server))
     return std::nullopt;
+  for (const std::string &listed : {qualifiedName(server, name), name.str()})
+    if (StringRef why = host->whyUnusable(listed); !why.empty())
+      return CallFault{{"action", name, "the tool " + quote(name) + " cannot be used: " + why.str(),
+                        "use another action, until its server is corrected"},
+                       Code::UnknownAction};
   std::vector<StringRef> names;
   for (const HostAction *action : host->actions())
     names.push_back(action->name);

@@ -39,11 +39,8 @@ Error McpServers::add(StringRef specification, double timeout, std::vector<Tool>
   Expected<std::vector<std::string>> own = client.listTools();
   if (!own)
     return own.takeError();
-  for (const std::string &json : *own) {
+  for (const std::string &json : *own)
     found.push_back({&client, membersOf(json).stringAt("name").str(), json});
-    if (found.back().name.empty())
-      return failure("the MCP server " + quote(name) + " lists a tool that has no name");
-  }
   return Error::success();
 }
 
@@ -57,10 +54,10 @@ Error McpServers::start(ArrayRef<std::string> specifications, double timeout) {
     owners[tool.name].insert(tool.client);
   std::vector<std::string> lines;
   for (const Tool &tool : found) {
-    bool isShared = owners[tool.name].size() > 1;
+    bool isShared = !tool.name.empty() && owners[tool.name].size() > 1;
     std::string action = isShared ? qualifiedName(tool.client->name, tool.name) : tool.name;
-    if (!tools.try_emplace(action, tool).second)
-      return failure("two MCP tools are called " + quote(action));
+    // The host's description reports a tool that has no name, or the name of another.
+    tools.try_emplace(action, tool);
     lines.push_back(isShared ? renamed(tool.json, action) : tool.json);
   }
   list = toolListOf(lines);

@@ -65,7 +65,8 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
     entry.resolution.value = {value->written.str(), *flaw};
   if (entry.type <= Type::Fire) {
     bool needsValue = entry.type == Type::Set || entry.type == Type::Settings;
-    if (entry.key.empty() != (entry.type == Type::Settings) || (needsValue && !object.find("value")))
+    if (entry.key.empty() != (entry.type == Type::Settings) ||
+        (needsValue && !object.find("value")))
       return failure("its key or value is missing");
     return entry;
   }

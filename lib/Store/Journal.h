@@ -18,7 +18,8 @@ struct JournalOptions {
   std::string replaces;
 };
 
-/// The fingerprint under which the envelope is waiting in the state file; or empty. Changes nothing.
+/// The fingerprint under which the envelope is waiting in the state file; or empty. Changes
+/// nothing.
 Expected<std::string> findWaitingTurn(const Item &envelope, const JournalOptions &options);
 
 class Journal {

@@ -69,6 +69,17 @@ class Client(Case):
         ):
             self.assertIn(message, self.dialc("actions", *words, status=2).stderr)
 
+    def test_a_broken_tool_leaves_the_others_usable(self):
+        self.assertEqual(self.names(*server("broken")), ["echo", "reply", "refuse", "die"])
+        warnings = self.dialc("actions", *server("broken")).stderr
+        for words in ("'bent' cannot be used: in the schema", "Nameless", "'hang' cannot be used"):
+            self.assertIn(words, warnings)
+        self.assertEqual(self.outcome("echo", {"n": 1}, *server("broken"))["result"], {"n": 1})
+        Path("saved.json").write_text('[{"name": "bent"}]')
+        outcome = self.outcome("bent", {}, *server("broken"), "--actions=saved.json", status=1)
+        self.assertIn("the tool 'bent' cannot be used", outcome["hint"])
+        self.assertEqual([call["params"]["name"] for call in sent("tools/call")], ["echo"])
+
     def test_a_server_that_will_not_end_is_killed(self):
         self.names(*server("stubborn; true"))
         self.eventually(lambda: not lives(Path("pid").read_text()))

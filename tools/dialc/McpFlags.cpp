@@ -13,7 +13,7 @@ Error McpFlags::start(McpServers &servers, Config &config) const {
   if (Error error = servers.start(specifications, timeout))
     return error;
   Error error =
-      config.editHost().addActions(servers.toolList(), "<mcp>", HostDescription::OnClash::Replace);
+      config.editHost().addActions(servers.toolList(), "<mcp>", HostDescription::ListedBy::Server);
   printHostWarnings(config);
   return error;
 }

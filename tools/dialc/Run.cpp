@@ -71,7 +71,8 @@ private:
       printError("this turn is waiting in '" + statePath +
                  "', and cannot go on with the faults above. Nothing is lost: correct them, keep "
                  "the ids, and add --replaces " +
-                 waiting + ". Without that flag, the corrected turn would start from the beginning");
+                 waiting +
+                 ". Without that flag, the corrected turn would start from the beginning");
     return exitAfter(saveReply(replyPath,
                                [&] {
                                  return replyToRefused(compilation, options.session.host.get(),

@@ -9,6 +9,8 @@ from pathlib import Path
 WAYS = set(sys.argv[1:])
 NAMES = ["echo", "reply", "refuse", "die", "hang"]
 TOOLS = [{"name": name, "inputSchema": {"type": "object", "properties": {"n": {"type": "integer"}}}} for name in NAMES]
+if "broken" in WAYS:
+    TOOLS += [{"name": "bent", "inputSchema": {"type": "text"}}, {"description": "Nameless"}, {"name": "hang"}]
 
 
 def send(**message):
