@@ -219,7 +219,7 @@ private:
     return replaceMarkers(url, [&](const SlotMarker &marker, bool) {
       std::string text = valueText(jsonOf(marker));
       size_t begin = marker.range.begin;
-      // At the start it is the URL, or its base.
+      // A value at the start is the URL, or its base.
       if (begin == 0)
         return text;
       if (begin < pathEnd && url[begin - 1] == '/' && (text == "." || text == ".."))

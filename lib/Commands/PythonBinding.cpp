@@ -2,6 +2,7 @@
 #include "Commands/Python.h"
 #include "Commands/PythonLexer.h"
 #include "Commands/Slots.h"
+#include "Commands/TextEdits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -69,20 +70,16 @@ std::string expression(StringRef json, bool inField) {
   return json == "true" ? "(True)" : (json == "false" ? "(False)" : ("(" + json + ")").str());
 }
 
-struct Edit {
-  Range range;
-  std::string text;
-};
-
 /// Ends the string before the slot and starts it again after, so its prefix cannot alter the value.
-Edit bindInString(StringRef text, Range slot, const PythonPlace &place, StringRef value) {
+void bindInString(StringRef text, Range slot, const PythonPlace &place, StringRef value,
+                  TextEdits &edits) {
   const PythonToken &string = place.string;
   Range range(slot.begin - place.looseBytes, slot.end);
   std::string whole = (text.slice(range.begin, slot.begin) + value).str();
   bool isBytes = string.hasPrefix('b');
   std::string middle = place.kind == Place::String ? " " + literal(whole, isBytes) + " "
                                                    : "+" + quotelessLiteral(whole, isBytes) + "+";
-  return {range, (string.quotes() + middle + string.opener).str()};
+  edits.replace(range, string.quotes() + middle + string.opener);
 }
 
 std::string escapeFor(Use use, StringRef value) {
@@ -115,31 +112,22 @@ Expected<BoundCommand> bindPython(StringRef text, ArrayRef<Slot> slots,
       uses[&slot - slots.data()] = use;
   });
 
-  std::vector<Edit> edits;
+  TextEdits edits;
   for (auto [slot, place, json, use] : llvm::zip(slots, source.places, values, uses)) {
     if (place.kind == Place::Bare || place.kind == Place::Field) {
-      edits.push_back({slot.range, expression(json, place.kind == Place::Field)});
+      edits.replace(slot.range, expression(json, place.kind == Place::Field));
     } else if (place.kind == Place::FormatSpec) {
-      edits.push_back({slot.range, "{" + expression(json, true) + "}"});
+      edits.replace(slot.range, "{" + expression(json, true) + "}");
     } else if (place.kind == Place::String) {
-      edits.push_back(bindInString(text, slot.range, place, escapeFor(use, valueText(json))));
+      bindInString(text, slot.range, place, escapeFor(use, valueText(json)), edits);
     } else if (place.kind == Place::StringInField) {
       Range whole = rangeIn(text, place.string.text);
-      edits.push_back({{whole.begin, whole.begin}, "("});
-      edits.push_back(bindInString(text, slot.range, place, valueText(json)));
-      edits.push_back({{whole.end, whole.end}, ")"});
+      edits.insert(whole.begin, "(");
+      bindInString(text, slot.range, place, valueText(json), edits);
+      edits.insert(whole.end, ")");
     }
   }
-  llvm::stable_sort(edits, [](const Edit &a, const Edit &b) {
-    return std::pair(a.range.begin, a.range.end) < std::pair(b.range.begin, b.range.end);
-  });
-  BoundCommand bound;
-  size_t copied = 0;
-  for (const Edit &edit : edits)
-    bound.text.append(text.slice(std::exchange(copied, edit.range.end), edit.range.begin))
-        .append(edit.text);
-  bound.text += text.substr(copied);
-  return bound;
+  return BoundCommand{edits.applyTo(text)};
 }
 
 } // namespace dialc

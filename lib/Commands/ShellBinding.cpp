@@ -21,7 +21,7 @@ constexpr size_t maxTotalBytes = size_t{768} << 10;
 bool isDigits(StringRef text) { return !text.empty() && llvm::all_of(text, llvm::isDigit); }
 
 /// Why the value cannot be bound; empty if it can.
-std::string objection(StringRef value, const SlotDemands &demands) {
+std::string whyUnbindable(StringRef value, const SlotDemands &demands) {
   if (value.contains('\0'))
     return "holds a NUL, which no shell variable can";
   if (value.size() > maxValueBytes)
@@ -106,7 +106,7 @@ Expected<BoundCommand> bindSlots(const ShellScript &script, ArrayRef<std::string
       bound.values.push_back({"DIALC_VALUE_" + llvm::utostr(bound.values.size() + 1), json});
       total += value.size() + bound.values.back().name.size();
     }
-    fault = objection(value, judgement.demands[node.slot]);
+    fault = whyUnbindable(value, judgement.demands[node.slot]);
     if (fault.empty() && total > maxTotalBytes)
       fault = "makes the step's values longer than 768 KiB in all; pass it in a file";
     if (!fault.empty())

@@ -8,16 +8,16 @@ namespace dialc {
 
 /// What must hold of a value, which only a run can know.
 struct SlotDemands {
-  /// Arithmetic evaluates it.
+  /// Arithmetic evaluates the value.
   bool number = false;
-  /// A calculator such as `bc` evaluates it, so it may have a fraction.
+  /// A calculator such as `bc` evaluates the value, which may have a fraction.
   bool decimal = false;
-  /// It is, or is part of, an argument of a destructive command.
+  /// The value is, or is part of, an argument of a destructive command.
   bool notEmpty = false;
-  /// It stands in a small language, such as a script of `sed`, where these characters would be
-  /// syntax.
+  /// The value stands in a small language, such as a script of `sed`, where these characters would
+  /// be syntax.
   std::string syntax;
-  /// Which of those, and what to do about it.
+  /// For a message: that language, and what to do instead.
   StringRef syntaxPlace;
 };
 

@@ -1,4 +1,4 @@
-// What the SQL, Python and HTTP readers share in dealing with slots.
+// What the readers of all envs share in dealing with slots.
 #pragma once
 
 #include "Commands/Command.h"

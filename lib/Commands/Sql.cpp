@@ -6,6 +6,7 @@
 #include "Commands/Slots.h"
 #include "Commands/SqlConditions.h"
 #include "Commands/SqlMistakes.h"
+#include "Commands/SqlSlots.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -55,104 +56,6 @@ SqlDialect likelyDialect(StringRef text) {
              ? SqlDialect::Sqlite
              : SqlDialect::Postgres;
 }
-
-/// Finds the slots of one statement that stand where SQL takes no value.
-class SlotChecker {
-public:
-  SlotChecker(StringRef text, ArrayRef<Slot> slots, Tokens tokens, CommandFacts &facts)
-      : text(text), slots(slots), tokens(tokens), facts(facts) {}
-
-  void check() {
-    // Whether each open bracket holds a query; in any other, FROM belongs to a function's call.
-    SmallVector<bool, 8> isQuery = {!tokens.front().is("copy")};
-    for (index = 0; index < tokens.size(); ++index) {
-      const SqlToken &token = tokens[index];
-      if (token.is("("))
-        isQuery.push_back(near(1).isOneOf({"select", "delete", "with"}));
-      else if (token.is(")") && isQuery.size() > 1)
-        isQuery.pop_back();
-      for (const Slot &slot : slotsWithin(slots, rangeIn(text, token.text)))
-        checkSlot(slot, isQuery.back());
-    }
-  }
-
-private:
-  SqlToken near(ptrdiff_t distance) const {
-    size_t at = index + distance;
-    return at < tokens.size() ? tokens[at] : SqlToken{};
-  }
-
-  bool touches(ptrdiff_t side) const {
-    StringRef own = tokens[index].text;
-    SqlToken other = near(side);
-    return (other.kind == Kind::Word || other.kind == Kind::Slot || other.is(".")) &&
-           (other.text.end() == own.begin() || other.text.begin() == own.end());
-  }
-
-  bool isCodeString() const {
-    return tokens.front().is("do") || near(-1).isOneOf({"execute", "program"}) ||
-           (near(-1).is("as") && createsRoutine(tokens)) ||
-           (near(-1).is("(") && near(-2).isOneOf({"query_to_xml", "ts_stat"})) ||
-           (near(-1).isOneOf({"(", ","}) && (near(-2).isOneOf({"dblink", "dblink_exec"}) ||
-                                             near(-4).isOneOf({"dblink", "dblink_exec"})));
-  }
-
-  bool isName(bool inQuery) const {
-    SqlToken before = near(-1);
-    return touches(-1) || touches(1) ||
-           before.isOneOf({"join", "into", "update", "table", "truncate", "exists", "column",
-                           "database", "::"}) ||
-           (before.is("from") && inQuery && !near(-2).is("distinct")) ||
-           (before.is("set") && near(1).is("=")) ||
-           (before.is("by") && near(-2).isOneOf({"order", "group", "partition"}));
-  }
-
-  bool isClause() const {
-    bool endsClause = index + 1 == tokens.size() ||
-                      near(1).isOneOf({")", "order", "group", "limit", "returning"});
-    return index == 0 || near(-1).isOneOf({"explain", "analyze", "in"}) ||
-           (near(-1).isOneOf({"where", "having"}) && endsClause);
-  }
-
-  /// `X'…'`, or an E string with a numbered escape.
-  bool isEncodedString() const {
-    const SqlToken &token = tokens[index];
-    if (token.text.startswith_insensitive("e")) {
-      for (size_t at = token.content.find('\\'); at != npos; at = token.content.find('\\', at + 2))
-        if (StringRef("01234567xuU").contains(token.content[at + 1]))
-          return true;
-    }
-    return near(-1).text.end() == token.text.begin() &&
-           (near(-1).isOneOf({"x", "b", "n"}) || (near(-1).is("&") && near(-2).is("u")));
-  }
-
-  void checkSlot(const Slot &slot, bool inQuery) {
-    Kind kind = tokens[index].kind;
-    std::string written = text.slice(slot.range.begin, slot.range.end).str();
-    auto report = [&](StringRef role, const Twine &help) {
-      facts.unsafeSlots.push_back({slot.range, written + " would be " + role.str(), help.str()});
-    };
-    if (kind != Kind::Identifier && isCodeString()) {
-      if (!slot.isNumber)
-        report("code that the database runs",
-               "use the value in a plain statement, or pass it to a function as an argument");
-    } else if (kind == Kind::String && isEncodedString()) {
-      report("part of an encoded string", "join it to the string with ||");
-    } else if (kind == Kind::Slot && isName(inQuery)) {
-      report("a name in the SQL", "put the whole name in double quotes, as \"" + written + "\"");
-    } else if (kind == Kind::Slot && isClause()) {
-      report("SQL code", "write the SQL out, and use a reference for each single value, as in "
-                         "WHERE id = " +
-                             written);
-    }
-  }
-
-  StringRef text;
-  ArrayRef<Slot> slots;
-  Tokens tokens;
-  CommandFacts &facts;
-  size_t index = 0;
-};
 
 /// What a piece of a string or of a quoted name stands for.
 std::string unquote(const SqlToken &token, StringRef piece) {
@@ -282,7 +185,7 @@ CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots) {
     noteSqlMistakes(text, dialect, slots, facts);
   if (facts.faults.empty() && !slots.empty())
     splitSql(text, dialect, slots,
-             [&](Tokens tokens) { SlotChecker(text, slots, tokens, facts).check(); });
+             [&](Tokens tokens) { noteUnsafeSqlSlots(text, slots, tokens, facts); });
   reportContextVariables(text, facts);
   if (std::optional<StringRef> found = findDestructiveSql(text))
     facts.destructive = rangeIn(text, *found);

@@ -39,6 +39,11 @@ struct SqlToken {
   }
 };
 
+/// Whether `right` starts where `left` ends.
+inline bool adjoin(const SqlToken &left, const SqlToken &right) {
+  return left.text.end() == right.text.begin();
+}
+
 /// Calls `visit` with the tokens of each statement that has any, less its comments and its `;`. The
 /// body of a trigger or a function stays in its statement.
 void splitSql(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots,

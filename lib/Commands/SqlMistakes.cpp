@@ -11,10 +11,6 @@ namespace {
 using Kind = SqlToken::Kind;
 using Tokens = ArrayRef<SqlToken>;
 
-bool touch(const SqlToken &left, const SqlToken &right) {
-  return left.text.end() == right.text.begin();
-}
-
 class MistakeFinder {
 public:
   MistakeFinder(StringRef text, CommandFacts &facts) : text(text), facts(facts) {}
@@ -60,8 +56,8 @@ private:
       } else if (StringRef mark = positionalParameter(before, token, rest); !mark.empty()) {
         fail(mark, "is a parameter that nothing fills", "write the value, or a {{reference}}");
       } else if (token.is("<") && rest.size() > 1 && rest[0].kind == Kind::Word &&
-                 rest[1].is(">") && touch(token, rest[0]) && touch(rest[0], rest[1]) &&
-                 (before.kind == Kind::Symbol || !touch(before, token))) {
+                 rest[1].is(">") && adjoin(token, rest[0]) && adjoin(rest[0], rest[1]) &&
+                 (before.kind == Kind::Symbol || !adjoin(before, token))) {
         StringRef tag(token.text.begin(), rest[0].text.size() + 2);
         refuse(tag, quote(tag) + " is a placeholder, and no SQL",
                "write the real name or value, or ask for it and use {{ID}}");
@@ -71,7 +67,7 @@ private:
 
   /// `?` or `$1`; empty for any other token. After an operand, `?` is an operator of PostgreSQL.
   static StringRef positionalParameter(const SqlToken &before, const SqlToken &token, Tokens rest) {
-    if (token.is("$") && !rest.empty() && touch(token, rest[0]) && llvm::isDigit(rest[0].text[0]))
+    if (token.is("$") && !rest.empty() && adjoin(token, rest[0]) && llvm::isDigit(rest[0].text[0]))
       return {token.text.begin(), rest[0].text.size() + 1};
     bool isOperand = token.kind != Kind::String && token.text == "?" &&
                      before.isOneOf({"=", "<", ">", "(", ",", "select", "like", "limit"});
