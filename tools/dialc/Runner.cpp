@@ -10,12 +10,6 @@
 #include <sys/stat.h>
 
 namespace dialc {
-namespace {
-
-/// With more output than this unwritten, what makes more of it has to wait.
-constexpr size_t mostBacklog = 1 << 20;
-
-} // namespace
 
 Expected<Status> Runner::run() {
   if (Prompter::isPossible())
@@ -61,11 +55,16 @@ bool Runner::isBusy() const {
   return runningCount() > 0 || (prompter && (prompter->isOpen() || prompter->hasNext(true)));
 }
 
+bool Runner::isOutputBehind() const {
+  constexpr size_t maxBacklog = 1 << 20;
+  return screen.outbox.backlog() > maxBacklog;
+}
+
 void Runner::sleep() {
   trace.flush();
   screen.refresh();
   screen.outbox.send();
-  steps->pauseOutput(screen.outbox.backlog() > mostBacklog);
+  steps->pauseOutput(isOutputBehind());
   if (std::optional<Time> deadline = session->nextDeadline(); deadline && stopReason.empty())
     deadlineTimer.start(static_cast<double>(std::max<Time>(*deadline - readClock(), 1)) / 1000,
                         [] {});
@@ -159,7 +158,7 @@ void Runner::keepUp() {
   commit(false);
   loop.poll();
   finishEndedSteps();
-  while (stopReason.empty() && screen.outbox.backlog() > mostBacklog)
+  while (stopReason.empty() && isOutputBehind())
     sleep();
 }
 

@@ -70,6 +70,8 @@ private:
   void onSignal(int number);
   void stop(StringRef reason);
   bool isBusy() const;
+  /// Whether so much output is unwritten that what makes more has to wait.
+  bool isOutputBehind() const;
   void sleep();
   void advance();
   void keepUp();
@@ -85,7 +87,7 @@ private:
   void start(const ActionTask &task);
   /// Gives the session an answer, or notes that the node waits for one.
   Error answer(NodeId node, std::optional<Resolution> given);
-  bool recordProcess(NodeId node, pid_t group);
+  void startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gate)> launch);
   /// Whether an MCP server is to carry out the step or the proposal.
   bool goesToServer(NodeId node) const;
   Error checkMcpSteps() const;

@@ -21,13 +21,9 @@ void Runner::start(const ActionTask &task) {
     json.key("arguments").raw(task.arguments);
     json.key("context").raw(session->context().asJson());
   });
-  auto show = [this, node](bool isError, StringRef bytes) {
-    narrator->stepOutput(node, isError, bytes);
-  };
-  auto record = [&](pid_t group) { return recordProcess(node, group); };
-  if (Error error = steps->startCommand(node, options.actionCommand, input + "\n", show,
-                                        journal ? Gate(record) : Gate()))
-    finishStep(node, {.problem = llvm::toString(std::move(error))});
+  startProcess(node, [&](Process::OnOutput onOutput, Gate gate) {
+    return steps->startCommand(node, options.actionCommand, input + "\n", std::move(onOutput), gate);
+  });
 }
 
 } // namespace dialc

@@ -88,19 +88,26 @@ void Runner::start(const StepTask &task) {
   trace.flush();
   if (goesToServer(step))
     return callTool(step, task.arguments);
-  auto show = [this, step](bool isError, StringRef bytes) {
-    narrator->stepOutput(step, isError, bytes);
-  };
-  auto record = [&](pid_t group) { return recordProcess(step, group); };
-  if (Error error = steps->start(task, show, journal ? Gate(record) : Gate()))
-    finishStep(step, {.problem = llvm::toString(std::move(error))});
+  startProcess(step, [&](Process::OnOutput onOutput, Gate gate) {
+    return steps->start(task, std::move(onOutput), gate);
+  });
 }
 
-/// The journal must know of a step and its process before the step can have any effect.
-bool Runner::recordProcess(NodeId node, pid_t group) {
-  journal->addProcess(node, group);
-  commit(true);
-  return stopReason.empty();
+void Runner::startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gate)> launch) {
+  auto show = [this, node](bool isError, StringRef bytes) {
+    narrator->stepOutput(node, isError, bytes);
+    // One turn of the loop may read megabytes from each step.
+    if (isOutputBehind())
+      steps->pauseOutput(true);
+  };
+  // The journal must know of a step and its process before the step can have any effect.
+  auto record = [&](pid_t group) {
+    journal->addProcess(node, group);
+    commit(true);
+    return stopReason.empty();
+  };
+  if (Error error = launch(show, journal ? Gate(record) : Gate()))
+    finishStep(node, {.problem = llvm::toString(std::move(error))});
 }
 
 void Runner::finishEndedSteps() {
