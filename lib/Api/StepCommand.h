@@ -13,14 +13,4 @@ Error checkStepCommand(const Session &session, const StepTask &task);
 /// checked.
 void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &task);
 
-/// An object, in which a name that comes again stands once.
-template <typename Values> void writeValues(JsonWriter &json, const Values &values) {
-  std::set<StringRef> seen;
-  json.object([&] {
-    for (const auto &value : values)
-      if (seen.insert(value.name).second)
-        json.key(value.name).raw(value.json);
-  });
-}
-
 } // namespace dialc::api

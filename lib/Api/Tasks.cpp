@@ -57,7 +57,7 @@ void writeTask(JsonWriter &json, const Session &session, const AskTask &task) {
   if (task.deadline)
     json.key("deadline").number(*task.deadline);
   if (!task.arguments.empty()) {
-    json.key("action").string(graph[task.node].item->value("action"));
+    json.key("action").string(actionOf(graph[task.node]));
     json.key("arguments").raw(task.arguments);
   }
 }

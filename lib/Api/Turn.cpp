@@ -266,11 +266,7 @@ void Turn::fire(StringRef event) {
 
 std::string Turn::state() const {
   return jsonObject([&](JsonWriter &json) {
-    json.key("status").string(nameOf(session.record().status()));
-    json.key("waiting").array([&] {
-      for (NodeId node : session.record().waiting())
-        json.string(graph.fullId(node));
-    });
+    writeStatus(json, session.record());
     if (std::optional<Time> deadline = session.nextDeadline())
       json.key("deadline").number(*deadline);
   });

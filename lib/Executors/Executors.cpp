@@ -4,7 +4,6 @@
 #include "Basic/Text.h"
 #include "Commands/ShellWords.h"
 #include "IR/Calls.h"
-#include "Schema/Vocabulary.h"
 #include "Session/Session.h"
 #include "Syntax/TextValue.h"
 
@@ -39,8 +38,9 @@ Error checkExecutor(StringRef env, const ExecutorOptions &options) {
 
 Error checkCommand(const Session &session, NodeId step, const ExecutorOptions &options,
                    bool dryRun) {
-  const Item &item = *session.record().graph[step].item;
-  StringRef env = valueOrDefault(item, "env");
+  const Node &node = session.record().graph[step];
+  const Item &item = *node.item;
+  StringRef env = writtenEnvOf(node);
   const Executor *executor = executorFor(env, options);
   if (!executor || executor == &userExecutor)
     return Error::success();
@@ -75,7 +75,7 @@ Error checkSteps(const Session &session, const ExecutorOptions &options, bool dr
   const Graph &graph = session.record().graph;
   std::set<StringRef> checked;
   for (NodeId step : graph.allSteps()) {
-    StringRef env = valueOrDefault(*graph[step].item, "env");
+    StringRef env = writtenEnvOf(graph[step]);
     // It is for an MCP server.
     if (callOf(graph, step) && !executorFor(env, options))
       continue;
@@ -96,14 +96,12 @@ std::string clientPath(StringRef name) {
 }
 
 Launch launchClient(StringRef name, const BoundCommand &command, StringRef database) {
-  return {.arguments = {clientPath(name)}, .input = jsonObject([&](JsonWriter &json) {
-                                             json.key("text").string(command.text);
-                                             json.key("values").object([&] {
-                                               for (const BoundValue &value : command.values)
-                                                 json.key(value.name).raw(value.json);
-                                             });
-                                             json.key("database").string(database);
-                                           })};
+  std::string input = jsonObject([&](JsonWriter &json) {
+    json.key("text").string(command.text);
+    writeValues(json.key("values"), command.values);
+    json.key("database").string(database);
+  });
+  return {.arguments = {clientPath(name)}, .input = std::move(input)};
 }
 
 } // namespace dialc

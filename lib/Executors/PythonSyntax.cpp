@@ -1,6 +1,5 @@
 #include "Executors/PythonSyntax.h"
 
-#include "Schema/Vocabulary.h"
 #include "Session/Session.h"
 #include "Syntax/TextValue.h"
 
@@ -52,12 +51,12 @@ std::optional<SyntaxFault> findSyntaxFault(const Session &session, ArrayRef<Node
   std::vector<NodeId> checked;
   std::string scripts;
   for (NodeId step : steps) {
-    const Item &item = *session.record().graph[step].item;
-    if (executorFor(valueOrDefault(item, "env"), options) != &pythonExecutor)
+    const Node &node = session.record().graph[step];
+    if (executorFor(writtenEnvOf(node), options) != &pythonExecutor)
       continue;
     std::vector<Slot> slots = session.slotsOf(step);
     std::vector<std::string> standIns(slots.size(), R"("")");
-    Expected<BoundCommand> bound = bindCommand(Env::Python, textValue(item), slots, standIns);
+    Expected<BoundCommand> bound = bindCommand(Env::Python, textValue(*node.item), slots, standIns);
     if (!bound)
       return SyntaxFault{step, llvm::toString(bound.takeError())};
     checked.push_back(step);

@@ -1,7 +1,6 @@
 #include "Executors/StepRunner.h"
 
 #include "IR/ContextKeys.h"
-#include "Schema/Vocabulary.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -76,7 +75,7 @@ Error StepRunner::start(const StepTask &task, Process::OnOutput onOutput, Gate g
     return error;
   if (Error error = checkVariables(task.text))
     return error;
-  const Executor &executor = *executorFor(valueOrDefault(*graph[task.node].item, "env"), options);
+  const Executor &executor = *executorFor(writtenEnvOf(graph[task.node]), options);
   Expected<Launch> prepared = executor.prepare({graph, task, options, context});
   if (!prepared)
     return prepared.takeError();

@@ -1,9 +1,6 @@
 #include "Emit/Plan.h"
 #include "Executors/Executors.h"
-#include "Schema/Vocabulary.h"
 #include "Syntax/TextValue.h"
-
-#include <set>
 
 namespace dialc {
 namespace {
@@ -28,17 +25,12 @@ void writeBlock(JsonWriter &json, const Graph &graph, NodeId block) {
 Expected<Launch> prepare(const StepInput &input) {
   const StepTask &task = input.task;
   const Node &step = input.graph[task.node];
-  StringRef env = valueOrDefault(*step.item, "env");
+  StringRef env = writtenEnvOf(step);
   std::string description = jsonObject([&](JsonWriter &json) {
     json.key("id").string(input.graph.fullId(task.node));
     json.key("env").string(env);
     writeNodeContent(json, step);
-    json.key("values").object([&] {
-      std::set<StringRef> written;
-      for (const NamedValue &value : task.values)
-        if (written.insert(value.name).second)
-          json.key(value.name).raw(value.json);
-    });
+    writeValues(json.key("values"), task.values);
     json.key("filled").string(task.filled);
     if (!task.payloads.empty())
       json.key("filledPayloads").array([&] {

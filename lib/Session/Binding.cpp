@@ -3,7 +3,6 @@
 #include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
-#include "Schema/Vocabulary.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -53,7 +52,7 @@ std::vector<StringRef> Session::unsetVariables(NodeId step, StringRef text) cons
 }
 
 bool Session::hasOwnExecutor(NodeId step) const {
-  return options.ownEnvs.contains(std::string_view(valueOrDefault(*graph[step].item, "env"))) ||
+  return options.ownEnvs.contains(std::string_view(writtenEnvOf(graph[step]))) ||
          options.ownEnvs.contains(std::string_view(graph.envName(step)));
 }
 

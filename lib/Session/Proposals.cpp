@@ -37,7 +37,7 @@ std::string maskShortened(StringRef message, const Secrets &secrets) {
 ActionRoute Session::routeOf(NodeId node) const {
   if (!graph[node].isProposal || !options.routeOf)
     return ActionRoute::None;
-  return options.routeOf(graph[node].item->value("action"));
+  return options.routeOf(actionOf(graph[node]));
 }
 
 Expected<std::string> Session::filledArguments(NodeId node, const Call &call, StringRef card) {
@@ -69,7 +69,7 @@ std::optional<ActionRecord> Session::findFault(NodeId node, StringRef arguments)
   bool goesToServer =
       graph[node].kind == Tag::Step ? !hasOwnExecutor(node) : routeOf(node) == ActionRoute::Mcp;
   std::vector<CallFault> faults =
-      checkCall(options.host.get(), graph[node].item->value("action"), arguments,
+      checkCall(options.host.get(), actionOf(graph[node]), arguments,
                 {.references = options.dryRun, .refs = !goesToServer}, serverOf(graph[node]));
   if (faults.empty())
     return std::nullopt;
@@ -135,7 +135,7 @@ Error Session::accept(NodeId node, Resolution answer) {
 }
 
 std::optional<Task> Session::callAction(NodeId node) {
-  StringRef action = graph[node].item->value("action");
+  StringRef action = actionOf(graph[node]);
   if (calling.contains(node) && !retried.erase(node)) {
     interrupted.insert(node);
     return ActionTask{.node = node, .interrupted = true, .action = action};

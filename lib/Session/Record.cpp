@@ -64,6 +64,14 @@ void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
   }
 }
 
+void writeStatus(JsonWriter &json, const Record &record) {
+  json.key("status").string(nameOf(record.status()));
+  json.key("waiting").array([&] {
+    for (NodeId node : record.waiting())
+      json.string(record.graph.fullId(node));
+  });
+}
+
 NodeId NodeIndex::find(StringRef id) {
   if (nodes.empty())
     for (NodeId node : graph.allNodes()) {

@@ -70,6 +70,9 @@ struct Record {
 void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
                      const Resolution &resolution);
 
+/// The members `status` and `waiting`.
+void writeStatus(JsonWriter &json, const Record &record);
+
 /// Finds nodes by their full ids, and a proposal also by what the reply calls it.
 class NodeIndex {
 public:

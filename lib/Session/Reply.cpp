@@ -87,7 +87,7 @@ void ReplyWriter::addProposal(const Graph &graph, NodeId node, const ActionRecor
   tree.close(act, 0);
   addAct(Tag::Declare, Attribute{"context-key", tree.keep("outcome:" + id)},
          Attribute{"type", "application/json"}, jsonObject([&](JsonWriter &json) {
-           json.key("action").string(graph[node].item->value("action"));
+           json.key("action").string(actionOf(graph[node]));
            writeActionRecord(json, action);
            if (action.edited)
              json.key("arguments").raw(arguments);
@@ -114,11 +114,7 @@ std::string replyTo(const Record &record) {
                         resolution.value.json);
   }
   reply.addInform(jsonObject([&](JsonWriter &json) {
-    json.key("status").string(nameOf(record.status()));
-    json.key("waiting").array([&] {
-      for (NodeId node : record.waiting())
-        json.string(graph.fullId(node));
-    });
+    writeStatus(json, record);
     json.key("skipped").array([&] {
       for (NodeId node : record.skipped())
         json.string(graph.fullId(node));

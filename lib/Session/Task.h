@@ -59,6 +59,16 @@ struct NamedValue {
   std::string json;
 };
 
+/// Named or bound values as one object, in which a name that comes again stands once.
+template <typename Values> void writeValues(JsonWriter &json, const Values &values) {
+  std::set<StringRef> seen;
+  json.object([&] {
+    for (const auto &value : values)
+      if (seen.insert(value.name).second)
+        json.key(value.name).raw(value.json);
+  });
+}
+
 /// A step that has started, and waits for `Session::finish`.
 struct StepTask {
   NodeId node;

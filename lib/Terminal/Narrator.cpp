@@ -69,7 +69,7 @@ void Narrator::showScripted(const Resolution &answer) {
 
 void Narrator::stepStarted(NodeId step) {
   if (dryRun && graph[step].isProposal)
-    screen.print("would call " + printable(graph[step].item->value("action")) + "\n");
+    screen.print("would call " + printable(actionOf(graph[step])) + "\n");
   else if (dryRun)
     screen.print("would run" + presentCommand(graph, step, session.preview(step)).substr(1));
   else

@@ -166,16 +166,16 @@ std::string present(const Graph &graph, NodeId act, const Content &content) {
 std::string present(const Graph &graph, const AskTask &task) {
   std::string out = present(graph, task.node, task.content);
   if (!task.arguments.empty())
-    addIndented(out, graph[task.node].item->value("action").str() + " " + task.arguments, "    │ ");
+    addIndented(out, actionOf(graph[task.node]).str() + " " + task.arguments, "    │ ");
   return out;
 }
 
 std::string presentCommand(const Graph &graph, NodeId step, ArrayRef<NamedValue> values) {
   const Item &item = *graph[step].item;
   std::string out =
-      "  " + printable(graph.fullId(step)) + " (" + printable(valueOrDefault(item, "env"));
-  if (item.find("action"))
-    out += ", action " + printable(item.value("action"));
+      "  " + printable(graph.fullId(step)) + " (" + printable(writtenEnvOf(graph[step]));
+  if (StringRef action = actionOf(graph[step]); !action.empty())
+    out += ", action " + printable(action);
   out += ")\n";
   // The bar shows which lines are the command's, whatever they say.
   auto addExactly = [&](const Item &element) {

@@ -1,7 +1,6 @@
 #include "Terminal/Questions.h"
 
 #include "Basic/Text.h"
-#include "Schema/Vocabulary.h"
 #include "Session/Answers.h"
 #include "Terminal/Presentation.h"
 
@@ -82,7 +81,7 @@ Question consentFor(const Session &session, const BlockTask &task, const Executo
   for (NodeId step : task.steps) {
     text += presentCommand(graph, step, session.preview(step));
     envs.insert(graph.envName(step).str());
-    envs.insert(valueOrDefault(*graph[step].item, "env").str());
+    envs.insert(writtenEnvOf(graph[step]).str());
   }
   for (const auto &[env, command] : options.commands)
     if (envs.contains(env))

@@ -14,7 +14,7 @@ bool Runner::goesToServer(NodeId node) const {
 
 Error Runner::checkMcpSteps() const {
   for (NodeId step : graph.allSteps()) {
-    StringRef action = graph[step].item->value("action");
+    StringRef action = actionOf(graph[step]);
     StringRef server = serverOf(graph[step]);
     if (goesToServer(step) && !servers.has(action, server))
       return failure(graph.describe(step) + " calls " + quote(action) +
@@ -29,7 +29,7 @@ void Runner::callTool(NodeId node, StringRef arguments) {
   commit(true);
   if (!stopReason.empty())
     return;
-  StringRef action = graph[node].item->value("action");
+  StringRef action = actionOf(graph[node]);
   StringRef server = serverOf(graph[node]);
   if (!servers.has(action, server))
     return finishStep(node, {.problem = "no MCP server has the tool " + quote(action)});
