@@ -15,7 +15,7 @@ namespace {
 constexpr StringRef hostKeys = "allow allowActions executors actions fired jobs literalBraces";
 
 /// A loop of acts needs nothing from the host, so nothing else would end it.
-constexpr size_t mostRepeatsInOneCall = 100'000;
+constexpr size_t maxRepeatsInOneCall = 100'000;
 
 /// Far enough from the ends of the type that a deadline cannot overflow.
 Time checkedTime(Time now) {
@@ -178,7 +178,7 @@ std::string Turn::next(Time now) {
   checkedTime(now);
   return printed([&](raw_ostream &out) {
     JsonWriter json(out);
-    size_t room = graph.nodes.size() + mostRepeatsInOneCall;
+    size_t room = graph.nodes.size() + maxRepeatsInOneCall;
     json.array([&] {
       while (std::optional<Task> task = session.next(now, runningSteps.size() < jobs)) {
         if (room-- == 0 || out.tell() > maxSourceBytes)

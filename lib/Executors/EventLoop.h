@@ -80,12 +80,12 @@ public:
     constexpr double longest = 1e15;
     action = std::move(then);
     uv_update_time(handle->loop);
-    uv_timer_start(handle.get(), ring, static_cast<uint64_t>(std::min(seconds * 1000, longest)), 0);
+    uv_timer_start(handle.get(), onTimeout, static_cast<uint64_t>(std::min(seconds * 1000, longest)), 0);
   }
   void stop() { uv_timer_stop(handle.get()); }
 
 private:
-  static void ring(uv_timer_t *timer) {
+  static void onTimeout(uv_timer_t *timer) {
     // Timers run before the loop sleeps, and it must not sleep on what the action has done.
     uv_stop(timer->loop);
     std::exchange(static_cast<Timer *>(timer->data)->action, nullptr)();

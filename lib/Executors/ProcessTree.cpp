@@ -76,10 +76,10 @@ std::vector<pid_t> ProcessTree::members() {
 
 void ProcessTree::signal(int number) {
   // Another user's process, as under sudo, cannot be stopped, and may go on starting others.
-  constexpr int mostRounds = 20;
+  constexpr int maxRounds = 20;
   std::set<pid_t> stopped;
   size_t before = npos;
-  for (int round = 0; round < mostRounds && before != stopped.size(); ++round) {
+  for (int round = 0; round < maxRounds && before != stopped.size(); ++round) {
     before = stopped.size();
     for (pid_t member : members())
       if (stopped.insert(member).second)

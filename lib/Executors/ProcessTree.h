@@ -32,6 +32,6 @@ private:
 };
 
 /// Whether any process of the step that had this process group still runs.
-inline bool groupLives(int group) { return group > 1 && !ProcessTree(group).members().empty(); }
+inline bool isGroupAlive(int group) { return group > 1 && !ProcessTree(group).members().empty(); }
 
 } // namespace dialc

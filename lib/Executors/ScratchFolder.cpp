@@ -28,7 +28,7 @@ Error ScratchFolder::make() {
     return failure("cannot make the temporary folder '" + path + "': " + reason);
   }
   cleaner = started;
-  lifeline = std::move(pipe->writer);
+  cleanerPipe = std::move(pipe->writer);
   return Error::success();
 }
 
@@ -61,7 +61,7 @@ void ScratchFolder::remove() {
   std::filesystem::remove_all(path, ignored);
   kill(cleaner, SIGKILL);
   waitFor(std::exchange(cleaner, 0));
-  lifeline = Descriptor();
+  cleanerPipe = Descriptor();
 }
 
 } // namespace dialc

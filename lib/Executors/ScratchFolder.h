@@ -27,9 +27,9 @@ private:
 
   std::string path;
   size_t fileCount = 0;
-  /// Not 0 while the folder exists. It acts when `lifeline` closes.
+  /// Not 0 while the folder exists. It acts when `cleanerPipe` closes.
   pid_t cleaner = 0;
-  Descriptor lifeline;
+  Descriptor cleanerPipe;
 };
 
 } // namespace dialc

@@ -11,7 +11,7 @@ namespace dialc {
 namespace {
 
 /// Runs in the child, where only system calls are safe. Returns an errno value, if it returns.
-int becomeProgram(const Spawn &request, char *const *arguments) {
+int execInChild(const Spawn &request, char *const *arguments) {
   setsid();
   if (request.adoptsOrphans)
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -37,17 +37,17 @@ struct Started {
 };
 
 /// posix_spawn cannot make a subreaper, and fork costs a third of a short step's time.
-[[gnu::noinline]] Started startAtOnce(const Spawn &request, char *const *arguments) {
+[[gnu::noinline]] Started spawnUngated(const Spawn &request, char *const *arguments) {
   volatile int error = 0;
   pid_t child = vfork();
   if (child == 0) {
-    error = becomeProgram(request, arguments);
+    error = execInChild(request, arguments);
     _exit(EXIT_FAILURE);
   }
   return {child, child < 0 ? errno : error};
 }
 
-Started startAtGate(const Spawn &request, char *const *arguments) {
+Started spawnGated(const Spawn &request, char *const *arguments) {
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     return {-1, errno};
@@ -62,7 +62,7 @@ Started startAtGate(const Spawn &request, char *const *arguments) {
   if (child == 0) {
     close(parentEnd.get());
     if (receive(childEnd.get(), error)) {
-      error = becomeProgram(request, arguments);
+      error = execInChild(request, arguments);
       send(childEnd.get(), &error, sizeof error, MSG_NOSIGNAL);
     }
     _exit(EXIT_FAILURE);
@@ -104,7 +104,7 @@ Expected<pid_t> spawn(const Spawn &request) {
   for (const std::string &argument : request.arguments)
     arguments.push_back(const_cast<char *>(argument.c_str()));
   arguments.push_back(nullptr);
-  auto [child, error] = (request.gate ? startAtGate : startAtOnce)(request, arguments.data());
+  auto [child, error] = (request.gate ? spawnGated : spawnUngated)(request, arguments.data());
   if (error == 0)
     return child;
   if (child > 0)

@@ -2,7 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
-#include "Host/Lesson.h"
+#include "Host/LanguageSummary.h"
 #include "Host/Shape.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,7 +13,7 @@ namespace {
 
 /// JSON, or a line whose text is all in JSON strings, with an escape for each character that could
 /// open a tag, or that a person who reads the prompt would not see.
-std::string inert(StringRef line) {
+std::string escapedLine(StringRef line) {
   std::string result;
   while (!line.empty()) {
     StringRef character = characterAt(line, 0);
@@ -40,7 +40,7 @@ std::string listNames(StringRef heading, const std::optional<HostDescription::Na
     return "";
   std::string text = "\n## " + heading.str() + "\n";
   for (const auto &[name, description] : *names)
-    text += inert(entry(name, description));
+    text += escapedLine(entry(name, description));
   return text;
 }
 
@@ -50,16 +50,16 @@ std::string listActions(const HostDescription &host) {
   std::string text =
       "\n## Actions\nBelow each name are its arguments. `?` marks an optional one.\n";
   for (const HostAction *action : host.actions()) {
-    text += inert(entry(action->name, action->description) +
+    text += escapedLine(entry(action->name, action->description) +
                   (action->isDestructive ? "" : " (harmless)"));
     for (const std::string &line : signatureOf(action->schema))
-      text += "  " + inert(line);
+      text += "  " + escapedLine(line);
   }
   return text;
 }
 
 /// The object, with each member that would fill the model's window cut to its start.
-std::string bounded(StringRef json) {
+std::string withShortValues(StringRef json) {
   constexpr size_t longestValue = 8000;
   JsonValue object;
   if (json.size() <= longestValue || readJson(json, 1, object, nullptr, 2 * maxJsonDepth) ||
@@ -77,7 +77,7 @@ std::string bounded(StringRef json) {
 std::string listData(StringRef heading, ArrayRef<std::string> values) {
   std::string text = "\n# " + heading.str() + "\n```json\n";
   for (const std::string &json : values)
-    text += inert(bounded(json));
+    text += escapedLine(withShortValues(json));
   return text + "```\n";
 }
 
@@ -86,7 +86,7 @@ std::string listData(StringRef heading, ArrayRef<std::string> values) {
 std::string promptFor(const HostDescription *host, const PromptData &data) {
   HostDescription undescribed;
   const HostDescription &known = host ? *host : undescribed;
-  std::string prompt = lessonFor(known);
+  std::string prompt = languageSummaryFor(known);
   std::string names = listNames("Envs", known.envs) + listActions(known) +
                       listNames("Inputs, each usable as {{name}}", known.inputs) +
                       listNames("Delegates", known.delegates) + listNames("Renders", known.renders);

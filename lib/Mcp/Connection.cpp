@@ -8,7 +8,7 @@
 namespace dialc {
 namespace {
 
-constexpr size_t longestMessage = size_t{64} << 20;
+constexpr size_t maxMessageBytes = size_t{64} << 20;
 constexpr size_t keptLog = 1000;
 /// How long a server gets for each stage of shutting down, in seconds.
 constexpr double shutdownStage = 2;
@@ -19,7 +19,7 @@ uv_stream_t *streamOf(const Handle<uv_pipe_t> &pipe) {
 
 /// The JSON with U+FFFD for each escape that is half of a surrogate pair. JavaScript writes one
 /// when it has cut a text in the middle of a character.
-std::string mendSurrogates(StringRef json) {
+std::string replaceLoneSurrogateEscapes(StringRef json) {
   auto halfAt = [&](size_t at) {
     unsigned unit = 0;
     bool isEscape = json.substr(at, 2) == "\\u" && !json.substr(at + 2, 4).getAsInteger(16, unit);
@@ -58,7 +58,7 @@ Error Connection::start(const std::string &command) {
     self.isRunning = false;
     self.ending = signal != 0 ? " by signal " + std::to_string(signal)
                               : " with exit status " + std::to_string(status);
-    self.noteEnding();
+    self.checkForEnd();
   };
   process = makeHandle<uv_process_t>(this);
   if (int code = uv_spawn(loop.get(), process.get(), &options)) {
@@ -128,12 +128,12 @@ void Connection::Stream::onRead(StringRef bytes) {
   (owner->*take)(bytes);
   if (bytes.empty()) {
     pipe.reset();
-    owner->noteEnding();
+    owner->checkForEnd();
   }
 }
 
 /// The exit and the end of each stream come in any order, and one may never come.
-void Connection::noteEnding() {
+void Connection::checkForEnd() {
   if (!isRunning && !output.pipe && !errors.pipe)
     failAll("ended" + ending + recentLog());
   else if (!isRunning || !output.pipe)
@@ -169,13 +169,13 @@ void Connection::takeOutput(StringRef bytes) {
     takeLine(std::exchange(partialLine, {}));
   }
   partialLine += bytes;
-  if (partialLine.size() > longestMessage)
+  if (partialLine.size() > maxMessageBytes)
     failAll("sent a message of more than 64 MiB");
 }
 
 void Connection::takeLine(StringRef line) {
   line.consume_front(utf8ByteOrderMark);
-  std::string json = mendSurrogates(line);
+  std::string json = replaceLoneSurrogateEscapes(line);
   JsonValue message;
   std::optional<JsonFault> fault = readJson(json, maxJsonDepth, message);
   if (fault && line.startswith("{") && line.contains(R"("jsonrpc")") && !message.find("method"))

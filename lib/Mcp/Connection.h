@@ -54,7 +54,7 @@ private:
   void takeMessage(const JsonValue &message);
   void failUnreadable(const JsonValue &start, const JsonFault &fault);
   void send(StringRef members);
-  void noteEnding();
+  void checkForEnd();
   void failAll(const std::string &why);
   bool endsWithin(double seconds);
 

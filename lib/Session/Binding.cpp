@@ -45,8 +45,8 @@ std::vector<StringRef> Session::unsetVariables(NodeId step, StringRef text) cons
   CommandFacts facts = inspectCommand(Env::Shell, text, slotsOf(step));
   std::vector<VariableUse> required = facts.requiredVariables();
   std::erase_if(names, [&](StringRef name) {
-    auto isIt = [&](const VariableUse &use) { return use.name == name; };
-    return llvm::any_of(facts.variables, isIt) && llvm::none_of(required, isIt);
+    auto hasName = [&](const VariableUse &use) { return use.name == name; };
+    return llvm::any_of(facts.variables, hasName) && llvm::none_of(required, hasName);
   });
   return names;
 }
@@ -147,8 +147,8 @@ Expected<NamedValue> Session::exactValue(const ValueReference &reference,
     return value.takeError();
   if (value->flaw != Flaw::None)
     return failure("{{" + reference.path + "}} " + describe(value->flaw));
-  if (filledBytes += value->json.size(); filledBytes > mostFilledBytes)
-    return failure("its values come to more than " + Twine(mostFilledBytes >> 20) + " MiB");
+  if (filledBytes += value->json.size(); filledBytes > maxFilledBytes)
+    return failure("its values come to more than " + Twine(maxFilledBytes >> 20) + " MiB");
   return NamedValue{reference.path.str(), std::move(value->json)};
 }
 

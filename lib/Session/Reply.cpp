@@ -125,12 +125,12 @@ std::string replyTo(const Record &record) {
 
 std::string replyToRefused(const Compilation &compilation, const HostDescription *host,
                            const Secrets &secrets, StringRef problem) {
-  constexpr size_t mostDiagnostics = 100;
+  constexpr size_t maxDiagnostics = 100;
   ReplyWriter reply(compilation.envelopes.empty() ? nullptr : compilation.envelopes.front());
   std::vector<const Diagnostic *> diagnostics;
   for (Severity severity : {Severity::Error, Severity::Warning})
     for (const Diagnostic &diagnostic : compilation.diagnostics)
-      if (diagnostic.severity == severity && diagnostics.size() < mostDiagnostics)
+      if (diagnostic.severity == severity && diagnostics.size() < maxDiagnostics)
         diagnostics.push_back(&diagnostic);
 
   // A proposal with no fault of its own is invalid for the turn's first.

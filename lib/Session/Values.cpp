@@ -118,7 +118,7 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
     if (!isKnown(reference))
       continue;
     Value value{jsonString("(too long)"), Flaw::Cut};
-    if (filledBytes < mostFilledBytes && llvm::errorToBool(lookUp(reference).moveInto(value)))
+    if (filledBytes < maxFilledBytes && llvm::errorToBool(lookUp(reference).moveInto(value)))
       value = {jsonString(placeholderFor(reference, results.contains(reference.node))),
                Flaw::Incomplete};
     filledBytes += value.json.size();

@@ -9,7 +9,7 @@ namespace dialc {
 
 /// Once this many bytes of values have gone into a text, a command or a call, no more do. Otherwise
 /// forty declares that each name the one before twice would fill the memory.
-constexpr size_t mostFilledBytes = 16 << 20;
+constexpr size_t maxFilledBytes = 16 << 20;
 
 class Values {
 public:
@@ -28,7 +28,7 @@ public:
 
   /// The JSON with each reference in its strings filled in, and the flaw of any of them.
   Value fillJson(NodeId user, StringRef json);
-  /// Likewise for what a declare gives its key. All declares share one `mostFilledBytes`.
+  /// Likewise for what a declare gives its key. All declares share one `maxFilledBytes`.
   Value declaredBy(NodeId declare);
   Content contentOf(NodeId act, const Secrets &secrets);
 

@@ -12,9 +12,9 @@ StringRef Database::Row::text(int column) const {
 }
 
 Database::Database(const std::string &path) {
-  constexpr int longestWaitInMilliseconds = 60'000;
+  constexpr int busyTimeoutMilliseconds = 60'000;
   if (check(sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READWRITE, nullptr)))
-    sqlite3_busy_timeout(connection, longestWaitInMilliseconds);
+    sqlite3_busy_timeout(connection, busyTimeoutMilliseconds);
 }
 
 Database::~Database() {

@@ -7,7 +7,7 @@ using Row = Database::Row;
 
 /// The `replaced_by` of a value that is still the current one.
 constexpr int64_t never = INT64_MAX;
-constexpr int64_t mostOldOutput = 32 << 20;
+constexpr int64_t maxOldOutput = 32 << 20;
 
 constexpr const char *schema = R"(
   CREATE TABLE turns(
@@ -136,7 +136,7 @@ void Tables::boundOutput(int64_t turn, int64_t bytes) {
     database.run("UPDATE turns SET output = ? WHERE id = ?", {output, id});
     return total;
   };
-  for (int64_t total = count(turn, bytes); total > mostOldOutput;) {
+  for (int64_t total = count(turn, bytes); total > maxOldOutput;) {
     int64_t oldest = database.number(
         "SELECT id FROM turns WHERE output > 0 AND id != ? ORDER BY id LIMIT 1", {turn});
     if (oldest == 0)

@@ -30,7 +30,7 @@ Row cellsOf(const JsonValue &array) {
 /// From an array of objects, an array of arrays, or an object with `columns` and `rows`. The first
 /// row is the heading. Empty for any other data.
 std::vector<Row> rowsOf(const JsonValue &data) {
-  constexpr size_t mostColumns = 64;
+  constexpr size_t maxColumns = 64;
   const JsonValue *columns = data.find("columns") ? data.find("columns") : data.find("headers");
   bool isFramed = columns && data.find("rows") && data.members.size() == 2;
   const JsonValue &records = isFramed ? *data.find("rows") : data;
@@ -50,7 +50,7 @@ std::vector<Row> rowsOf(const JsonValue &data) {
     Row &row = rows.emplace_back();
     for (const JsonValue &field : record.members) {
       size_t column = llvm::find(keys, printable(field.key)) - keys.begin();
-      if (column == mostColumns)
+      if (column == maxColumns)
         return {};
       if (column == keys.size())
         keys.push_back(printable(field.key));
@@ -64,12 +64,12 @@ std::vector<Row> rowsOf(const JsonValue &data) {
 
 void addTable(std::string &out, std::vector<Row> rows) {
   // A longer cell pushes its own row out, rather than widening them all.
-  constexpr size_t widestColumn = 60;
+  constexpr size_t maxColumnWidth = 60;
   std::vector<size_t> widths;
   for (const Row &row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], std::min(displayWidth(row[column]), widestColumn));
+      widths[column] = std::max(widths[column], std::min(displayWidth(row[column]), maxColumnWidth));
   }
   Row rule;
   for (size_t width : widths)

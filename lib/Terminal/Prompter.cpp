@@ -46,7 +46,7 @@ void Prompter::showNext() {
     unread.clear();
   if (termios settings{}; !ended && tcgetattr(STDIN_FILENO, &settings) == 0) {
     savedSettings = settings;
-    takeKeys(flushes ? TCSAFLUSH : TCSANOW);
+    enterRawMode(flushes ? TCSAFLUSH : TCSANOW);
     startReading<Prompter>(terminal.get());
   }
   screen.showQuestion(question.text,
@@ -57,7 +57,7 @@ void Prompter::showNext() {
 }
 
 /// dialc echoes the line itself, so that it can draw it again below a step's output.
-void Prompter::takeKeys(int when) {
+void Prompter::enterRawMode(int when) {
   termios settings = *savedSettings;
   settings.c_lflag &= ~(ICANON | ECHO);
   settings.c_cc[VMIN] = 1;
@@ -65,10 +65,10 @@ void Prompter::takeKeys(int when) {
   tcsetattr(STDIN_FILENO, when, &settings);
 }
 
-void Prompter::takeTerminalAgain() {
-  screen.forgetWhatIsDrawn();
+void Prompter::reacquireTerminal() {
+  screen.invalidate();
   if (savedSettings)
-    takeKeys(TCSAFLUSH);
+    enterRawMode(TCSAFLUSH);
 }
 
 bool Prompter::expire(NodeId node) {

@@ -51,12 +51,12 @@ public:
   /// Drops every question, and gives the terminal its settings back.
   void abandon();
   /// After Ctrl-Z and `fg`, when the shell has had the terminal.
-  void takeTerminalAgain();
+  void reacquireTerminal();
 
   void onRead(StringRef bytes);
 
 private:
-  void takeKeys(int when);
+  void enterRawMode(int when);
   void type(char key);
   void submit();
   /// The question is returned, so that one of its functions can still be called.

@@ -20,7 +20,7 @@ std::string fitted(StringRef line, size_t columns) {
 
 Screen::Screen(EventLoop &loop, Console console, const Secrets &secrets)
     : secrets(secrets),
-      outbox(loop), paint{wantsColour(console.descriptor)}, paintError{wantsColour(STDERR_FILENO)},
+      outputQueue(loop), paint{wantsColour(console.descriptor)}, paintError{wantsColour(STDERR_FILENO)},
       out(console.out), outIsTerminal(isatty(console.descriptor) != 0),
       canRedraw(isCapableTerminal(STDERR_FILENO)),
       // What goes through a pipe, as to tee, may reach the terminal between two redraws.
@@ -31,7 +31,7 @@ void Screen::erase() {
     return;
   drawn.clear();
   std::string up = rowsAbove > 0 ? "\033[" + std::to_string(rowsAbove) + "A" : "";
-  outbox.add(llvm::errs(), canRedraw ? up + "\r\033[J" : "\n");
+  outputQueue.add(llvm::errs(), canRedraw ? up + "\r\033[J" : "\n");
 }
 
 void Screen::print(StringRef text) {
@@ -39,13 +39,13 @@ void Screen::print(StringRef text) {
     erase();
     questionScrolled = true;
   }
-  outbox.add(out, secrets.mask(text));
+  outputQueue.add(out, secrets.mask(text));
 }
 
 void Screen::printError(StringRef text) {
   erase();
   questionScrolled = true;
-  outbox.add(llvm::errs(), secrets.mask(text));
+  outputQueue.add(llvm::errs(), secrets.mask(text));
 }
 
 void Screen::showQuestion(StringRef text, std::string newReminder) {
@@ -77,7 +77,7 @@ void Screen::refresh() {
   wanted += prompt;
   if (!StringRef(wanted).startswith(drawn))
     erase();
-  outbox.add(llvm::errs(), StringRef(wanted).drop_front(drawn.size()));
+  outputQueue.add(llvm::errs(), StringRef(wanted).drop_front(drawn.size()));
   drawn = std::move(wanted);
   rowsAbove = rows;
 }

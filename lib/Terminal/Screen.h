@@ -4,7 +4,7 @@
 #include "Basic/Colour.h"
 #include "IR/Graph.h"
 #include "Session/Secrets.h"
-#include "Terminal/Outbox.h"
+#include "Terminal/OutputQueue.h"
 
 #include <map>
 
@@ -30,11 +30,11 @@ public:
   /// Draws the live lines.
   void refresh();
   /// For when something else has written to the terminal.
-  void forgetWhatIsDrawn() { drawn.clear(); }
+  void invalidate() { drawn.clear(); }
 
   /// They are masked in all that is printed.
   const Secrets &secrets;
-  Outbox outbox;
+  OutputQueue outputQueue;
   Painter paint, paintError;
   /// One printable line for each running step.
   std::map<NodeId, std::string> live;

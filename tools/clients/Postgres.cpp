@@ -53,9 +53,9 @@ public:
             {"select", "insert", "update", "delete", "merge", "with", "values", "("}))
       request.writeOut(PostgresRequest::Literals::All);
     for (bool goesOn = !request.parameters.empty(); goesOn && !stopAsked;) {
-      Result objection = findObjection(request);
-      goesOn = objection && request.relax(PQresultErrorField(objection.get(), PG_DIAG_SQLSTATE),
-                                          positionOf(objection.get()));
+      Result rejection = probeForError(request);
+      goesOn = rejection && request.relax(PQresultErrorField(rejection.get(), PG_DIAG_SQLSTATE),
+                                          positionOf(rejection.get()));
     }
     if (!statement.values.empty() &&
         StringRef(PQparameterStatus(get(), "standard_conforming_strings")) != "on")
@@ -124,16 +124,16 @@ private:
   bool execute(const char *command) { return PQsendQuery(get(), command) != 0 && !takeError(); }
 
   /// Asks the server, without running the statement or spoiling an open transaction.
-  Result findObjection(const PostgresRequest &request) {
+  Result probeForError(const PostgresRequest &request) {
     bool guarded = inTransaction() && execute("SAVEPOINT dialc_probe");
     bool sent = PQsendPrepare(get(), "", request.text.c_str(), request.types.size(),
                               request.types.data()) != 0;
     // libpq itself refuses more than 65,535 parameters.
-    Result objection =
+    Result rejection =
         sent ? takeError() : Result(PQmakeEmptyPGresult(get(), PGRES_FATAL_ERROR), PQclear);
     if (guarded)
       execute("ROLLBACK TO dialc_probe; RELEASE dialc_probe");
-    return objection;
+    return rejection;
   }
 
   void copyOut(raw_ostream &out) {

@@ -60,7 +60,7 @@ std::string PostgresRequest::writeValue(const SqlValue &value) {
 /// Makes texts of the nearest value that has a type, and of the others of its list. After many
 /// rounds, each of which is a trip to the server, it takes all.
 bool PostgresRequest::dropType(size_t character) {
-  constexpr size_t mostRounds = 32;
+  constexpr size_t maxRounds = 32;
   const SqlValue *nearest = nullptr;
   size_t least = npos;
   for (auto [value, position] : llvm::zip(statement.values, positions))
@@ -71,7 +71,7 @@ bool PostgresRequest::dropType(size_t character) {
     }
   if (!nearest)
     return false;
-  bool takesAll = ++rounds >= mostRounds;
+  bool takesAll = ++rounds >= maxRounds;
   for (SqlValue &value : statement.values)
     if (typeOf(value) != 0 && (takesAll || value.token == nearest->token))
       value.kind = Kind::Text;

@@ -45,10 +45,10 @@ public:
       return refuse(*compilation);
 
     // With the trace or the reply on standard output, what is for people goes to standard error.
-    bool givesWay = output == "-" && (tracePath == "-" || replyPath == "-");
-    int descriptor = givesWay ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
+    bool usesStandardError = output == "-" && (tracePath == "-" || replyPath == "-");
+    int descriptor = usesStandardError ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
-      return runTurn(*compilation, {givesWay ? llvm::errs() : out, descriptor});
+      return runTurn(*compilation, {usesStandardError ? llvm::errs() : out, descriptor});
     });
     // Ending by a signal runs no destructor.
     servers.reset();
@@ -209,7 +209,7 @@ private:
   OutputFlag output;
   JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
   cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
-                                cl::desc("Script a node's answer (may repeat)")};
+                                cl::desc("ScriptedAnswers a node's answer (may repeat)")};
   cl::list<std::string> allowed{
       "allow", cl::value_desc("ENV"), cl::CommaSeparated, shown(),
       cl::desc("Let the steps of these envs run unasked, as in shell,sql")};

@@ -20,14 +20,14 @@ Expected<Status> Runner::run() {
   Error error = finish();
   Status status = error ? Status::Failed : session->record().status();
   finished = true;
-  narrator->summarize(reasons, caughtSignal != 0 ? "interrupted" : nameOf(status));
+  reporter->summarize(reasons, caughtSignal != 0 ? "interrupted" : nameOf(status));
   screen.refresh();
   // After a signal, a reader that has stopped reading must not keep dialc alive.
   if (caughtSignal != 0) {
-    screen.outbox.send();
+    screen.outputQueue.send();
     exitTimer.start(1, [number = caughtSignal] { endBySignal(number); });
   }
-  screen.outbox.drain();
+  screen.outputQueue.drain();
   return error ? Expected<Status>(std::move(error)) : status;
 }
 
@@ -57,13 +57,13 @@ bool Runner::isBusy() const {
 
 bool Runner::isOutputBehind() const {
   constexpr size_t maxBacklog = 1 << 20;
-  return screen.outbox.backlog() > maxBacklog;
+  return screen.outputQueue.backlog() > maxBacklog;
 }
 
 void Runner::sleep() {
   trace.flush();
   screen.refresh();
-  screen.outbox.send();
+  screen.outputQueue.send();
   steps->pauseOutput(isOutputBehind());
   if (std::optional<Time> deadline = session->nextDeadline(); deadline && stopReason.empty())
     deadlineTimer.start(static_cast<double>(std::max<Time>(*deadline - readClock(), 1)) / 1000,
@@ -90,7 +90,7 @@ void Runner::watchSignals() {
 void Runner::onSignal(int number) {
   if (number == SIGCONT) {
     if (prompter)
-      prompter->takeTerminalAgain();
+      prompter->reacquireTerminal();
     return;
   }
   if (finished)
@@ -136,8 +136,8 @@ void Runner::advance() {
   // A loop of acts may have no end, and Ctrl-C is heard only in the event loop.
   constexpr size_t tasksBetweenPolls = 4096;
   for (size_t count = 1; stopReason.empty(); ++count) {
-    if (count % tasksBetweenPolls == 0 || screen.outbox.backlog() > 2 * mostFilledBytes)
-      keepUp();
+    if (count % tasksBetweenPolls == 0 || screen.outputQueue.backlog() > 2 * maxFilledBytes)
+      pollAndFlush();
     drainLog();
     now = readClock();
     std::optional<Task> task =
@@ -146,7 +146,7 @@ void Runner::advance() {
     if (task)
       std::visit([this](const auto &each) { start(each); }, *task);
     // A question waits for the output before it, so that no key can answer it unseen.
-    else if (prompter && prompter->hasNext(runningCount() == 0) && screen.outbox.backlog() == 0)
+    else if (prompter && prompter->hasNext(runningCount() == 0) && screen.outputQueue.backlog() == 0)
       prompter->showNext();
     else
       break;
@@ -154,7 +154,7 @@ void Runner::advance() {
   commit(false);
 }
 
-void Runner::keepUp() {
+void Runner::pollAndFlush() {
   commit(false);
   loop.poll();
   finishEndedSteps();

@@ -3,7 +3,7 @@
 
 #include "Executors/StepRunner.h"
 #include "Mcp/Servers.h"
-#include "Script.h"
+#include "ScriptedAnswers.h"
 #include "Store/Journal.h"
 #include "Terminal/Prompter.h"
 #include "Trace.h"
@@ -74,7 +74,7 @@ private:
   bool isOutputBehind() const;
   void sleep();
   void advance();
-  void keepUp();
+  void pollAndFlush();
   /// Passes the session's new entries to the trace and the journal.
   void drainLog(bool mayHaveExpired = false);
   void commit(bool durably);
@@ -94,7 +94,7 @@ private:
   void callTool(NodeId node, StringRef arguments);
   void finishEndedCalls();
   size_t runningCount() const { return steps->runningCount() + calls.size(); }
-  void takeUpInterrupted(NodeId step);
+  void handleInterrupted(NodeId step);
   void finishEndedSteps();
   void finishStep(NodeId step, const StepResult &result);
 
@@ -106,12 +106,12 @@ private:
   McpServers &servers;
   EventLoop &loop = servers.loop;
   Screen screen;
-  Script script{options.session.secrets};
+  ScriptedAnswers script{options.session.secrets};
   Trace trace{graph};
   std::unique_ptr<Journal> journal;
   /// These three are set by `prepare`.
   std::optional<Session> session;
-  std::optional<Narrator> narrator;
+  std::optional<RunReporter> reporter;
   std::optional<StepRunner> steps;
   std::map<NodeId, std::unique_ptr<McpCall>> calls;
 

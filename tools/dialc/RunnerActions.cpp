@@ -6,9 +6,9 @@ namespace dialc {
 void Runner::start(const ActionTask &task) {
   NodeId node = task.node;
   if (task.interrupted)
-    return takeUpInterrupted(node);
+    return handleInterrupted(node);
   drainLog();
-  narrator->stepStarted(node);
+  reporter->stepStarted(node);
   if (dryRun)
     return llvm::cantFail(session->pretend(node, outcomeOn(graph, node, Side::Positive)));
 

@@ -48,7 +48,7 @@ void Runner::finishEndedCalls() {
     const StepResult &result = *ended.mapped()->result;
     for (bool isError : {false, true}) {
       CappedText::Ends ends = (isError ? result.err : result.out).ends(CappedText::capacity);
-      narrator->stepOutput(ended.key(), isError,
+      reporter->stepOutput(ended.key(), isError,
                            (ends.head + (ends.cut > 0 ? "\n…\n" : "") + ends.tail).str());
     }
     finishStep(ended.key(), result);

@@ -40,7 +40,7 @@ Error Runner::prepare() {
   if (Error error = restore())
     return error;
   // A suggestion can still be taken after the rest of its turn is over.
-  if (journal && journal->hasEnded() && !script.hasNews(session->record()))
+  if (journal && journal->hasEnded() && !script.answersOpenQuestion(session->record()))
     return llvm::joinErrors(writeReply([&] { return replyTo(session->record()); }),
                             failure("this turn has already run to its end, says '" +
                                     options.state.path +
@@ -61,7 +61,7 @@ Error Runner::prepare() {
   std::string scratch = newScratchPath();
   if (journal && !dryRun)
     journal->begin(scratch);
-  narrator.emplace(screen, *session, dryRun);
+  reporter.emplace(screen, *session, dryRun);
   steps.emplace(loop, graph, options.executors, session->context(), options.stepTimeout, scratch);
   if (Error error =
           options.tracePath.empty() ? Error::success() : trace.open(options.tracePath, resumes))
@@ -186,7 +186,7 @@ Error Runner::checkEarlierRun() {
     return failure("this turn began in '" + folder +
                    "'; resume it there, since its commands may have relative paths");
   auto alive = llvm::find_if(journal->earlierGroups,
-                             [](const auto &entry) { return groupLives(entry.second); });
+                             [](const auto &entry) { return isGroupAlive(entry.second); });
   if (alive != journal->earlierGroups.end() && !journal->resumes())
     return failure("step " + quote(alive->first) +
                    " is still running from before, as process group " + Twine(alive->second));

@@ -8,7 +8,7 @@
 
 namespace dialc {
 
-void Runner::start(const ShowTask &task) { narrator->show(task); }
+void Runner::start(const ShowTask &task) { reporter->show(task); }
 
 void Runner::start(const AskTask &task) {
   NodeId node = task.node;
@@ -24,9 +24,9 @@ void Runner::start(const AskTask &task) {
       now = readClock();
       return answer(node, std::move(typed));
     }));
-  narrator->show(task);
+  reporter->show(task);
   if (scripted)
-    narrator->showScripted(*scripted);
+    reporter->showScripted(*scripted);
   if (Error error = answer(node, std::move(scripted)))
     reasons[node] = "its answer was refused: " + llvm::toString(std::move(error));
 }
@@ -61,11 +61,11 @@ void Runner::start(const BlockTask &task) {
     then(task.needsConsent.empty());
 }
 
-void Runner::takeUpInterrupted(NodeId step) {
+void Runner::handleInterrupted(NodeId step) {
   int group = journal->earlierGroups[graph.fullId(step)];
   if (!options.retry)
     reasons[step] = "it started earlier and never finished; --retry runs it again";
-  else if (groupLives(group))
+  else if (isGroupAlive(group))
     reasons[step] = "its earlier run is still going, as process group " + std::to_string(group);
   else
     llvm::cantFail(session->retry(step));
@@ -74,11 +74,11 @@ void Runner::takeUpInterrupted(NodeId step) {
 void Runner::start(const StepTask &task) {
   NodeId step = task.node;
   if (task.interrupted)
-    return takeUpInterrupted(step);
+    return handleInterrupted(step);
   drainLog();
   if (prompter)
     prompter->noteStep();
-  narrator->stepStarted(step);
+  reporter->stepStarted(step);
   if (dryRun) {
     std::optional<Resolution> scripted = script.take(step);
     return llvm::cantFail(session->pretend(
@@ -95,7 +95,7 @@ void Runner::start(const StepTask &task) {
 
 void Runner::startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gate)> launch) {
   auto show = [this, node](bool isError, StringRef bytes) {
-    narrator->stepOutput(node, isError, bytes);
+    reporter->stepOutput(node, isError, bytes);
     // One turn of the loop may read megabytes from each step.
     if (isOutputBehind())
       steps->pauseOutput(true);
@@ -117,7 +117,7 @@ void Runner::finishEndedSteps() {
 }
 
 void Runner::finishStep(NodeId step, const StepResult &result) {
-  narrator->stepEnded(step);
+  reporter->stepEnded(step);
   // A step that was cut short has not failed: what it did is unknown, as after a crash.
   if (!stopReason.empty() && !result.problem.empty())
     reasons[step] = result.problem;

@@ -1,7 +1,7 @@
 // `--trace`: a line of JSON for each thing that happens.
 #pragma once
 
-#include "Terminal/Narrator.h"
+#include "Terminal/RunReporter.h"
 
 namespace dialc {
 

@@ -11,7 +11,7 @@ namespace {
 
 constexpr StringRef lengthHeader = "content-length:";
 /// The largest source, with room for its escapes.
-constexpr size_t longestMessage = 4 * maxSourceBytes;
+constexpr size_t maxMessageBytes = 4 * maxSourceBytes;
 constexpr size_t longestHeader = 4096;
 
 bool isHeader(StringRef line) {
@@ -34,7 +34,7 @@ Error Unframer::readHeader(StringRef line) {
   if (lengthAt != npos) {
     size_t size = 0;
     isSkipping = trimBlanks(line.substr(lengthAt + lengthHeader.size())).getAsInteger(10, size) ||
-                 size > longestMessage;
+                 size > maxMessageBytes;
     length = isSkipping ? std::nullopt : std::optional(size);
     if (isSkipping)
       return failure("Content-Length is no number of bytes that the server takes");

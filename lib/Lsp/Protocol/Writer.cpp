@@ -8,7 +8,7 @@ namespace dialc::lsp {
 namespace {
 
 /// More would only slow the editor down.
-constexpr size_t mostDiagnostics = 1000;
+constexpr size_t maxDiagnostics = 1000;
 
 /// The protocol's CompletionItemKind.
 int numberOf(Offer::Kind kind) {
@@ -140,14 +140,14 @@ void Writer::publication(const Snapshot &snapshot, StringRef configError) {
         remark({}, Level::Error,
                (configError + "\nhelp: until that is mended, the default settings hold").str());
       });
-    for (const Diagnostic &each : all.take_front(mostDiagnostics))
+    for (const Diagnostic &each : all.take_front(maxDiagnostics))
       diagnostic(each);
-    if (all.size() > mostDiagnostics)
+    if (all.size() > maxDiagnostics)
       json.object([&] {
-        remark(all[mostDiagnostics].range, Level::Information,
-               countOf(all.size() - mostDiagnostics, "more diagnostic") + " from here on");
+        remark(all[maxDiagnostics].range, Level::Information,
+               countOf(all.size() - maxDiagnostics, "more diagnostic") + " from here on");
       });
-    for (const DeadNode &dead : findDeadNodes(snapshot, mostDiagnostics))
+    for (const DeadNode &dead : findDeadNodes(snapshot, maxDiagnostics))
       json.object([&] {
         remark(dead.range, Level::Hint, dead.message);
         json.key("tags").array([&] { json.number(unnecessaryTag); });

@@ -9,9 +9,9 @@
 
 namespace dialc {
 
-class Outbox {
+class OutputQueue {
 public:
-  explicit Outbox(EventLoop &loop) : loop(loop) {}
+  explicit OutputQueue(EventLoop &loop) : loop(loop) {}
 
   void add(raw_ostream &stream, StringRef text);
   /// Starts writing, unless it is at it already. The loop wakes when that is done.

@@ -1,4 +1,4 @@
-#include "Host/Lesson.h"
+#include "Host/LanguageSummary.h"
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
@@ -168,7 +168,7 @@ std::string stepExample(const HostDescription::Names &envs) {
 
 } // namespace
 
-std::string lessonFor(const HostDescription &host) {
+std::string languageSummaryFor(const HostDescription &host) {
   auto has = [](const std::optional<HostDescription::Names> &names) {
     return names && !names->empty();
   };

@@ -1,4 +1,4 @@
-#include "Terminal/Narrator.h"
+#include "Terminal/RunReporter.h"
 
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
@@ -37,15 +37,15 @@ struct Section {
   std::vector<std::string> lines;
 
   void add(function_ref<std::string()> line) {
-    constexpr size_t mostShown = 30;
-    if (count++ < mostShown)
+    constexpr size_t maxShown = 30;
+    if (count++ < maxShown)
       lines.push_back(line());
   }
 };
 
 } // namespace
 
-void Narrator::show(const ShowTask &task) {
+void RunReporter::show(const ShowTask &task) {
   const Node &node = graph[task.node];
   auto aside = [&](const Twine &text) {
     screen.print(screen.paint(Colour::Dim, "(" + printable(text.str()) + ")") + "\n");
@@ -58,16 +58,16 @@ void Narrator::show(const ShowTask &task) {
   screen.print(present(graph, task.node, task.content));
 }
 
-void Narrator::show(const AskTask &task) { screen.print(present(graph, task)); }
+void RunReporter::show(const AskTask &task) { screen.print(present(graph, task)); }
 
-void Narrator::showScripted(const Resolution &answer) {
+void RunReporter::showScripted(const Resolution &answer) {
   bool isSuperseded = answer.action && answer.action->status == ActionStatus::Superseded;
   StringRef word = isSuperseded ? nameOf(ActionStatus::Superseded) : answer.outcome.kind;
   std::string json = screen.secrets.maskJson(answer.value.json);
   screen.print("> " + printable(json.empty() ? word.str() : valueText(json)) + "\n");
 }
 
-void Narrator::stepStarted(NodeId step) {
+void RunReporter::stepStarted(NodeId step) {
   if (dryRun && graph[step].isProposal)
     screen.print("would call " + printable(actionOf(graph[step])) + "\n");
   else if (dryRun)
@@ -77,7 +77,7 @@ void Narrator::stepStarted(NodeId step) {
         "running " + printable(graph.fullId(step)) + ": " + captionOf(graph[step], 200);
 }
 
-void Narrator::showLines(NodeId step, bool isError, StringRef lines) {
+void RunReporter::showLines(NodeId step, bool isError, StringRef lines) {
   std::string name = (isError ? screen.paintError : screen.paint)(
       isError ? Colour::Yellow : Colour::Cyan, printable(graph.fullId(step)) + " | ");
   std::string shown;
@@ -94,7 +94,7 @@ void Narrator::showLines(NodeId step, bool isError, StringRef lines) {
     screen.print(shown);
 }
 
-void Narrator::stepOutput(NodeId step, bool isError, StringRef bytes) {
+void RunReporter::stepOutput(NodeId step, bool isError, StringRef bytes) {
   constexpr size_t longestLine = 1 << 16;
   auto &[held, partial] = streams[step][isError ? 1 : 0];
   held += bytes;
@@ -118,7 +118,7 @@ void Narrator::stepOutput(NodeId step, bool isError, StringRef bytes) {
                         printable(excerpt(latest.substr(latest.rfind('\r') + 1), 200));
 }
 
-void Narrator::stepEnded(NodeId step) {
+void RunReporter::stepEnded(NodeId step) {
   screen.live.erase(step);
   auto both = streams.extract(step);
   if (!both)
@@ -131,7 +131,7 @@ void Narrator::stepEnded(NodeId step) {
   }
 }
 
-void Narrator::summarize(const WaitReasons &reasons, StringRef ending) {
+void RunReporter::summarize(const WaitReasons &reasons, StringRef ending) {
   const Record &record = session.record();
   Section ran{dryRun ? "dry-run" : "ran", Colour::Green};
   Section failed{"failed", Colour::Red};

@@ -1,11 +1,11 @@
-#include "Script.h"
+#include "ScriptedAnswers.h"
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
 
 namespace dialc {
 
-bool Script::sameAnswer(const Resolution &given, const Resolution &earlier) const {
+bool ScriptedAnswers::sameAnswer(const Resolution &given, const Resolution &earlier) const {
   bool sameValue =
       given.value == earlier.value || secrets.maskJson(given.value.json) == earlier.value.json;
   // An accepted proposal has since ended one way or the other, with its arguments as its value.
@@ -16,7 +16,7 @@ bool Script::sameAnswer(const Resolution &given, const Resolution &earlier) cons
          given.outcome.condition == earlier.outcome.condition && sameValue;
 }
 
-Error Script::add(Session &session, StringRef flag, bool dryRun) {
+Error ScriptedAnswers::add(Session &session, StringRef flag, bool dryRun) {
   const Graph &graph = session.record().graph;
   auto wrong = [&](const Twine &reason) {
     return failure("--answer " + quote(flag) + ": " + reason);
@@ -56,7 +56,7 @@ Error Script::add(Session &session, StringRef flag, bool dryRun) {
   return Error::success();
 }
 
-std::optional<Resolution> Script::take(NodeId node) {
+std::optional<Resolution> ScriptedAnswers::take(NodeId node) {
   auto found = answers.find(node);
   if (found == answers.end())
     return std::nullopt;
@@ -64,7 +64,7 @@ std::optional<Resolution> Script::take(NodeId node) {
   return list[std::min(next++, list.size() - 1)];
 }
 
-void Script::noteReplayed(NodeId node, const Resolution &resolution) {
+void ScriptedAnswers::noteReplayed(NodeId node, const Resolution &resolution) {
   auto found = answers.find(node);
   if (found == answers.end())
     return;
@@ -72,7 +72,7 @@ void Script::noteReplayed(NodeId node, const Resolution &resolution) {
     ++next;
 }
 
-Error Script::checkAgainst(const Record &record) const {
+Error ScriptedAnswers::checkAgainst(const Record &record) const {
   for (const auto &[node, scripted] : answers) {
     auto earlier = record.resolutions.find(node);
     // A list that starts with the journal's answers may go on to later rounds.
@@ -88,7 +88,7 @@ Error Script::checkAgainst(const Record &record) const {
   return Error::success();
 }
 
-NodeId Script::findOpenYes(const Record &record) const {
+NodeId ScriptedAnswers::findOpenYes(const Record &record) const {
   for (const auto &[node, scripted] : answers) {
     const Resolution &answer = scripted.list[std::min(scripted.next, scripted.list.size() - 1)];
     if (record.scheduler.stateOf(node) == Scheduler::State::Running &&
@@ -98,7 +98,7 @@ NodeId Script::findOpenYes(const Record &record) const {
   return {};
 }
 
-bool Script::hasNews(const Record &record) const {
+bool ScriptedAnswers::answersOpenQuestion(const Record &record) const {
   return llvm::any_of(answers, [&](const auto &entry) {
     return record.scheduler.stateOf(entry.first) == Scheduler::State::Running;
   });

@@ -9,9 +9,9 @@ namespace dialc {
 /// What each node that cannot go on needs.
 using WaitReasons = std::map<NodeId, std::string>;
 
-class Narrator {
+class RunReporter {
 public:
-  Narrator(Screen &screen, const Session &session, bool dryRun)
+  RunReporter(Screen &screen, const Session &session, bool dryRun)
       : screen(screen), session(session), graph(session.record().graph), dryRun(dryRun) {}
 
   void show(const ShowTask &task);

@@ -5,9 +5,9 @@
 
 namespace dialc {
 
-class Script {
+class ScriptedAnswers {
 public:
-  explicit Script(const Secrets &secrets) : secrets(secrets) {}
+  explicit ScriptedAnswers(const Secrets &secrets) : secrets(secrets) {}
 
   /// `flag` is ID=VALUE. A node that repeats takes its answers in order, and then keeps the last.
   Error add(Session &session, StringRef flag, bool dryRun);
@@ -18,7 +18,7 @@ public:
   /// After a replay: it is an error to answer differently what cannot be asked again.
   Error checkAgainst(const Record &record) const;
   /// Whether it answers a node that is still open.
-  bool hasNews(const Record &record) const;
+  bool answersOpenQuestion(const Record &record) const;
   /// A question that is still open, and to which it says yes.
   NodeId findOpenYes(const Record &record) const;
 

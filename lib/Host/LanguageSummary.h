@@ -6,6 +6,6 @@
 namespace dialc {
 
 /// At most 4 KB. Each example in it is a right turn for this host.
-std::string lessonFor(const HostDescription &host);
+std::string languageSummaryFor(const HostDescription &host);
 
 } // namespace dialc
