@@ -21,12 +21,12 @@ struct ReplyOptions {
   std::optional<bool> strict;
 };
 
-/// It never changes once it is made, so threads may share it.
+/// A compiler is immutable, so threads may share one.
 class Compiler {
 public:
   explicit Compiler(StringRef options);
 
-  /// These return what the functions of dialc.h do.
+  /// Each member returns what the function of that name in dialc.h does.
   std::string warnings() const;
   std::string prompt(StringRef options) const;
   std::string check(StringRef reply, const ReplyOptions &options) const;

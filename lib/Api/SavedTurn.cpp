@@ -11,7 +11,7 @@ namespace {
 
 constexpr StringRef formatName = "dialc-turn";
 
-/// Without it, a changed byte could pass for another command or answer.
+/// Without a checksum, a changed byte could pass for another command or answer.
 std::string checksumOf(StringRef json) { return llvm::utohexstr(llvm::xxHash64(json), true); }
 
 SavedTurn readContent(StringRef json) {

@@ -27,7 +27,7 @@ void writeVariables(JsonWriter &json, const Context &context, ArrayRef<BoundValu
   });
 }
 
-/// Those that are parameters in both dialects, since the host may have either database.
+/// The tokens that are parameters in both dialects, since the host may have either database.
 std::vector<SqlToken> parametersOf(StringRef text) {
   std::set<const char *> seen;
   std::vector<SqlToken> parameters;

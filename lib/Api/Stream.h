@@ -9,10 +9,10 @@
 
 namespace dialc::api {
 
-/// Its public functions are those of dialc.h.
+/// The public functions are described in dialc.h.
 class Stream {
 public:
-  /// The compiler must outlive it.
+  /// The compiler must outlive the stream.
   Stream(const Compiler &compiler, ReplyOptions options)
       : compiler(compiler), options(std::move(options)) {}
 

@@ -6,7 +6,7 @@
 
 namespace dialc::api {
 
-/// Its public functions are those of dialc.h.
+/// The public functions are described in dialc.h.
 class Turn {
 public:
   static std::unique_ptr<Turn> start(const Compiler &compiler, StringRef reply, StringRef options);

@@ -16,7 +16,7 @@ public:
 
   void set(StringRef name, StringRef value) { entries[name.str()] = (name + "=" + value).str(); }
   void unset(StringRef name) { entries.erase(name.str()); }
-  /// Empty if it is not set.
+  /// Empty for an unset variable.
   StringRef get(StringRef name) const;
 
   /// As execve takes them, with those of `overrides` in place of its own. Both must outlive them.

@@ -76,7 +76,7 @@ Error checkSteps(const Session &session, const ExecutorOptions &options, bool dr
   std::set<StringRef> checked;
   for (NodeId step : graph.allSteps()) {
     StringRef env = writtenEnvOf(graph[step]);
-    // It is for an MCP server.
+    // An MCP server carries this step out.
     if (callOf(graph, step) && !executorFor(env, options))
       continue;
     Error error =

@@ -20,14 +20,14 @@ struct ExecutorOptions {
 /// What to start for a step.
 struct Launch {
   std::vector<std::string> arguments;
-  /// If it is set, it goes in a private file, whose path is one more argument.
+  /// A script goes in a private file, whose path is one more argument.
   std::optional<std::string> script;
   StringRef scriptName = "step";
-  /// Its standard input.
+  /// The process's standard input.
   std::optional<std::string> input;
-  /// Beside those that every step has.
+  /// Environment variables beside those that every step has.
   Environment variables;
-  /// Its output may pass through a process that outlives it by a moment.
+  /// The output may pass through a filter that outlives the command by a moment.
   bool hasFilters = false;
 };
 
@@ -42,9 +42,9 @@ struct Executor {
   StringRef env;
   /// An error is why the step fails, unrun.
   Expected<Launch> (*prepare)(const StepInput &);
-  /// The program that it starts; an error if the options leave it unusable.
+  /// The program that the executor starts; an error if the options leave the executor unusable.
   Expected<std::string> (*needs)(const ExecutorOptions &);
-  /// If it is set: why the options do not let this step run.
+  /// Optional. An error says why the options do not let this step run.
   Error (*check)(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &) = nullptr;
 };
 

@@ -8,7 +8,7 @@
 namespace dialc {
 namespace {
 
-/// Its argument is a file of scripts, with a NUL after each.
+/// The checker's argument is a file of scripts, with a NUL after each.
 constexpr const char *checker = R"(
 import sys
 for index, script in enumerate(open(sys.argv[1], 'rb').read().split(b'\0')):

@@ -10,7 +10,7 @@ namespace dialc {
 /// The path of a file, which is deleted with its last owner.
 using ScratchFile = std::shared_ptr<const std::string>;
 
-/// It is made when it is first needed. A small process removes it if dialc is killed.
+/// The folder is made on first use. A small process removes the folder if dialc is killed.
 class ScratchFolder {
 public:
   explicit ScratchFolder(std::string path) : path(std::move(path)) {}

@@ -37,13 +37,13 @@ Expected<Pipe> makePipe();
 /// Whether this many more descriptors could be opened now.
 bool hasFreeDescriptors(size_t count);
 
-/// Is given the child's id before the child runs its program. If it returns false, or dialc dies
-/// before it returns, the program never runs.
+/// A gate gets the child's id before the child runs its program. If the gate returns false, or dialc
+/// dies first, the program never runs.
 using Gate = function_ref<bool(pid_t)>;
 
 struct Spawn {
   std::vector<std::string> arguments;
-  /// Ends in null. If it is null itself, the child has dialc's own.
+  /// A null-terminated array; or null for dialc's own environment.
   char **environment = nullptr;
   /// Empty for dialc's own.
   std::string directory;

@@ -20,7 +20,7 @@ public:
       : loop(loop), graph(graph), options(options), context(context), timeout(timeout),
         scratch(std::move(scratch)) {}
 
-  /// If it is false, a step should wait until another has ended.
+  /// When false, a step should wait until another has ended.
   bool hasDescriptorsForStep() const;
   std::optional<SyntaxFault> checkSyntax(const Session &session, const BlockTask &block) {
     return findSyntaxFault(session, block.steps, options, scratch);
@@ -28,7 +28,7 @@ public:
 
   /// An error is why the step fails, unrun. The gate is given its process group.
   Error start(const StepTask &task, Process::OnOutput onOutput, Gate gate = {});
-  /// Likewise for a shell command of the user's own, which reads `input`.
+  /// As `start`, for a shell command of the user's own, which reads `input`.
   Error startCommand(NodeId node, StringRef command, StringRef input, Process::OnOutput onOutput,
                      Gate gate = {});
   /// Removes the steps that have ended, and gives their results.
@@ -42,7 +42,7 @@ public:
 private:
   struct Running {
     std::unique_ptr<Process> process;
-    /// They last as long as the step.
+    /// The files that last as long as the step.
     std::vector<ScratchFile> files;
     /// Where a step that ends in `cd` leaves its directory; or null.
     ScratchFile directoryFile;
@@ -60,7 +60,7 @@ private:
   ScratchFolder scratch;
   std::map<NodeId, Running> running;
 
-  /// These are made anew when the context changes.
+  /// The version of the context from which the three members below were made.
   std::optional<size_t> contextVersion;
   ScratchFile contextFile;
   std::map<std::string, std::optional<std::string>> variables;

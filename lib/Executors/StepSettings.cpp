@@ -16,7 +16,7 @@ constexpr StringRef postgresVariables =
 constexpr StringRef programVariables =
     "DATABASE_URL MYSQL_HOST REDIS_URL KUBECONFIG DOCKER_HOST DOCKER_CONTEXT GIT_DIR GH_REPO "
     "AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION CLOUDSDK_CORE_PROJECT TF_WORKSPACE";
-/// These differ from one shell to the next.
+/// Variables that differ from one shell to the next.
 constexpr StringRef volatileVariables[] = {"_", "PWD", "OLDPWD", "SHLVL", "PATH"};
 
 /// Calls `visit` with each name after a `$`, and each that is all of a Python string.

@@ -23,7 +23,7 @@ using Patterns = llvm::StringMap<Pattern>;
 /// From then on threads may share it. Its assertions are compiled when one is first needed.
 class ArgumentSchema {
 public:
-  /// Both must outlive it.
+  /// Both arguments must outlive the schema.
   ArgumentSchema(const JsonValue &root, Patterns &patterns) : root(root), patterns(patterns) {}
 
   /// Returns the first fault. Adds each keyword that will not be enforced to `unenforced`.

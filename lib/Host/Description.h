@@ -21,7 +21,7 @@ struct HostAction {
   ArgumentSchema schema;
 };
 
-/// Fill it in, and then share it as const, among threads too. A part that has no value is not
+/// Once filled in, a description may be shared as const, among threads too. A part with no value is not
 /// described, and so allows anything.
 class HostDescription {
 public:

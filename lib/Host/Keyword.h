@@ -9,7 +9,7 @@ enum class Keyword : uint8_t {
 #define KEYWORD(id, ...) id,
 #include "Host/Keywords.def"
 #undef KEYWORD
-  /// It says nothing about which values are valid, as `description` does not.
+  /// A keyword such as `description`, which says nothing about which values are valid.
   Annotation,
   Unknown,
 };
@@ -36,7 +36,7 @@ KeywordForm formOf(Keyword keyword);
 /// "at least", "less than"; empty for a keyword that sets no limit.
 StringRef limitWords(Keyword keyword);
 
-/// Whether it says what kind of value is wanted: `type`, `enum` or `const`.
+/// Whether the keyword says what kind of value is wanted: `type`, `enum` or `const`.
 inline bool namesKind(Keyword keyword) { return keyword <= Keyword::Const; }
 
 /// The elements of an array; or else the value alone.

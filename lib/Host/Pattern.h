@@ -20,10 +20,10 @@ public:
   explicit Pattern(StringRef source);
   ~Pattern();
 
-  /// False if it is malformed, or needs backtracking: a back-reference, or a look-around that does
+  /// False for a malformed pattern, or one that backtracks: a back-reference, or a look-around that does
   /// not stand right after a leading `^`.
   bool isSupported() const;
-  /// Whether it matches anywhere in the text. It must be supported.
+  /// Whether the pattern, which must be supported, matches anywhere in the text.
   bool matches(StringRef text) const;
 
 private:

@@ -19,7 +19,7 @@ struct Shape {
   StringRef description;
   /// JSON Schema's names of the types; empty if it names none.
   std::vector<StringRef> typeNames;
-  /// Those of `enum` and `const`, as JSON.
+  /// The values of `enum` and `const`, as JSON.
   std::vector<std::string> values;
   std::vector<Member> members;
 };

@@ -18,7 +18,7 @@ constexpr size_t maxOpenSchemas = 800;
 
 struct Verdict {
   std::vector<Violation> violations;
-  /// It rests on a value that is not known, or on a keyword that is not enforced.
+  /// The verdict rests on an unknown value, or on a keyword that is not enforced.
   bool uncertain = false;
 
   bool passes() const { return violations.empty(); }

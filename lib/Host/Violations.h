@@ -22,7 +22,7 @@ struct Violation {
     /// `schema` allows no member or element where `value` is.
     Surplus,
     BadName,
-    /// An earlier element is equal to it.
+    /// An element equals an earlier one.
     Repeated,
     TooDeep,
   };

@@ -18,7 +18,7 @@ Completions completeArguments(const Snapshot &snapshot, size_t offset);
 /// The name under the cursor in the value of an `observe` or a `yield`; it may be empty.
 Range listedNameAt(StringRef text, Range list, size_t offset);
 
-/// Those of the element's attributes that `isPresent` denies, required ones first.
+/// The element's attributes that `isPresent` denies, required ones first.
 std::vector<Offer> offerAttributes(const ElementRule &element,
                                    function_ref<bool(StringRef)> isPresent);
 

@@ -14,7 +14,7 @@ struct Offer {
   std::string documentation;
   /// What to write, if that is not just the label.
   std::string insertion;
-  /// It is an attribute's name, which an editor may follow with quotes and put the cursor between.
+  /// The offer is an attribute's name, which an editor may follow with quotes around the cursor.
   bool wantsValue = false;
 };
 

@@ -10,7 +10,7 @@ struct DeadNode {
   std::string message;
 };
 
-/// Those that never start, but not in an envelope whose author has turned the diagnostics for that
+/// The nodes that never start, but not in an envelope whose author has turned those diagnostics
 /// off. The steps of a dead block are not listed apart. Stops after `limit`.
 std::vector<DeadNode> findDeadNodes(const Snapshot &snapshot, size_t limit);
 

@@ -29,7 +29,7 @@ struct Envelope {
 };
 
 struct Snapshot {
-  /// The settings must outlive it.
+  /// The settings must outlive the snapshot.
   Snapshot(Input input, const Settings &settings)
       : settings(settings), compilation(compile(std::move(input), settings)) {}
 

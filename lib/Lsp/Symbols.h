@@ -8,7 +8,7 @@ namespace dialc::lsp {
 
 struct Occurrence {
   Range range;
-  /// It is where an event is fired, an id is given or a key is set.
+  /// Here an event is fired, an id is given or a key is set.
   bool isDefinition;
 };
 
@@ -17,7 +17,7 @@ struct Symbol {
 
   Kind kind;
   StringRef name;
-  /// Where it stands under the cursor.
+  /// The occurrence under the cursor.
   Range range;
   Envelope envelope;
   /// An event's scope.
@@ -29,7 +29,7 @@ struct Symbol {
 
   /// For an event. Not set for a flow's trigger that no scope lists.
   EventId event() const;
-  /// Whether it is an event that the host fires.
+  /// Whether the symbol is an event that the host fires.
   bool isExternal() const;
 };
 

@@ -20,7 +20,7 @@ struct WorkspaceOptions {
 /// A configuration, with the texts that it was made from.
 struct Project {
   Config config;
-  /// Why it could not be loaded. `config` then has the defaults.
+  /// Why the configuration could not be loaded. `config` then has the defaults.
   std::string error;
   /// By path. No text stands for a file that could not be read.
   std::map<std::string, std::optional<std::string>> files;
@@ -46,7 +46,7 @@ private:
   InputKind kind;
   std::string content;
   std::shared_ptr<const Project> project;
-  /// It points into the two above.
+  /// The snapshot points into the two members above.
   std::optional<Snapshot> snapshot;
 };
 

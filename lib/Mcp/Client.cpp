@@ -9,7 +9,7 @@
 namespace dialc {
 namespace {
 
-/// Those that begin with `initialize`, the newest first.
+/// The protocol versions that begin with `initialize`, the newest first.
 constexpr StringRef handshakeVersions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 constexpr StringRef statelessVersion = "2026-07-28";
 constexpr StringRef clientInfo = R"({"name":"dialc","version":")" DIALC_VERSION R"("})";

@@ -18,7 +18,7 @@ public:
   Expected<std::vector<std::string>> listTools();
 
   const std::string name;
-  /// As `connect` was given it.
+  /// The shell command that started the server.
   std::string command;
 
 private:
@@ -49,10 +49,10 @@ public:
   McpCall &operator=(const McpCall &) = delete;
   ~McpCall() { stop("dialc has stopped"); }
 
-  /// Asks the server to cancel it, and fails it at once.
+  /// Asks the server to cancel, and fails the call at once.
   void stop(StringRef reason);
 
-  /// Set once it has ended.
+  /// Set once the call has ended.
   std::optional<StepResult> result;
 
 private:

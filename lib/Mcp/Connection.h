@@ -14,7 +14,7 @@ public:
   struct Response {
     /// Valid until the handler returns. Null if the request failed.
     const JsonValue *result = nullptr;
-    /// Why it failed: "answered with an error: …", "ended …".
+    /// Why the request failed: "answered with an error: …", "ended …".
     std::string problem;
     /// The server did answer, with an error.
     bool isRefusal = false;

@@ -19,7 +19,7 @@ struct ActionRecord {
   /// An accepted proposal is HandedOff until an executor says otherwise.
   ActionStatus status = ActionStatus::HandedOff;
   bool edited = false;
-  /// Why it is invalid.
+  /// Why the proposal is invalid.
   std::string code, field, hint;
   /// What the person wrote instead.
   std::string message;

@@ -29,7 +29,7 @@ class Context {
 public:
   struct Entry {
     Value value;
-    /// No declare replaces it.
+    /// The host gave the value, and no declare replaces it.
     bool fromHost = false;
     size_t setAt = 0;
   };

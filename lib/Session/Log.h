@@ -9,7 +9,7 @@ namespace dialc {
 /// Milliseconds since 1970, by the host's clock.
 using Time = int64_t;
 
-/// Secrets are masked in it.
+/// One event of a session, with secrets masked.
 struct LogEntry {
   enum class Type : uint8_t {
     /// The host gave `key` the value of `resolution`.

@@ -22,7 +22,7 @@ public:
     std::set<NodeId> reached = {failed};
     for (size_t next = 0; next < queue.size() && !wanted.empty(); ++next) {
       NodeId node = queue[next];
-      // Its own fallback started from this failure too, so a chain of them is walked only once.
+      // This node's fallback started from the same failure, so a chain is walked only once.
       if (recovered.contains(node))
         forEachSuccessName(node, [&](const Yield &yield) { wanted.erase(yield.event); });
       forEachFiredBy(node, [&](const Yield &yield) {

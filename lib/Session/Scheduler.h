@@ -33,39 +33,39 @@ public:
   bool isPending(NodeId node) const {
     return stateOf(node) == State::Ready || stateOf(node) == State::Running;
   }
-  /// Whether it is ready or running, or may yet be.
+  /// Whether the node is ready or running, or may yet be.
   bool mayStillResolve(NodeId node) const;
-  /// Likewise, but a step also runs again if its block does.
+  /// Whether the step has yet to end, in this run of its block or a later one.
   bool mayStillRun(NodeId step) const;
   /// Whether the node is a declare of arguments that becomes ready when its proposal does.
   bool startsWithProposal(NodeId node) const { return deferredArguments.contains(node); }
   bool hasFired(EventId event) const { return events[event].fired; }
-  /// The node that fired it first; none for the host.
+  /// The node that first fired the event; none for the host.
   NodeId firedBy(EventId event) const { return events[event].by; }
 
 private:
   struct NodeState {
     uint32_t missing = 0;
-    /// How often it became ready.
+    /// How often the node became ready.
     uint32_t runs = 0;
-    /// The number of the resolution that last made it ready.
+    /// The number of the resolution that last made the node ready.
     uint64_t readyAt = 0;
     State state = State::Idle;
-    /// An event that it observes fired again while it was busy.
+    /// An observed event fired again while the node was busy.
     bool again = false;
   };
 
   struct EventState {
     NodeId by;
     bool fired = false;
-    /// Something other than `by` has fired it too.
+    /// Something other than `by` has fired the event too.
     bool shared = false;
-    /// It is the yes of a question that has since been answered otherwise.
+    /// The event is the yes of a question that has since been answered otherwise.
     bool revoked = false;
   };
 
   struct ScopeState {
-    /// Its nodes that are ready or running.
+    /// How many of the scope's nodes are ready or running.
     uint32_t busy = 0;
   };
 

@@ -15,7 +15,7 @@ public:
 
   /// The text with `[masked NAME]` for each secret, as it is or as JSON, a URL or Base64 has it.
   std::string mask(StringRef text) const;
-  /// Likewise, and the result is still JSON.
+  /// As `mask`, and the result is still JSON.
   std::string maskJson(StringRef json) const;
   /// Whether the text has the replacement of some secret, perhaps of an earlier run.
   static bool showsMask(StringRef text) { return text.contains(maskStart); }
@@ -44,7 +44,7 @@ private:
   std::vector<Match> matchesIn(StringRef text) const;
 
   std::vector<Spelling> spellings;
-  /// These match across line ends.
+  /// Base64 forms, which match across line ends.
   std::vector<Spelling> base64Spellings;
   size_t longestBase64 = 0;
 };

@@ -23,7 +23,7 @@ using HostSettings = std::map<std::string, std::string>;
 struct SessionOptions {
   using Names = std::set<std::string, std::less<>>;
 
-  /// What earlier turns left. It is not in the log: give the same again to restore a session.
+  /// The context that earlier turns left. The log lacks it, so a restored session needs it again.
   Context inherited;
   Secrets secrets;
   /// The envs whose steps need no consent.
@@ -32,7 +32,7 @@ struct SessionOptions {
   Names ownEnvs;
   /// What arguments are checked against; or null.
   std::shared_ptr<const HostDescription> host;
-  /// If it is not set, no action has a route.
+  /// Without this function, no action has a route.
   std::function<ActionRoute(StringRef action)> routeOf;
   /// The actions that need no question, unless a block waits on the yes.
   Names allowedActions;
@@ -77,7 +77,7 @@ public:
   Error useSettings(const HostSettings &settings);
   /// The name of a setting that an earlier run had with another value; or empty.
   std::string findChangedSetting(const HostSettings &settings) const;
-  /// It is an error if a step that may still run names a value that nothing sets.
+  /// Fails if a step that may still run names a value that nothing sets.
   Error checkValues() const;
 
   /// Resolves the asks whose deadline has come, and hands out one thing that is ready. Declares
@@ -94,7 +94,7 @@ public:
   Error permit(NodeId block, std::optional<Outcome> pretended = {});
   /// Fails the block of a BlockTask with no step run, because this one could not.
   Error refuse(NodeId step, StringRef problem);
-  /// These three are for a step or an action.
+  /// `finish`, `pretend` and `retry` take a step or an action.
   Error finish(NodeId node, const StepResult &result);
   Error pretend(NodeId node, const Outcome &outcome);
   /// What was interrupted is handed out again.
@@ -141,7 +141,7 @@ private:
   void resolve(NodeId node, Resolution resolution);
 
   std::optional<Task> offerProposal(NodeId node);
-  /// Those of the call, or else the `card`.
+  /// The call's arguments, or else the `card`, with references filled in.
   Expected<std::string> filledArguments(NodeId node, const Call &call, StringRef card = {});
   std::optional<ActionRecord> findFault(NodeId node, StringRef arguments) const;
   Error accept(NodeId node, Resolution answer);
@@ -162,7 +162,7 @@ private:
   Expected<StepTask> bind(NodeId step);
   Error bindPayloads(StepTask &task);
   Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
-  /// Without those that are text.
+  /// The step's references, less the braces that are mere text.
   SmallVector<ValueReference, 2> referencesOf(NodeId step, StringRef text) const;
   Error checkVariables(NodeId step, StringRef text) const;
   /// The DIAL_… variables that the step expands, and that neither the context nor the host has.

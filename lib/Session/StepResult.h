@@ -36,9 +36,9 @@ struct StepResult {
   /// As a shell gives it: 128 and the number, for a signal. Not set if no process ran.
   std::optional<int> exit;
   CappedText out, err;
-  /// Why it failed, where the exit status does not say.
+  /// Why the step failed, where the exit status does not say.
   std::string problem;
-  /// Where the steps that follow from it run. If empty, they run where it began.
+  /// Where the steps that follow run. If empty, they run where this step began.
   std::string directory;
   bool timedOut = false;
 

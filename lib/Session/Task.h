@@ -43,9 +43,9 @@ struct AskTask {
 /// A block that waits for `Session::permit`, or `Session::refuse`.
 struct BlockTask {
   NodeId node;
-  /// Those that have not resolved in this run of it.
+  /// The steps that have not resolved in this run of the block.
   std::vector<NodeId> steps;
-  /// The envs of those that the host has not allowed. If there are any, a person must consent.
+  /// The steps' envs that the host has not allowed. If there are any, a person must consent.
   std::vector<std::string> needsConsent;
 };
 
@@ -72,7 +72,7 @@ template <typename Values> void writeValues(JsonWriter &json, const Values &valu
 /// A step that has started, and waits for `Session::finish`.
 struct StepTask {
   NodeId node;
-  /// It started before the session was restored, and what it did is unknown. Nothing below is set.
+  /// The step started before the session was restored, with unknown effect. Nothing below is set.
   /// The host may `finish` it, `retry` it or leave it.
   bool interrupted = false;
   /// As written, and the places of the references in it.

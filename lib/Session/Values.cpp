@@ -151,7 +151,7 @@ Content Values::contentOf(NodeId act, const Secrets &secrets) {
     return secrets.mask(fill(act, textValue(element), false, filledBytes).text);
   };
   auto jsonOf = [&](const Item &payload) {
-    // Its layout stays, unless a bare reference has to be quoted.
+    // The payload's layout stays, unless a bare reference has to be quoted.
     std::string text = textValue(payload);
     return secrets.maskJson(
         fill(act, checkJson(text) ? payloadAsJson(payload) : text, true, filledBytes).text);

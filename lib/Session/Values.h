@@ -28,7 +28,7 @@ public:
 
   /// The JSON with each reference in its strings filled in, and the flaw of any of them.
   Value fillJson(NodeId user, StringRef json);
-  /// Likewise for what a declare gives its key. All declares share one `maxFilledBytes`.
+  /// The filled value that a declare gives its key. All declares share one `maxFilledBytes`.
   Value declaredBy(NodeId declare);
   Content contentOf(NodeId act, const Secrets &secrets);
 

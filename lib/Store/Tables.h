@@ -19,17 +19,17 @@ struct SessionName {
 
 /// A row of `turns`: one attempt at a turn, which `--fresh` follows with another.
 struct StoredTurn {
-  /// 0 until it is stored.
+  /// 0 until the turn is stored.
   int64_t id = 0;
   SessionName session;
   /// From `--turn-id`; or empty, and then the fingerprint names the turn.
   std::string name;
   std::string fingerprint;
-  /// The newest row of `context` when it began. It inherits no later one.
+  /// The newest row of `context` when the turn began, and so the last that the turn inherits.
   int64_t base = 0;
-  /// The working folder, and the state file's path, when it began.
+  /// The working folder, and the state file's path, when the turn began.
   std::string folder, file;
-  /// Empty until it has ended.
+  /// Empty until the turn has ended.
   std::string status;
   /// The temporary folders of its runs that may still exist, one on each line.
   std::string scratch;

@@ -12,7 +12,7 @@ class Importer {
 public:
   explicit Importer(Tables &tables) : tables(tables) {}
 
-  /// False if it is no record.
+  /// Returns false for a line that is no record.
   bool add(const JsonValue &record, StringRef line) {
     StringRef type = record.stringAt("type");
     if (type == "run")

@@ -5,10 +5,10 @@
 
 namespace dialc {
 
-/// Its prose, its payloads as `render` asks, and its options.
+/// The act's prose, its payloads as `render` asks, and its options.
 std::string present(const Graph &graph, NodeId act, const Content &content);
 
-/// Likewise, and for a proposal its action and exact arguments.
+/// A question as an act; for a proposal, also the action and its exact arguments.
 std::string present(const Graph &graph, const AskTask &task);
 
 /// A step's env and its exact command, with nothing hidden; and the values that it names.

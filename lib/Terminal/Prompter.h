@@ -27,7 +27,7 @@ struct Question {
   std::function<Error(StringRef)> onLine;
   std::function<void()> onEndOfInput;
   TypeAhead typeAhead = TypeAhead::Accept;
-  /// It is asked only when no other question is waiting.
+  /// An optional question is asked only when no other question is waiting.
   bool optional = false;
 };
 

@@ -8,7 +8,7 @@
 namespace dialc {
 
 /// For an ask, a suggestion or a delegate. `then` gets nothing if it is left unanswered.
-/// Its error is shown, and the question is asked again.
+/// An error from `then` is shown, and the question is asked again.
 Question questionFor(const Graph &graph, const AskTask &task, Time now,
                      const std::function<Error(std::optional<Resolution>)> &then);
 

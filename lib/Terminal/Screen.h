@@ -32,7 +32,7 @@ public:
   /// For when something else has written to the terminal.
   void invalidate() { drawn.clear(); }
 
-  /// They are masked in all that is printed.
+  /// The secrets to mask in all that is printed.
   const Secrets &secrets;
   OutputQueue outputQueue;
   Painter paint, paintError;

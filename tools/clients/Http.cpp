@@ -11,7 +11,7 @@ namespace {
 
 struct Response {
   long status = 0;
-  /// Where it redirects to, or empty.
+  /// The target of a redirect, or empty.
   std::string location;
 };
 

@@ -16,7 +16,7 @@ struct Cursor {
   void advance(ptrdiff_t steps = 1) { index += steps * side; }
   bool opens() const { return ahead().is(side > 0 ? "(" : ")"); }
 
-  /// Whether it is on a part of `->` or `->>`.
+  /// Whether the cursor is on a part of `->` or `->>`.
   bool isOnArrow() const {
     auto startsArrow = [&](size_t place) { return at(place).is("-") && at(place + 1).is(">"); };
     return startsArrow(index) || startsArrow(index - 1) ||
@@ -55,7 +55,7 @@ Kind resultOf(const SqlToken &function, bool isOrdered) {
     return Kind::Number;
   if (function.isOneOf({"date", "time", "datetime", "lower", "upper", "hex", "typeof"}))
     return Kind::Text;
-  // These often give digits, which are compared by size as numbers.
+  // These functions often give digits, which are compared by size as numbers.
   if (function.isOneOf(
           {"substr", "substring", "replace", "trim", "ltrim", "rtrim", "printf", "format"}))
     return isOrdered ? Kind::Unknown : Kind::Text;

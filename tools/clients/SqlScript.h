@@ -12,7 +12,7 @@ struct SqlValue {
   enum class Kind : uint8_t { Null, Boolean, Number, Text, Identifier };
   Kind kind;
   std::string text;
-  /// It is a number in JSON, so its spelling does not count.
+  /// The value is a number in JSON, so its spelling does not count.
   bool mayBeRounded = false;
   /// Which of the statement's tokens it stands for.
   size_t token = 0;

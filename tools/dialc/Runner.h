@@ -53,7 +53,7 @@ private:
   Error restore();
   Error adoptReplacedTurn();
   Error applyValues();
-  /// Those of the steps and actions that may still run.
+  /// The settings of the steps and actions that may still run.
   HostSettings collectSettings() const;
   Error applySettings();
   /// An error if a flag says yes to a question that was asked before `changed` changed. `changed`
@@ -109,7 +109,7 @@ private:
   ScriptedAnswers script{options.session.secrets};
   Trace trace{graph};
   std::unique_ptr<Journal> journal;
-  /// These three are set by `prepare`.
+  /// `prepare` sets the next three members.
   std::optional<Session> session;
   std::optional<RunReporter> reporter;
   std::optional<StepRunner> steps;
@@ -121,7 +121,7 @@ private:
   /// The clock, as it was last given to the session.
   Time now = 0;
   WaitReasons reasons;
-  /// Once it is set, nothing more starts.
+  /// Why the run was stopped. Once there is a reason, nothing more starts.
   std::string stopReason;
   int caughtSignal = 0;
   /// Only output is left to write.

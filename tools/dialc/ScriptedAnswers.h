@@ -17,9 +17,9 @@ public:
   void noteReplayed(NodeId node, const Resolution &resolution);
   /// After a replay: it is an error to answer differently what cannot be asked again.
   Error checkAgainst(const Record &record) const;
-  /// Whether it answers a node that is still open.
+  /// Whether some flag answers a node that is still open.
   bool answersOpenQuestion(const Record &record) const;
-  /// A question that is still open, and to which it says yes.
+  /// A question that is still open, and to which a flag says yes.
   NodeId findOpenYes(const Record &record) const;
 
 private:
@@ -28,7 +28,7 @@ private:
     size_t next = 0;
   };
 
-  /// The earlier one may have been masked.
+  /// The earlier answer may have been masked.
   bool sameAnswer(const Resolution &given, const Resolution &earlier) const;
 
   const Secrets &secrets;

@@ -32,7 +32,7 @@ inline Error refuse(ErrorCode code, const Twine &message) {
   return llvm::make_error<ProtocolError>(code, message);
 }
 
-/// It stays where it is made, since its values are views of its text.
+/// A message cannot be moved, since its values are views of its text.
 class Message {
 public:
   /// An error stands for a message that could not be unframed.
@@ -45,7 +45,7 @@ public:
   /// Empty for a response.
   StringRef method;
   const JsonValue *params = nullptr;
-  /// Set if it is to be answered with an error, and not carried out.
+  /// Set if the message is to be answered with an error, and not carried out.
   std::optional<std::pair<ErrorCode, std::string>> refusal;
 
 private:
