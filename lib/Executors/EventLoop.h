@@ -80,7 +80,8 @@ public:
     constexpr double longest = 1e15;
     action = std::move(then);
     uv_update_time(handle->loop);
-    uv_timer_start(handle.get(), onTimeout, static_cast<uint64_t>(std::min(seconds * 1000, longest)), 0);
+    uv_timer_start(handle.get(), onTimeout,
+                   static_cast<uint64_t>(std::min(seconds * 1000, longest)), 0);
   }
   void stop() { uv_timer_stop(handle.get()); }
 

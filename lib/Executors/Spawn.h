@@ -37,8 +37,8 @@ Expected<Pipe> makePipe();
 /// Whether this many more descriptors could be opened now.
 bool hasFreeDescriptors(size_t count);
 
-/// A gate gets the child's id before the child runs its program. If the gate returns false, or dialc
-/// dies first, the program never runs.
+/// A gate gets the child's id before the child runs its program. If the gate returns false, or
+/// dialc dies first, the program never runs.
 using Gate = function_ref<bool(pid_t)>;
 
 struct Spawn {

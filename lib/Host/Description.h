@@ -21,8 +21,8 @@ struct HostAction {
   ArgumentSchema schema;
 };
 
-/// Once filled in, a description may be shared as const, among threads too. A part with no value is not
-/// described, and so allows anything.
+/// Once filled in, a description may be shared as const, among threads too. A part with no value is
+/// not described, and so allows anything.
 class HostDescription {
 public:
   /// Names, each with what it is for.

@@ -20,8 +20,8 @@ public:
   explicit Pattern(StringRef source);
   ~Pattern();
 
-  /// False for a malformed pattern, or one that backtracks: a back-reference, or a look-around that does
-  /// not stand right after a leading `^`.
+  /// False for a malformed pattern, or one that backtracks: a back-reference, or a look-around that
+  /// does not stand right after a leading `^`.
   bool isSupported() const;
   /// Whether the pattern, which must be supported, matches anywhere in the text.
   bool matches(StringRef text) const;

@@ -51,7 +51,7 @@ std::string listActions(const HostDescription &host) {
       "\n## Actions\nBelow each name are its arguments. `?` marks an optional one.\n";
   for (const HostAction *action : host.actions()) {
     text += escapedLine(entry(action->name, action->description) +
-                  (action->isDestructive ? "" : " (harmless)"));
+                        (action->isDestructive ? "" : " (harmless)"));
     for (const std::string &line : signatureOf(action->schema))
       text += "  " + escapedLine(line);
   }

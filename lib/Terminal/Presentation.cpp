@@ -69,7 +69,8 @@ void addTable(std::string &out, std::vector<Row> rows) {
   for (const Row &row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     for (size_t column = 0; column < row.size(); ++column)
-      widths[column] = std::max(widths[column], std::min(displayWidth(row[column]), maxColumnWidth));
+      widths[column] =
+          std::max(widths[column], std::min(displayWidth(row[column]), maxColumnWidth));
   }
   Row rule;
   for (size_t width : widths)

@@ -146,7 +146,8 @@ void Runner::advance() {
     if (task)
       std::visit([this](const auto &each) { start(each); }, *task);
     // A question waits for the output before it, so that no key can answer it unseen.
-    else if (prompter && prompter->hasNext(runningCount() == 0) && screen.outputQueue.backlog() == 0)
+    else if (prompter && prompter->hasNext(runningCount() == 0) &&
+             screen.outputQueue.backlog() == 0)
       prompter->showNext();
     else
       break;

@@ -22,7 +22,8 @@ void Runner::start(const ActionTask &task) {
     json.key("context").raw(session->context().asJson());
   });
   startProcess(node, [&](Process::OnOutput onOutput, Gate gate) {
-    return steps->startCommand(node, options.actionCommand, input + "\n", std::move(onOutput), gate);
+    return steps->startCommand(node, options.actionCommand, input + "\n", std::move(onOutput),
+                               gate);
   });
 }
 
