@@ -8,6 +8,7 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <malloc.h>
 #include <unistd.h>
 
 namespace dialc {
@@ -263,6 +264,11 @@ private:
 
 } // namespace
 
-Expected<Exit> runRun(const Invocation &invocation) { return RunCommand().run(invocation); }
+Expected<Exit> runRun(const Invocation &invocation) {
+  // Buffers of output come and go. By default glibc soon keeps them on the heap, where the holes
+  // that they leave take more memory than the output does.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  return RunCommand().run(invocation);
+}
 
 } // namespace dialc
