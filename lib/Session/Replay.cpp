@@ -71,6 +71,8 @@ void Session::apply(const LogEntry &entry) {
     break;
   case Type::Start:
     applyStart(entry.node);
+    if (entry.fromVersion1 && graph[entry.node].steps)
+      version1Blocks.insert(entry.node);
     break;
   case Type::Deadline:
     deadlineOf[entry.node] = entry.deadline;
@@ -87,7 +89,7 @@ void Session::apply(const LogEntry &entry) {
     applyResolution(entry);
     break;
   case Type::Refuse:
-    scheduler.cancelSteps(entry.node);
+    scheduler.cancelSteps(graph.blockOf(entry.node), entry.node);
     turn.resolutions[entry.node] = masked(entry.resolution);
     break;
   }
@@ -115,6 +117,8 @@ void Session::applyStart(NodeId node) {
 void Session::applyResolution(const LogEntry &entry) {
   NodeId node = entry.node;
   const Resolution &resolution = entry.resolution;
+  if (version1Blocks.erase(node))
+    scheduler.cancelSteps(node);
   scheduler.resolve(node, resolution.outcome);
   phases[node] = Phase::None;
   interrupted.erase(node);
@@ -180,7 +184,15 @@ bool Session::canReplay(const LogEntry &entry) const {
   case Type::Call:
     return accepted.contains(entry.node);
   case Type::Resolve:
-    return node.steps ? scheduler.isDone(entry.node) : state == State::Running;
+    if (!node.steps || state != State::Running)
+      return state == State::Running;
+    // A name that fires now may not have fired in 0.1, which ended the block without its observers.
+    return scheduler.isDone(entry.node) ||
+           (version1Blocks.contains(entry.node) &&
+            llvm::none_of(graph[node.steps].nodes, [&](NodeId step) {
+              return scheduler.stateOf(step) == State::Running ||
+                     (scheduler.isPending(step) && graph[step].observes.empty());
+            }));
   default:
     return true;
   }

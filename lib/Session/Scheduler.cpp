@@ -118,8 +118,8 @@ void Scheduler::force(NodeId node) {
   makeReady(node);
 }
 
-void Scheduler::cancelSteps(NodeId culprit) {
-  ScopeId scope = graph[culprit].scope;
+void Scheduler::cancelSteps(NodeId block, NodeId culprit) {
+  ScopeId scope = graph[block].steps;
   scopes[scope].busy = 0;
   for (NodeId step : graph[scope].nodes)
     if (stateOf(step) != State::Resolved)

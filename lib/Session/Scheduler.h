@@ -24,8 +24,8 @@ public:
   void fireExternal(EventId event);
   /// For an idle node: it is ready, whatever it still waits for.
   void force(NodeId node);
-  /// Ends a running block's steps with nothing fired. `culprit` counts as resolved.
-  void cancelSteps(NodeId culprit);
+  /// Ends a running block's steps with nothing fired. `culprit`, if given, counts as resolved.
+  void cancelSteps(NodeId block, NodeId culprit = {});
   /// Whether the block is running, and none of its steps is running or can start.
   bool isDone(NodeId block) const;
 

@@ -197,6 +197,8 @@ private:
   /// started.
   std::map<NodeId, Resolution> accepted;
   std::set<NodeId> calling;
+  /// The running blocks that dialc 0.1 started.
+  std::set<NodeId> version1Blocks;
   std::map<NodeId, Time> deadlineOf;
   std::set<std::pair<Time, NodeId>> deadlines;
 

@@ -26,16 +26,22 @@ std::optional<StoredTurn> findAttempt(Tables &tables, const StoredTurn &turn,
 
 } // namespace
 
-Expected<std::string> findWaitingTurn(const Item &envelope, const JournalOptions &options) {
+Expected<std::string> findWaitingTurn(const Item *envelope, const JournalOptions &options) {
   auto file = StateFile::open(options.path, StateFile::Access::Read);
   if (!file)
     return file.takeError();
-  std::optional<StoredTurn> found;
+  std::string fingerprint;
   if (Error error = (*file)->read([&](Tables &tables) {
-        found = findAttempt(tables, turnFor(envelope, options), envelope);
+        if (!envelope) {
+          if (options.session.empty() && options.turnId.empty())
+            fingerprint = tables.lastWaitingOfVersion1();
+        } else if (auto found = findAttempt(tables, turnFor(*envelope, options), *envelope);
+                   found && found->status.empty()) {
+          fingerprint = found->fingerprint;
+        }
       }))
     return error;
-  return found && found->status.empty() ? found->fingerprint : "";
+  return fingerprint;
 }
 
 Expected<std::unique_ptr<Journal>> Journal::open(const Graph &graph,

@@ -18,9 +18,9 @@ struct JournalOptions {
   std::string replaces;
 };
 
-/// The fingerprint under which the envelope is waiting in the state file; or empty. Changes
-/// nothing.
-Expected<std::string> findWaitingTurn(const Item &envelope, const JournalOptions &options);
+/// The fingerprint under which the envelope is waiting in the state file; or empty. Without an
+/// envelope, that of a waiting turn of dialc 0.1, which found envelopes in more places.
+Expected<std::string> findWaitingTurn(const Item *envelope, const JournalOptions &options);
 
 class Journal {
 public:

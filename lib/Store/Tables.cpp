@@ -64,6 +64,15 @@ std::optional<StoredTurn> Tables::findTurn(const StoredTurn &like) {
   return found;
 }
 
+std::string Tables::lastWaitingOfVersion1() {
+  std::string fingerprint;
+  database.run(
+      "SELECT fingerprint FROM turns WHERE status = '' AND EXISTS (SELECT 1 FROM log WHERE "
+      "turn = turns.id AND json_extract(entry, '$.version') = 1) ORDER BY id DESC LIMIT 1",
+      {}, [&](Row row) { fingerprint = row.text(0); });
+  return fingerprint;
+}
+
 int64_t Tables::lastTurn(const SessionName &session) {
   return database.number("SELECT max(id) FROM turns WHERE host_session = ? AND session = ?",
                          {session.host, session.envelope});

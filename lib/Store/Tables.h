@@ -44,6 +44,8 @@ public:
 
   /// The latest attempt at the turn that has the same session, and the same name or fingerprint.
   std::optional<StoredTurn> findTurn(const StoredTurn &like);
+  /// The fingerprint of the last turn that dialc 0.1 began and that has not ended; or empty.
+  std::string lastWaitingOfVersion1();
   /// The turn of the session that began last, or 0.
   int64_t lastTurn(const SessionName &session);
   /// Adds the row if it has no id, and else updates its status and scratch.

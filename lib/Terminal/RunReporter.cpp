@@ -161,6 +161,8 @@ void RunReporter::summarize(const WaitReasons &reasons, StringRef ending) {
     skipped.add([&] {
       std::vector<std::string> names;
       llvm::transform(record.missing(node), std::back_inserter(names), quote);
+      if (names.empty())
+        return graph.fullId(node) + ": it was not started";
       return graph.fullId(node) + ": " + shorten(listOf(names, "and"), 200) +
              (reasons.empty() ? " did not fire" : " has not fired");
     });

@@ -74,6 +74,15 @@ class Migration(StateCase):
         Path("turn.dial").write_text(corrected.replace("Go?", "Again?"))
         self.assertIn("names no turn that is waiting", self.resume(*flags, status=2).stderr)
 
+    def test_a_quoted_turn_goes_on_whose_block_ended_without_a_step_that_would_now_start(self):
+        shutil.copy(ROOT / "test" / "Store" / "Inputs" / "quoted.dial", "turn.dial")
+        shutil.copyfile(ROOT / "test" / "Store" / "Inputs" / "quoted.state", "state")
+        flags = re.search(r"--replaces \w+", self.resume(status=1).stderr)[0].split()
+        Path("turn.dial").write_text(re.sub(r"(?m)^> ", "", Path("turn.dial").read_text()))
+        self.assertIn("probe/step#2: it was not started", self.resume(*flags, status=1).stdout)
+        self.resume("--answer=go=yes", status=1)
+        self.assertEqual(lines(), ["last"])
+
     def test_a_correction_never_runs_a_step_again(self):
         flags, corrected = self.refused_turn()
         for wrong in (corrected.replace('"greet"', '"hail"'), corrected.replace("</step>", "</step><step>id</step>", 1)):

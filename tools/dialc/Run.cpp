@@ -63,17 +63,18 @@ public:
 
 private:
   Expected<Exit> refuse(const Compilation &compilation) const {
+    const Item *envelope =
+        compilation.graphs.empty() ? nullptr : compilation.graphs.front().graph.envelope;
     std::string waiting;
-    if (!statePath.empty() && !fresh && compilation.graphs.size() == 1)
-      if (Error error = findWaitingTurn(*compilation.graphs.front().graph.envelope, options.state)
-                            .moveInto(waiting))
+    if (!statePath.empty() && !fresh)
+      if (Error error = findWaitingTurn(envelope, options.state).moveInto(waiting))
         printError(llvm::toString(std::move(error)));
     if (!waiting.empty())
-      printError("this turn is waiting in '" + statePath +
-                 "', and cannot go on with the faults above. Nothing is lost: correct them, keep "
-                 "the ids, and add --replaces " +
-                 waiting +
-                 ". Without that flag, the corrected turn would start from the beginning");
+      printError(Twine(envelope ? "this turn" : "a turn of dialc 0.1, perhaps this one,") +
+                 " is waiting in '" + statePath +
+                 "'. Nothing is lost: to go on with it, correct the faults above, keep the ids, "
+                 "and add --replaces " +
+                 waiting + ". Without that flag, a changed turn starts from the beginning");
     return exitAfter(saveReply(replyPath,
                                [&] {
                                  return replyToRefused(compilation, options.session.host.get(),
