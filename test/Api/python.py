@@ -37,6 +37,18 @@ class Package(Case):
         turn.finish("op/s", ok=False, timed_out=True)
         self.assertEqual(turn.status, "failed")
 
+    def test_a_yes_holds_only_for_its_secrets(self):
+        ask = '<dial-ask id="q" response-type="confirm" yield="confirmed">Go?</dial-ask>'
+        text = envelope(f'{ask}<dial-execute observe="confirmed">{STEP}</dial-execute>')
+        turn = compiler.start(text, secrets={"site": "staging-site"})
+        turn.next()
+        turn.answer("q", True)
+        saved = turn.save()
+        self.assertNotIn("staging", saved)
+        with self.assertRaisesRegex(dialc.DialError, "'site' had another value"):
+            compiler.resume(saved, secrets={"site": "live-site"})
+        self.assertEqual(compiler.resume(saved, secrets={"site": "staging-site"}).next()[0].type, "step")
+
     def test_bad_input_is_a_diagnostic_or_an_exception(self):
         for text in ("\ud800", "\0", b"\xff", bytearray(b"\0"), memoryview(b"\xc3")):
             self.assertEqual([fault.code for fault in compiler.check(text).diagnostics], ["encoding"])

@@ -85,8 +85,8 @@ class Migration(StateCase):
 
     def test_a_correction_never_runs_a_step_again(self):
         flags, corrected = self.refused_turn()
-        for wrong in (corrected.replace('"greet"', '"hail"'), corrected.replace("</step>", "</step><step>id</step>", 1)):
-            Path("turn.dial").write_text(wrong)
+        for old, new in (('"greet"', '"hail"'), ("</step>", "</step><step>id</step>")):
+            Path("turn.dial").write_text(corrected.replace(old, new, 1))
             self.assertIn("has run, and this turn", self.resume(*flags, status=2).stderr)
         gate = '<dial-ask id="new" response-type="confirm" yield="new:yes">First?</dial-ask></dial>'
         Path("turn.dial").write_text(corrected.replace('"named" y', '"named new:yes" y').replace("</dial>", gate))
