@@ -1,14 +1,13 @@
 #include "Analysis/Causes.h"
 
+#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "IR/Mentions.h"
-
-#include "llvm/ADT/DenseMap.h"
 
 namespace dialc {
 namespace {
 
-using YieldsByName = llvm::DenseMap<StringRef, const Yield *>;
+using YieldsByName = NameMap<const Yield *>;
 
 /// The first yield of each name that some scope observes without yielding it.
 YieldsByName findForeignYields(const Graph &graph) {
@@ -28,11 +27,12 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
   if (liveness.clashes.contains(node))
     return Cause{Cause::Kind::Clash, node};
   Cause fault{Cause::Kind::Unfired, node};
+  SmallVector<const Observe *, 4> names;
   for (const Observe *name : observedNames(graph, node)) {
     const Observe &observe = *name;
     if (!unfired[observe.event])
       continue;
-    fault.alsoUnfired.push_back(&observe);
+    names.push_back(&observe);
     const Event &event = graph[observe.event];
     const Yield *elsewhere = event.producers.empty() ? foreign.lookup(event.name) : nullptr;
     if (!fault.observe || (elsewhere && !fault.elsewhere))
@@ -41,7 +41,8 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
   if (!fault.observe)
     return std::nullopt;
   fault.kind = fault.elsewhere ? Cause::Kind::Leak : Cause::Kind::Unfired;
-  std::erase(fault.alsoUnfired, fault.observe);
+  std::remove_copy(names.begin(), names.end(), std::back_inserter(fault.alsoUnfired),
+                   fault.observe);
   return fault;
 }
 
@@ -59,7 +60,8 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     return causes;
 
   Table<Node, Id<Cause>> causeOf(graph.nodes.size());
-  std::vector<NodeId> queue;
+  SmallVector<NodeId, 32> queue;
+  causes.reserve(std::min<size_t>(liveness.deadCount, 8));
   auto blame = [&](NodeId node, Id<Cause> cause) {
     if (causeOf[node])
       return;

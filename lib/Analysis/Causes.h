@@ -26,7 +26,7 @@ struct Cause {
   std::vector<const Observe *> alsoUnfired;
   Loop loop;
   /// The nodes that are dead because of this; none if only one name of an `a|b` cannot fire.
-  std::vector<NodeId> dead;
+  SmallVector<NodeId, 2> dead;
 };
 
 std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness);

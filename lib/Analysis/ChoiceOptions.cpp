@@ -1,7 +1,6 @@
 // The rules for options that a schema cannot state.
 #include "Analysis/Pass.h"
-
-#include "llvm/ADT/DenseMap.h"
+#include "Basic/NameIndex.h"
 
 namespace dialc {
 namespace {
@@ -24,7 +23,7 @@ void checkPlanSize(const PassContext &context, NodeId ask) {
 
 void checkChoice(const PassContext &context, NodeId ask) {
   const Graph &graph = context.graph;
-  llvm::SmallDenseMap<StringRef, Range, 16> seen;
+  NameMap<Range> seen;
   bool hasEnabled = false;
   for (OptionId id : graph[ask].options) {
     const Option &option = graph[id];

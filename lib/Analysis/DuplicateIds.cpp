@@ -1,6 +1,7 @@
 // duplicate-id
 #include "Analysis/Pass.h"
 #include "Basic/NameIndex.h"
+#include "Basic/Scan.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -9,10 +10,10 @@ namespace {
 
 void report(const PassContext &context, NodeId node, NodeId owner) {
   const Graph &graph = context.graph;
-  if (graph[node].item->value("id").empty())
+  if (graph[node].id().empty())
     std::swap(node, owner);
   auto placeOf = [&](NodeId each) {
-    const Attribute *id = graph[each].item->find("id");
+    const Attribute *id = graph[each].idAttribute;
     return id ? id->valueRange : graph.place(each);
   };
   context
@@ -37,14 +38,14 @@ void checkDuplicateIds(const PassContext &context) {
   size_t reported = context.diagnostics.size();
   bool mimics = false;
   NameIndex<NodeId> owners;
-  auto idOf = [&](NodeId node) { return graph[node].item->value("id"); };
+  auto idOf = [&](NodeId node) { return graph[node].id(); };
   for (const Scope &scope : graph.scopes) {
     owners.reset(scope.nodes.size());
     for (NodeId node : scope.nodes) {
       StringRef id = idOf(node);
       if (id.empty())
         continue;
-      mimics = mimics || id.contains('#') || id.contains('/');
+      mimics = mimics || hasAnyOf<'#', '/'>(id);
       if (NodeId owner = owners.insert(id, node, idOf); owner != node)
         report(context, node, owner);
     }

@@ -37,8 +37,8 @@ struct PassContext {
   mutable Precedence precedence{graph};
 
   /// Reports a diagnostic that concerns one node.
-  Diagnostic &report(Code code, NodeId node, Range range, const Twine &message) const {
-    return diagnostics.report(code, range, message).withNode(graph.fullId(node));
+  Diagnostic &report(Code code, NodeId node, Range range, DiagnosticText message) const {
+    return diagnostics.report(code, range, std::move(message)).withNode(graph.fullId(node));
   }
 };
 

@@ -1,10 +1,11 @@
 // race
 #include "Analysis/Pass.h"
+#include "Basic/NameIndex.h"
+#include "Basic/Parallel.h"
 #include "Commands/ShellPaths.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/StringMap.h"
 
 #include <list>
 #include <map>
@@ -27,6 +28,12 @@ bool conflict(const StepPath &change, const StepPath &other) {
   return change.kind != Use::Appends || other.kind != Use::Appends;
 }
 
+/// Empty if the path has no slash.
+StringRef folderOf(StringRef path) {
+  size_t slash = path.rfind('/');
+  return slash == npos ? StringRef() : path.take_front(slash);
+}
+
 StringRef verbFor(Use kind) {
   return kind == Use::Deletes ? "deletes" : (kind == Use::MakesFolder ? "makes" : "writes");
 }
@@ -42,17 +49,21 @@ public:
   void check(ArrayRef<NodeId> blocks) {
     if (blocks.size() == 1 && isSequence(blocks.front()))
       return;
-    paths.clear();
+    SmallVector<NodeId, 16> steps;
     for (NodeId block : blocks)
       for (NodeId step : graph[graph[block].steps].nodes)
-        addPaths(step);
-    llvm::StringMap<Changes> changes;
+        if (Env env = graph[step].env;
+            (env == Env::Shell || env == Env::Python) && context.liveness.live[step])
+          steps.push_back(step);
+    std::vector<StepPath> paths = collectInParallel<StepPath>(
+        steps.size(), context.options.threadsFor(steps.size()),
+        [&](size_t index, std::vector<StepPath> &found) { addPaths(steps[index], found); });
+    NameMap<Changes> changes;
     for (const StepPath &path : paths)
       if (path.kind != Use::Names)
         changes[path.path].push_back(&path);
     for (const StepPath &use : paths)
-      for (StringRef path = use.path; !path.empty();
-           path = path.contains('/') ? path.rsplit('/').first : "")
+      for (StringRef path = use.path; !path.empty(); path = folderOf(path))
         if (auto found = changes.find(path); found != changes.end())
           checkUse(use, path, found->second);
   }
@@ -72,13 +83,12 @@ private:
     return true;
   }
 
-  void addPaths(NodeId step) {
-    Env env = graph[step].env;
-    if ((env != Env::Shell && env != Env::Python) || !context.liveness.live[step])
-      return;
+  void addPaths(NodeId step, std::vector<StepPath> &paths) const {
+    std::string buffer;
     StringRef text = textValue(*graph[step].item, buffer);
-    for (PathUse &use :
-         env == Env::Shell ? findPaths(text, slotsOf(context, step, text)) : findQuotedPaths(text))
+    for (PathUse &use : graph[step].env == Env::Shell
+                            ? findPaths(text, slotsOf(context, step, text))
+                            : findQuotedPaths(text))
       paths.push_back({std::move(use), step});
   }
 
@@ -159,16 +169,14 @@ private:
   const Graph &graph;
   /// When it is spent, nothing more is reported.
   size_t budget;
-  std::string buffer;
-  std::vector<StepPath> paths;
   llvm::BitVector reported;
 };
 
-std::vector<EventId> observedBy(const Graph &graph, NodeId block) {
-  std::vector<EventId> events;
+SmallVector<EventId, 2> observedBy(const Graph &graph, NodeId block) {
+  SmallVector<EventId, 2> events;
   for (const Observe &observe : graph.observesOf(block))
     events.push_back(observe.event);
-  llvm::sort(events);
+  std::sort(events.begin(), events.end());
   return events;
 }
 
@@ -179,7 +187,7 @@ void checkRaces(const PassContext &context) {
   if (graph.allSteps().size() < 2)
     return;
   // The blocks that start together, for each group in which some step changes a file.
-  std::map<std::vector<EventId>, SmallVector<NodeId, 2>> groups;
+  std::map<SmallVector<EventId, 2>, SmallVector<NodeId, 2>> groups;
   NodeId previous;
   for (const StepFacts &facts : context.stepFacts)
     if (NodeId block = graph.blockOf(facts.step);

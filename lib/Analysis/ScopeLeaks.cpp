@@ -17,7 +17,7 @@ Substitute substituteFor(const Graph &graph, NodeId block, const Yield &yield) {
   for (const Yield &own : graph.yieldsOf(block).take_front(64))
     if (own.when.side == yield.when.side && !own.implicit)
       return {graph[own.event].name, graph[own.event].name.str()};
-  StringRef id = graph[block].item->value("id");
+  StringRef id = graph[block].id();
   std::string name = (id.empty() || id.contains(' ') ? "block" : id).str() +
                      (yield.when.side == Side::Positive ? ":done" : ":failed");
   return {{}, name, "add " + quote(name) + " to the yield of " + graph.describe(block) + ", and "};

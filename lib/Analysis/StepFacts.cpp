@@ -13,24 +13,23 @@ bool isEmpty(const CommandFacts &facts) {
   return facts.faults.empty() && facts.unsafeSlots.empty() && !facts.destructive &&
          facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
          !facts.interactive && !facts.failure && facts.parameters.empty() &&
-         !facts.onlyChangesDirectory;
+         !facts.onlyChangesDirectory && !facts.readsUndefinedNames;
 }
 
-std::vector<StepFacts> inspect(const PassContext &context, IdRange<Node> steps) {
-  std::vector<StepFacts> all;
-  std::string buffer;
-  for (NodeId step : steps) {
-    const Node &node = context.graph[step];
+void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &all) {
+  const Node &node = context.graph[step];
+  if (node.env == Env::Other) {
     if (isDestructiveCall(context.graph, step, context.options))
       all.push_back({{.destructive = Range()}, step});
-    StringRef text = node.env == Env::Other ? "" : textValue(*node.item, buffer);
-    if (text.empty())
-      continue;
-    CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
-    if (!isEmpty(facts))
-      all.push_back({std::move(facts), step});
+    return;
   }
-  return all;
+  std::string buffer;
+  StringRef text = textValue(*node.item, buffer);
+  if (text.empty())
+    return;
+  if (CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
+      !isEmpty(facts))
+    all.push_back({std::move(facts), step});
 }
 
 } // namespace
@@ -51,17 +50,12 @@ std::vector<StepFacts> inspectSteps(const PassContext &context) {
   const Graph &graph = context.graph;
   IdRange<Node> steps = graph.allSteps();
   Threads *threads = context.options.threadsFor(steps.size());
-  if (!threads)
-    return inspect(context, steps);
-  if (llvm::any_of(steps, [&](NodeId step) { return mayHoldBraces(*graph[step].item); }))
+  if (threads && llvm::any_of(steps, [&](NodeId step) { return mayHoldBraces(*graph[step].item); }))
     context.values.index();
-  std::vector<StepFacts> all;
-  inParallel(steps.size(), threads, [&](size_t begin, size_t end) -> Delivery {
-    return [&, some = inspect(context, {steps.first + begin, steps.first + end})]() mutable {
-      std::move(some.begin(), some.end(), std::back_inserter(all));
-    };
-  });
-  return all;
+  return collectInParallel<StepFacts>(steps.size(), threads,
+                                      [&](size_t index, std::vector<StepFacts> &all) {
+                                        inspect(context, NodeId(steps.first + index), all);
+                                      });
 }
 
 const StepFacts *factsOf(const PassContext &context, NodeId step) {

@@ -19,7 +19,7 @@ public:
 
   void read(NodeId step) {
     StringRef text = textValue(*graph[step].item, buffer);
-    PythonNames names = findPythonNames(text, slotsOf(context, step, text));
+    PythonNames names = findPythonNames(text, lexPython(text, slotsOf(context, step, text)));
     for (StringRef name : names.defined)
       definitions.try_emplace(name, NameInStep{step, rangeIn(text, name)});
     for (StringRef name : names.undefined)
@@ -76,18 +76,12 @@ private:
 
 void checkUndefinedPythonNames(const PassContext &context) {
   const Graph &graph = context.graph;
-  auto isPython = [](const Node &node) {
-    return node.kind == Tag::Step && node.env == Env::Python;
-  };
-  auto namesValue = [](const Node &node) {
-    return (node.kind == Tag::Ask && !node.id().empty()) || !node.contextKey().empty();
-  };
-  size_t count = llvm::count_if(graph.nodes, isPython);
-  if (count == 0 || (count == 1 && llvm::none_of(graph.nodes, namesValue)))
+  if (llvm::none_of(context.stepFacts,
+                    [](const StepFacts &facts) { return facts.readsUndefinedNames; }))
     return;
   NameCheck names(context);
   for (NodeId step : graph.allSteps())
-    if (isPython(graph[step]) && !graph[step].item->boundsGuessed)
+    if (graph[step].env == Env::Python && !graph[step].item->boundsGuessed)
       names.read(step);
   names.report();
 }

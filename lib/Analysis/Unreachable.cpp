@@ -1,5 +1,6 @@
 // unreachable
 #include "Analysis/EventFixes.h"
+#include "Basic/Scan.h"
 #include "IR/Consent.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +9,7 @@ namespace dialc {
 namespace {
 
 Diagnostic &reportDead(const PassContext &context, const Cause &cause, Range range,
-                       const Twine &reason) {
+                       const std::string &reason) {
   return context.diagnostics.report(Code::Unreachable, range,
                                     describeLoss(context.graph, cause) + reason);
 }
@@ -64,7 +65,7 @@ Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
     dead.withNote(near->range, graph.describe(near->node) + " yields " + quote(meant))
         .withFix(Safety::Guess, observe.range, meant);
   }
-  if (name.find_first_of("&()") != npos || name.contains("\u00A0") ||
+  if (hasAnyOf<'&', '(', ')'>(name) || std::string_view(name).find("\u00A0") != npos ||
       name.equals_insensitive("or") || name.equals_insensitive("and"))
     return dead.withHelp("write 'a b', with a plain space, to wait for both names, and 'a|b' to "
                          "wait for either");

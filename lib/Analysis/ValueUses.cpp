@@ -1,5 +1,6 @@
 #include "Analysis/ValueUses.h"
 
+#include "Basic/Scan.h"
 #include "IR/Calls.h"
 #include "IR/ContextKeys.h"
 #include "Syntax/TextValue.h"
@@ -13,10 +14,12 @@ bool mayHoldBraces(const Item &element) {
     if (isElement(piece.tag) || piece.tag == Tag::Comment)
       return false;
     StringRef text = piece.text;
-    for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1))
-      if (at + 1 == text.size() || (text[at + 1] != '"' && text[at + 1] != '\n'))
+    for (size_t at = 0; (at = findAnyOf<'{', '&'>(text, at)) < text.size(); ++at) {
+      char next = at + 1 < text.size() ? text[at + 1] : '\0';
+      if (text[at] == '{' ? next != '"' && next != '\n' : next == '#')
         return true;
-    return text.contains('#') && text.contains("&#");
+    }
+    return false;
   });
 }
 

@@ -13,11 +13,14 @@ enum class Colour : uint8_t { Bold, Dim, Red, Green, Yellow, Cyan };
 struct Painter {
   bool enabled = false;
 
-  StringRef start(Colour colour) const;
+  StringRef start(Colour colour) const { return enabled ? codeOf(colour) : ""; }
   StringRef end() const { return enabled ? "\033[0m" : ""; }
   std::string operator()(Colour colour, const Twine &text) const {
     return (start(colour) + text + end()).str();
   }
+
+private:
+  static StringRef codeOf(Colour colour);
 };
 
 } // namespace dialc

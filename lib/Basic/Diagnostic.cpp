@@ -1,16 +1,21 @@
 #include "Basic/Diagnostic.h"
 
+#include "Basic/Text.h"
+
 #include <algorithm>
 
 namespace dialc {
 
-Diagnostic &Diagnostic::withHelp(const Twine &text) {
-  help = text.str();
+DiagnosticText::DiagnosticText(const Twine &text)
+    : text(printed([&](raw_ostream &out) { text.print(out); })) {}
+
+Diagnostic &Diagnostic::withHelp(DiagnosticText words) {
+  help = std::move(words.text);
   return *this;
 }
 
-Diagnostic &Diagnostic::withNote(Range where, const Twine &text) {
-  notes.push_back({where, text.str()});
+Diagnostic &Diagnostic::withNote(Range where, DiagnosticText words) {
+  notes.push_back({where, std::move(words.text)});
   return *this;
 }
 
@@ -19,18 +24,18 @@ Diagnostic &Diagnostic::withNode(std::string id) {
   return *this;
 }
 
-Diagnostic &Diagnostic::withFix(Safety safety, Range where, const Twine &text) {
+Diagnostic &Diagnostic::withFix(Safety safety, Range where, DiagnosticText replacement) {
   if (!fix)
     fix = Fix{safety};
   fix->safety = std::max(fix->safety, safety);
-  fix->edits.push_back({where, text.str()});
+  fix->edits.push_back({where, std::move(replacement.text)});
   return *this;
 }
 
-Diagnostic &Diagnostics::report(Code code, Range range, const Twine &message) {
+Diagnostic &Diagnostics::report(Code code, Range range, DiagnosticText message) {
   // Faults seldom come alone, and a diagnostic is large to move.
-  reserve(8);
-  return emplace_back(Diagnostic{code, infoOf(code).severity, range, message.str()});
+  reserve(6);
+  return emplace_back(Diagnostic{code, infoOf(code).severity, range, std::move(message.text)});
 }
 
 size_t Diagnostics::count(Severity severity) const {
@@ -47,8 +52,18 @@ void Diagnostics::eraseIf(size_t first, function_ref<bool(const Diagnostic &)> t
 
 void Diagnostics::sortByPosition() {
   auto before = [](const auto &a, const auto &b) { return a.range.begin < b.range.begin; };
-  if (!std::is_sorted(begin(), end(), before))
-    std::stable_sort(begin(), end(), before);
+  if (std::is_sorted(begin(), end(), before))
+    return;
+  // A diagnostic is large, so each is moved only once.
+  SmallVector<std::pair<uint32_t, uint32_t>, 32> order;
+  for (const Diagnostic &diagnostic : *this)
+    order.emplace_back(diagnostic.range.begin, order.size());
+  std::sort(order.begin(), order.end());
+  Diagnostics sorted;
+  sorted.reserve(size());
+  for (uint32_t index : llvm::make_second_range(order))
+    sorted.push_back(std::move((*this)[index]));
+  swap(sorted);
 }
 
 } // namespace dialc

@@ -29,6 +29,16 @@ struct Fix {
   std::vector<Edit> edits;
 };
 
+/// The words of a diagnostic. Unlike a Twine, it takes over a string that was built for it.
+struct DiagnosticText {
+  DiagnosticText(std::string text) : text(std::move(text)) {}
+  DiagnosticText(StringRef text) : text(text) {}
+  DiagnosticText(const char *text) : text(text) {}
+  DiagnosticText(const Twine &text);
+
+  std::string text;
+};
+
 struct Diagnostic {
   Code code;
   Severity severity;
@@ -40,17 +50,17 @@ struct Diagnostic {
   std::vector<std::string> nodes;
   std::optional<Fix> fix;
 
-  Diagnostic &withHelp(const Twine &text);
-  Diagnostic &withNote(Range where, const Twine &text);
+  Diagnostic &withHelp(DiagnosticText words);
+  Diagnostic &withNote(Range where, DiagnosticText words);
   Diagnostic &withNode(std::string id);
   /// Adds an edit to the fix.
-  Diagnostic &withFix(Safety safety, Range where, const Twine &text);
+  Diagnostic &withFix(Safety safety, Range where, DiagnosticText replacement);
 };
 
 class Diagnostics : public std::vector<Diagnostic> {
 public:
   /// The result is valid until the next report.
-  Diagnostic &report(Code code, Range range, const Twine &message);
+  Diagnostic &report(Code code, Range range, DiagnosticText message);
 
   size_t count(Severity severity) const;
   bool hasErrors() const { return count(Severity::Error) > 0; }

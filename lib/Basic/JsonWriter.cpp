@@ -1,6 +1,6 @@
 #include "Basic/JsonWriter.h"
 
-#include "Basic/AsciiRuns.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 #include "llvm/Support/Format.h"

@@ -2,7 +2,7 @@
 // a time, which would take longer than all the rest of `dialc plan`.
 #pragma once
 
-#include "Basic/LLVM.h"
+#include "Basic/Text.h"
 
 #include "llvm/Support/raw_ostream.h"
 
@@ -38,7 +38,7 @@ public:
   }
 
   void string(StringRef text) { writeJsonString(next(), text); }
-  void number(int64_t value) { next() << value; }
+  void number(int64_t value) { next() << Decimal{value}; }
   void boolean(bool value) { next() << (value ? "true" : "false"); }
   /// `json` must be one valid value; or in an array, several with commas between them.
   void raw(StringRef json) { next() << json; }

@@ -4,7 +4,6 @@
 #include "Basic/LLVM.h"
 
 #include <cstdint>
-#include <vector>
 
 namespace dialc {
 
@@ -34,7 +33,10 @@ private:
   static constexpr size_t stride = 128;
   StringRef text;
   /// The position at each multiple of `stride`, from the first on.
-  std::vector<Position> checkpoints;
+  SmallVector<Position, 16> checkpoints;
+  /// The last answer of `locate`, from which the end of the same range is quickly found.
+  size_t locatedOffset = 0;
+  Position located;
   /// The last answer of `lineOf`.
   size_t lastOffset = 0;
   uint32_t lastLine = 1;

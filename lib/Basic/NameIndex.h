@@ -10,7 +10,15 @@
 
 namespace dialc {
 
-/// It stores only a hash for each name, so that the table of a large file stays in the cache.
+/// Lets a DenseMap hash names in a third of the time that LLVM's own function takes.
+struct NameHashing : llvm::DenseMapInfo<StringRef> {
+  static unsigned getHashValue(StringRef name) { return XXH3_64bits(name.data(), name.size()); }
+};
+
+template <typename Value> using NameMap = llvm::SmallDenseMap<StringRef, Value, 16, NameHashing>;
+
+/// The index stores only a hash for each name, so that the table of a large file stays in the
+/// cache.
 template <typename Id> class NameIndex {
 public:
   /// Empties it, and makes room for about so many names.
@@ -21,7 +29,7 @@ public:
 
   /// The id that has the name already; or else `id`, which is added. `nameOf` gives an id's name.
   template <typename NameOf> Id insert(StringRef name, Id id, NameOf nameOf) {
-    for (uint32_t key = XXH3_64bits(name.data(), name.size());; ++key)
+    for (uint32_t key = NameHashing::getHashValue(name);; ++key)
       // The map keeps the two highest keys for itself.
       if (auto [entry, isNew] = ids.try_emplace(key & INT32_MAX, id);
           isNew || nameOf(entry->second) == name)

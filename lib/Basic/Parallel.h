@@ -4,6 +4,7 @@
 #include "Basic/LLVM.h"
 
 #include <functional>
+#include <vector>
 
 namespace dialc {
 
@@ -25,6 +26,27 @@ using Delivery = std::function<void()>;
 /// Splits 0 to `count` into batches, and calls `work(begin, end)` for each: on this thread alone if
 /// `threads` is null. The deliveries are called one at a time, in order, as soon as they can be.
 void inParallel(size_t count, Threads *threads, function_ref<Delivery(size_t, size_t)> work);
+
+/// Calls `work(index, results)` for each index up to `count`, and gives all that it appends, in the
+/// order of the indices.
+template <typename Result, typename Work>
+std::vector<Result> collectInParallel(size_t count, Threads *threads, Work work) {
+  std::vector<Result> all;
+  if (!threads) {
+    for (size_t index = 0; index < count; ++index)
+      work(index, all);
+    return all;
+  }
+  inParallel(count, threads, [&](size_t begin, size_t end) -> Delivery {
+    std::vector<Result> some;
+    for (size_t index = begin; index < end; ++index)
+      work(index, some);
+    return [&, some = std::move(some)]() mutable {
+      std::move(some.begin(), some.end(), std::back_inserter(all));
+    };
+  });
+  return all;
+}
 
 /// Runs both, at once if `threads` has one to spare. They must not write to the same data.
 void sideBySide(Threads *threads, function_ref<void()> first, function_ref<void()> second);

@@ -1,11 +1,14 @@
 #include "Basic/Text.h"
 
-#include "Basic/AsciiRuns.h"
+#include "Basic/Scan.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
+
+#include <charconv>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 
 namespace dialc {
 namespace {
@@ -35,15 +38,11 @@ bool misleadsTerminal(char32_t point) {
 Character decodeAt(StringRef text, size_t at) {
   if (at >= text.size())
     return {{}, Character::invalid};
-  const llvm::UTF8 *first = text.bytes_begin() + at;
-  const llvm::UTF8 *next = first;
-  llvm::UTF32 point = *first;
-  if (point < 0x80)
-    return {text.substr(at, 1), point};
-  if (llvm::convertUTF8Sequence(&next, text.bytes_end(), &point, llvm::strictConversion) !=
-      llvm::conversionOK)
+  rapidjson::MemoryStream bytes(text.data() + at, text.size() - at);
+  unsigned point = 0;
+  if (!rapidjson::UTF8<>::Decode(bytes, &point))
     return {text.substr(at, 1), Character::invalid};
-  return {text.substr(at, next - first), point};
+  return {{text.data() + at, bytes.Tell()}, point};
 }
 
 size_t findNonXml(StringRef text) {
@@ -101,10 +100,16 @@ void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write) {
     explicit BufferedStream(std::string &text) : raw_string_ostream(text) {
       SetBuffer(buffer.data(), buffer.size());
     }
-    std::array<char, 4096> buffer;
+    std::array<char, 1 << 14> buffer;
   } out(text);
   write(out);
   out.flush();
+}
+
+raw_ostream &operator<<(raw_ostream &out, Decimal number) {
+  std::array<char, std::numeric_limits<int64_t>::digits10 + 2> digits;
+  char *end = std::to_chars(digits.begin(), digits.end(), number.value).ptr;
+  return out.write(digits.data(), end - digits.data());
 }
 
 std::string shorten(StringRef text, size_t limit) {
@@ -118,8 +123,10 @@ std::string shorten(StringRef text, size_t limit) {
 
 std::string quote(StringRef text) {
   constexpr size_t limit = 80;
+  // With room for the words around it, the message that is built on this needs no second block.
+  constexpr size_t roomForWords = 64;
   std::string quoted;
-  quoted.reserve(std::min(text.size(), limit) + 2);
+  quoted.reserve(std::min(text.size(), limit) + roomForWords);
   quoted += '\'';
   text.size() <= limit ? quoted.append(text) : quoted.append(shorten(text, limit));
   quoted += '\'';

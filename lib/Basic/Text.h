@@ -99,6 +99,12 @@ std::string excerpt(StringRef text, size_t limit);
 std::string printed(function_ref<void(raw_ostream &)> write);
 void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write);
 
+/// Prints a number in a third of the time that a stream takes for it.
+struct Decimal {
+  int64_t value;
+};
+raw_ostream &operator<<(raw_ostream &out, Decimal number);
+
 /// At most `limit` characters of the text, with an ellipsis if there were more.
 std::string shorten(StringRef text, size_t limit);
 

@@ -60,6 +60,9 @@ struct CommandFacts {
   /// Each `:name`, which a context key must fill.
   std::vector<VariableUse> parameters;
 
+  /// Known of Python only; see PythonNames.h.
+  bool readsUndefinedNames = false;
+
   // The rest is known of shell commands only.
   std::vector<VariableUse> variables;
   /// It sources a file or uses `eval`.

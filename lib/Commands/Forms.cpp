@@ -1,6 +1,8 @@
 #include "Commands/Forms.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
+#include "Basic/WordMap.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -17,9 +19,23 @@ constexpr StringRef kindNames[] = {
 static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::Rebuilt) + 1);
 
 /// As StringRef::split, which in LLVM 14 prepares a search for a whole string each time.
-std::pair<StringRef, StringRef> splitAt(StringRef text, char separator) {
-  size_t at = std::min(text.find(separator), text.size());
+std::pair<StringRef, StringRef> splitAt(StringRef text, int8_t separator) {
+  size_t at = findByte(text, 0, [=](auto byte) { return byte == separator; });
   return {text.take_front(at), text.substr(at + 1)};
+}
+
+/// A bit that stands for the word, and for many others.
+uint64_t bitOf(StringRef word) {
+  return word.empty() ? 0 : uint64_t{1} << (word.bytes_begin()[0] + 7 * word.size()) % 64;
+}
+
+uint64_t bitsOfFirstSubcommand(const Form &form) {
+  StringRef names = splitAt(form.subcommands, ' ').first;
+  uint64_t bits = 0;
+  if (!names.contains('*'))
+    for (StringRef name; !names.empty(); bits |= bitOf(name))
+      std::tie(name, names) = splitAt(names, '|');
+  return bits;
 }
 
 Form readRow(StringRef row) {
@@ -51,54 +67,46 @@ Form readRow(StringRef row) {
                       .Case("jq", CodeLanguage::Jq)
                       .Case("calculator", CodeLanguage::Calculator)
                       .Default(CodeLanguage::Other);
+  form.subcommandBits = bitsOfFirstSubcommand(form);
   return form;
 }
 
-/// Most names differ in their size or first letter, which is quick to compare.
-bool comesBefore(StringRef a, StringRef b) {
-  if (a.size() != b.size())
-    return a.size() < b.size();
-  return a.front() != b.front() ? a.front() < b.front() : a < b;
-}
-
 struct FormTable {
-  std::vector<Form> byProgram;
+  /// Each program's are in the order of their kinds.
+  WordMap<std::vector<Form>> byProgram{256};
   std::array<std::vector<Form>, std::size(kindNames)> byKind;
 
   FormTable() {
-    constexpr size_t roomForForms = 512;
-    byProgram.reserve(roomForForms);
     add(
 #include "schema/programs.txt.inc"
     );
     add(
 #include "schema/destructive.txt.inc"
     );
-    llvm::sort(byProgram, [](const Form &a, const Form &b) {
-      return a.name == b.name ? a.kind < b.kind : comesBefore(a.name, b.name);
-    });
   }
 
   void add(StringRef file) {
-    for (StringRef row : llvm::split(file, '\n')) {
+    while (!file.empty()) {
+      StringRef row;
+      std::tie(row, file) = splitAt(file, '\n');
       if (row.empty() || row.front() == '#')
         continue;
       Form form = readRow(row);
-      auto &forms = form.kind < FormKind::Sql ? byProgram : byKind[static_cast<size_t>(form.kind)];
-      for (StringRef names = form.name; !names.empty(); forms.push_back(form))
+      for (StringRef names = form.name; !names.empty();) {
         std::tie(form.name, names) = splitAt(names, '|');
+        auto &forms = form.kind < FormKind::Sql ? byProgram[form.name]
+                                                : byKind[static_cast<size_t>(form.kind)];
+        forms.insert(llvm::partition_point(
+                         forms, [&](const Form &other) { return other.kind <= form.kind; }),
+                     form);
+      }
     }
   }
 
   ArrayRef<Form> find(StringRef program) const {
-    if (program.empty())
-      return {};
-    ArrayRef<Form> all = byProgram;
-    const Form *first = llvm::partition_point(
-        all, [&](const Form &form) { return comesBefore(form.name, program); });
-    return ArrayRef<Form>(first, all.end()).take_while([&](const Form &form) {
-      return form.name == program;
-    });
+    auto found = byProgram.find(program);
+    return found != byProgram.end() && found->first == program ? ArrayRef<Form>(found->second)
+                                                               : ArrayRef<Form>();
   }
 };
 
@@ -171,7 +179,9 @@ ArrayRef<Form> formsOfProgram(StringRef program) {
   ArrayRef<Form> forms = table().find(program);
   if (!forms.empty())
     return forms;
-  StringRef stem = program.startswith("mkfs.") ? "mkfs" : program.rtrim("0123456789.");
+  StringRef stem = program.startswith("mkfs.") ? "mkfs" : program;
+  while (!stem.empty() && (llvm::isDigit(stem.back()) || stem.back() == '.'))
+    stem = stem.drop_back();
   return stem.size() == program.size() ? forms : table().find(stem);
 }
 
@@ -202,6 +212,12 @@ bool matchesPattern(StringRef pattern, StringRef word) {
 }
 
 std::optional<Arguments> afterSubcommands(const Form &form, Arguments arguments) {
+  if (form.subcommands.empty())
+    return arguments;
+  if (form.subcommandBits != 0 && llvm::none_of(arguments, [&](const Argument &argument) {
+        return (bitOf(argument.text) & form.subcommandBits) != 0;
+      }))
+    return std::nullopt;
   auto isMissing = [&](StringRef subcommand) {
     // Flags, and what may be their values, can come first: `git -C repo push`.
     for (bool afterFlag = false; !arguments.empty();) {

@@ -51,6 +51,9 @@ struct Form {
   StringRef name;
   /// Each is words with blanks between them, as in the file.
   StringRef subcommands, with, unless, takes, path;
+  /// A Bloom filter of the names of the first subcommand, since git alone has forty forms. It is 0
+  /// if they are not known.
+  uint64_t subcommandBits = 0;
 };
 
 /// The forms of a program, or else of its name without a version or suffix.

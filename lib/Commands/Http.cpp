@@ -1,6 +1,7 @@
 #include "Commands/Http.h"
 
 #include "Basic/JsonWriter.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
 #include "Commands/Slots.h"
@@ -78,7 +79,7 @@ bool isHttpUrl(StringRef url) {
   bool hasScheme =
       url.consume_front_insensitive("http://") || url.consume_front_insensitive("https://");
   return hasScheme && !url.empty() && url.front() != '/' && fitsInHeader(url) &&
-         url.find_first_of(" \t") == npos;
+         !hasAnyOf<' ', '\t'>(url);
 }
 
 bool startsWithMarker(StringRef text) {

@@ -1,5 +1,6 @@
 #include "Commands/HttpRequest.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
 #include "Syntax/Json.h"
@@ -20,7 +21,7 @@ Finding faultOnFirstLine(StringRef text, const Twine &message, StringRef help = 
 
 bool isUsualMethod(StringRef word) {
   static constexpr StringRef usual[] = {"get", "head", "post", "put", "patch", "delete", "options"};
-  return llvm::is_contained(usual, word.lower());
+  return llvm::any_of(usual, [&](StringRef method) { return word.equals_insensitive(method); });
 }
 
 bool isRequestLine(StringRef line) {
@@ -151,10 +152,11 @@ std::optional<Finding> readHttpRequest(StringRef text, HttpRequest &request) {
 std::string markerName(size_t slot) { return "dialc_" + std::to_string(slot + 1); }
 
 std::optional<SlotMarker> findMarker(StringRef text, size_t from) {
-  for (size_t at = text.find(markerStart, from); at != npos; at = text.find(markerStart, at + 1)) {
-    StringRef rest = text.substr(at + markerStart.size());
+  for (size_t at = text.find('{', from); at != npos; at = text.find('{', at + 1)) {
+    StringRef rest = text.substr(at);
     size_t number = 0;
-    if (!rest.consumeInteger(10, number) && number > 0 && rest.consume_front("}}"))
+    if (rest.consume_front(markerStart) && !rest.consumeInteger(10, number) && number > 0 &&
+        rest.consume_front("}}"))
       return SlotMarker{{at, text.size() - rest.size()}, number - 1};
   }
   return std::nullopt;
@@ -186,8 +188,8 @@ std::string percentEncode(StringRef text, StringRef kept) {
 }
 
 bool fitsInHeader(StringRef text) {
-  return llvm::none_of(
-      text, [](unsigned char byte) { return (byte < ' ' && byte != '\t') || byte == 0x7F; });
+  auto isControl = [](auto byte) { return ((byte & ~0x1F) == 0 && byte != '\t') || byte == 0x7F; };
+  return findByte(text, 0, isControl) == text.size();
 }
 
 bool isHeaderLine(StringRef line) {

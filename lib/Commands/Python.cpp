@@ -2,7 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
-#include "Commands/PythonLexer.h"
+#include "Commands/PythonNames.h"
 #include "Commands/Slots.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -61,6 +61,7 @@ public:
                !slots.empty())
         noteAssignment(index);
     }
+    facts.readsUndefinedNames = !findPythonNames(text, source).undefined.empty();
     return std::move(facts);
   }
 

@@ -13,6 +13,9 @@ constexpr ByteSet nameBytes([](char c) {
          (c & 0x80) != 0;
 });
 constexpr ByteSet prefixBytes("rRbBuUfFtT");
+constexpr ByteSet stringInitials([](char c) {
+  return prefixBytes.has(c) || c == '"' || c == '\'';
+});
 constexpr ByteSet openers("([{");
 constexpr ByteSet closers(")]}");
 
@@ -23,14 +26,18 @@ class Lexer {
 public:
   Lexer(StringRef text, ArrayRef<Slot> slots) : text(text), slots(slots) {
     source.places.resize(slots.size());
+    source.tokens.reserve(text.size() / 3 + 1);
   }
 
   PythonSource run() {
     while (at < text.size()) {
       size_t begin = at;
-      if (takeSlot(Place::Bare))
+      if (text[at] == ' ')
+        ++at;
+      else if (takeSlot(Place::Bare))
         add(Kind::Slot, begin);
-      else if (std::optional<PythonToken> string = readString(0))
+      else if (std::optional<PythonToken> string =
+                   stringInitials.has(text[at]) ? readString(0) : std::nullopt)
         source.tokens.push_back(*string);
       else
         readOther();

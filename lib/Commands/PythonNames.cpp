@@ -1,8 +1,8 @@
 #include "Commands/PythonNames.h"
 
+#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "Commands/Forms.h"
-#include "Commands/PythonLexer.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,7 +17,7 @@ using Tokens = ArrayRef<PythonToken>;
 /// The keywords and built-in names.
 bool isPredefined(StringRef name) {
   // clang-format off
-  static constexpr std::string_view sorted[] = {
+  static constexpr StringRef names[] = {
       "Ellipsis", "False", "KeyboardInterrupt", "None", "NotImplemented", "True", "abs", "aiter",
       "all", "and", "anext", "any", "as", "ascii", "assert", "async", "await", "bin", "bool",
       "break", "breakpoint", "bytearray", "bytes", "callable", "case", "chr", "class",
@@ -31,15 +31,15 @@ bool isPredefined(StringRef name) {
       "return", "reversed", "round", "set", "setattr", "slice", "sorted", "staticmethod", "str",
       "sum", "super", "try", "tuple", "type", "vars", "while", "with", "yield", "zip"};
   // clang-format on
-  static_assert(std::ranges::is_sorted(sorted));
-  return std::ranges::binary_search(sorted, std::string_view(name)) ||
+  static const llvm::DenseSet<StringRef, NameHashing> known(std::begin(names), std::end(names));
+  return known.contains(name) ||
          matchesPattern("__*__|*Error|*Exception|*Warning|*ExceptionGroup|*Exit|Stop*Iteration",
                         name);
 }
 
 class NameFinder {
 public:
-  NameFinder(StringRef text, ArrayRef<Slot> slots) : text(text), source(lexPython(text, slots)) {}
+  NameFinder(StringRef text, const PythonSource &source) : text(text), source(source) {}
 
   PythonNames find() {
     for (Tokens rest = source.tokens; !rest.empty();) {
@@ -140,17 +140,17 @@ private:
   }
 
   StringRef text;
-  PythonSource source;
+  const PythonSource &source;
   PythonNames names;
   SmallVector<StringRef, 16> reads;
-  llvm::SmallDenseSet<StringRef, 32> maybeBound;
+  llvm::SmallDenseSet<StringRef, 16, NameHashing> maybeBound;
   bool bindsUnknownNames = false;
 };
 
 } // namespace
 
-PythonNames findPythonNames(StringRef text, ArrayRef<Slot> slots) {
-  return NameFinder(text, slots).find();
+PythonNames findPythonNames(StringRef text, const PythonSource &source) {
+  return NameFinder(text, source).find();
 }
 
 } // namespace dialc

@@ -81,13 +81,6 @@ CalledCode filterOfJq(const Form &form, Arguments arguments) {
 
 } // namespace
 
-const Form *ShellCall::find(FormKind kind) const {
-  for (const Form &form : forms)
-    if (form.kind == kind && matchesForm(form, arguments))
-      return &form;
-  return nullptr;
-}
-
 std::optional<CalledCode> codeOf(const ShellCall &call) {
   for (const Form &form : call.forms)
     if (form.kind >= FormKind::Interpreter && form.kind <= FormKind::Trap)

@@ -21,7 +21,12 @@ struct ShellCall {
   bool hasTimeLimit = false;
 
   /// The first form of the kind that it matches, or null.
-  const Form *find(FormKind kind) const;
+  const Form *find(FormKind kind) const {
+    for (const Form &form : forms)
+      if (form.kind == kind && matchesForm(form, arguments))
+        return &form;
+    return nullptr;
+  }
 };
 
 /// What a call runs as code.

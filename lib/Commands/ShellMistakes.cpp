@@ -4,6 +4,7 @@
 #include "Commands/Forms.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace dialc {
 namespace {
@@ -23,8 +24,8 @@ Finding fence(size_t at, bool isQuoted) {
 std::optional<Finding> findTag(StringRef text, size_t at) {
   constexpr size_t maxSize = 64;
   StringRef rest = text.substr(at + 1, maxSize);
-  StringRef name =
-      rest.take_while([](char c) { return llvm::isAlnum(c) || StringRef("_-./:@ ").contains(c); });
+  static constexpr ByteSet marks("_-./:@ ");
+  StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || marks.has(c); });
   rest = text.substr(at + 1 + name.size());
   if (name.empty() || name.front() == ' ' || name.back() == ' ' || !rest.consume_front(">"))
     return std::nullopt;
@@ -71,10 +72,12 @@ std::optional<Finding> findForeignStatement(const ShellScript &script, size_t at
   StringRef rest = line.drop_front(first.size());
   if (first.size() < 3 || (!rest.empty() && !isBlank(rest.front()) && rest.front() != ';'))
     return std::nullopt;
-  StringRef second = rest.ltrim(' ').take_until(isBlank);
-  if (first.front() >= 'a' &&
-      !matchesPattern("insert|delete|create|drop|alter|truncate|update|select", first))
+  if (first.front() >= 'a' && !llvm::StringSwitch<bool>(first)
+                                   .Cases("insert", "delete", "create", "drop", "alter", "truncate",
+                                          "update", "select", true)
+                                   .Default(false))
     return std::nullopt;
+  StringRef second = rest.ltrim(' ').take_until(isBlank);
   StringRef env = envOfStatement(first, second, line.take_until(isLineEnd));
   if (env.empty())
     return std::nullopt;

@@ -18,10 +18,9 @@ bool isContinued(StringRef line) { return (line.size() - line.rtrim('\\').size()
 } // namespace
 
 bool ShellParser::parseRedirect(Node *command) {
-  static constexpr ByteSet initials("<>&{0123456789");
   static constexpr StringRef operators[] = {"<<<", "<<-", "<<", "<&", "<>",  "<",
                                             ">>",  ">&",  ">|", ">",  "&>>", "&>"};
-  if (!initials.has(peek()))
+  if (!mayStartRedirect())
     return false;
   size_t begin = at;
   at += descriptorSize(text.substr(at));

@@ -48,6 +48,9 @@ std::string decodeAnsiC(StringRef text) {
 }
 
 constexpr ByteSet patternOperators("?*+@!");
+/// The bytes that end a stretch of text outside quotes.
+constexpr ByteSet specialInWord(" \t\n;&|()<>\\'\"$`{");
+constexpr ByteSet plainInWord([](char byte) { return !specialInWord.has(byte); });
 
 } // namespace
 
@@ -64,8 +67,12 @@ ShellNode *ShellParser::parseWord(Node *parent, Position position) {
     parseAssignmentStart(word, position);
   else if (position == Position::ArrayItem && peek() == '[')
     parseBrackets(open(Kind::Arithmetic, word), ']');
-  while (!atEnd() && parseWordPart(word, position))
-    ;
+  // Most words are one stretch of text, which a blank or the end follows.
+  if (size_t end = plainInWord.skip(text, at); end > at && (end == text.size() || text[end] == ' '))
+    addText(word, end, Quotes::None);
+  else
+    while (!atEnd() && parseWordPart(word, position))
+      ;
   close(word);
   if (word->is(Kind::Word))
     word->text = script.written(*word);
@@ -86,7 +93,7 @@ void ShellParser::parseAssignmentStart(Node *word, Position position) {
     if (position == Position::CommandStart || text.slice(at, limit).contains("]="))
       parseBrackets(open(Kind::Arithmetic, word), ']');
   }
-  if (!eat("=") && !eat("+=")) {
+  if (peek() == ' ' || (!eat("=") && !eat("+="))) {
     // The name is text. After a subscript, that stands for the whole.
     if (word->first)
       word->first->range.begin = begin;
@@ -111,7 +118,6 @@ void ShellParser::parseArray(Node *assignment) {
 }
 
 bool ShellParser::parseWordPart(Node *word, Position position) {
-  static constexpr ByteSet special(" \t\n;&|()<>\\'\"$`{");
   char c = peek();
   if (c == '(') {
     // An extended pattern, such as `!(a|b)`, or a group of a regular expression.
@@ -128,7 +134,7 @@ bool ShellParser::parseWordPart(Node *word, Position position) {
   } else if (c == '<' || c == '>') {
     parseSubstitution(word, Quotes::None, c == '<' ? "<(" : ">(");
   } else if (!parseQuotes(word, Quotes::Single)) {
-    parsePart(word, Quotes::None, special);
+    parsePart(word, Quotes::None, specialInWord);
   }
   return true;
 }
@@ -228,7 +234,7 @@ void ShellParser::parseSingleQuotes(Node *parent, Quotes quoting) {
     while (end < text.size() && text[end] != '\'' && !startsSlot());
     addText(parent, std::min(end, text.size()), quoting);
     if (escapes)
-      parent->last->text = StringRef(decodeAnsiC(parent->last->text)).copy(script.arena);
+      parent->last->text = script.keep(decodeAnsiC(parent->last->text));
   }
   if (atEnd())
     failUnclosed(opener, "'");

@@ -29,79 +29,36 @@ ShellParser::Level::Level(ShellParser &parser) : parser(parser) {
               "move the inner parts into functions or variables");
 }
 
-size_t ShellParser::skipContinuations(size_t from) const {
-  while (from + 1 < text.size() && text[from] == '\\' && text[from + 1] == '\n')
-    from += 2;
-  return from;
-}
-
-size_t ShellParser::match(StringRef token) const {
-  size_t offset = at;
-  for (char wanted : token) {
-    offset = skipContinuations(offset);
-    if (offset >= text.size() || text[offset++] != wanted)
-      return 0;
-  }
-  return offset;
-}
-
-bool ShellParser::eat(StringRef token) {
-  size_t end = match(token);
-  at = std::max(at, end);
-  return end != 0;
-}
-
-bool ShellParser::endsWord(size_t offset) const {
-  static constexpr ByteSet metacharacters(" \t\n;&|()<>");
-  offset = skipContinuations(offset);
-  if (offset >= text.size())
-    return true;
-  if (text[offset] != '<' && text[offset] != '>')
-    return metacharacters.has(text[offset]);
-  offset = skipContinuations(offset + 1);
-  return offset >= text.size() || text[offset] != '(';
-}
-
 StringRef ShellParser::keyword() const {
   static constexpr StringRef keywords[] = {
       "if",   "then", "else", "elif", "fi", "for", "in", "do", "done",     "while",  "until",
       "case", "esac", "time", "{",    "}",  "!",   "[[", "]]", "function", "select", "coproc"};
   static constexpr ByteSet initials("itefdwucs{}![]");
   char initial = peek();
-  if (initials.has(initial))
-    for (StringRef word : keywords)
-      if (size_t end = word.front() == initial ? match(word) : 0; end && endsWord(end))
-        return word == "!" && match("!(") ? StringRef() : word;
+  if (!initials.has(initial))
+    return {};
+  // A backslash may continue the line within the word.
+  char second = peek(1);
+#pragma GCC unroll 22
+  for (StringRef word : keywords)
+    if (word[0] == initial && (word.size() == 1 || word[1] == second || second == '\\') &&
+        isWord(word))
+      return word == "!" && match("!(") ? StringRef() : word;
   return {};
 }
 
-bool ShellParser::eatWord(StringRef word) {
+bool ShellParser::isWord(StringRef word) const {
   size_t end = match(word);
-  return end && endsWord(end) && eat(word);
+  return end != 0 && endsWord(end);
 }
 
-void ShellParser::skipSpace() {
-  for (at = skipContinuations(at); peek() == ' ' || peek() == '\t';)
-    at = skipContinuations(at + 1);
-  if (peek() == '#')
-    at = std::min(text.find('\n', at), text.size());
-}
+bool ShellParser::eatWord(StringRef word) { return isWord(word) && eat(word); }
 
 void ShellParser::skipLines() {
   for (skipSpace(); peek() == '\n'; skipSpace()) {
     ++at;
     parseHeredocs();
   }
-}
-
-ShellNode *ShellParser::open(Kind kind, Node *parent) {
-  Node *node = new (script.arena.Allocate<Node>()) Node{.kind = kind, .range = {at, at}};
-  node->parent = parent;
-  if (parent) {
-    (parent->last ? parent->last->next : parent->first) = node;
-    parent->last = node;
-  }
-  return node;
 }
 
 void ShellParser::fail(Range range, const Twine &message, const Twine &help) {
@@ -294,7 +251,7 @@ void ShellParser::parseSimple(Node *parent) {
   Node *node = open(Kind::Simple, parent);
   Position position = Position::CommandStart;
   for (;; skipSpace()) {
-    if (!parseRedirect(node)) {
+    if (!mayStartRedirect() || !parseRedirect(node)) {
       if (!atWord())
         break;
       Node *word = parseWord(node, position);

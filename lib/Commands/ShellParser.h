@@ -40,6 +40,8 @@ private:
   bool atWord() const { return !endsWord(at); }
   /// The reserved word that stands here, or nothing.
   StringRef keyword() const;
+  /// Whether all of the word that stands here is this.
+  bool isWord(StringRef word) const;
   bool eatWord(StringRef word);
   /// Blanks and a comment.
   void skipSpace();
@@ -82,6 +84,10 @@ private:
   Node *parseTestWord(Node *node, Position position);
 
   // ShellParseRedirects.cpp
+  bool mayStartRedirect() const {
+    static constexpr ByteSet initials("<>&{0123456789");
+    return initials.has(peek());
+  }
   /// False if no redirection starts here.
   bool parseRedirect(Node *command);
   void parseHeredocs();
@@ -134,5 +140,57 @@ private:
   /// The redirects whose bodies follow the next line end.
   SmallVector<Node *, 2> pendingHeredocs;
 };
+
+// These run for nearly every byte of a script, so they stand here to be inlined.
+
+inline size_t ShellParser::skipContinuations(size_t from) const {
+  while (from + 1 < text.size() && text[from] == '\\' && text[from + 1] == '\n')
+    from += 2;
+  return from;
+}
+
+inline size_t ShellParser::match(StringRef token) const {
+  size_t offset = at;
+  for (char wanted : token) {
+    offset = skipContinuations(offset);
+    if (offset >= text.size() || text[offset++] != wanted)
+      return 0;
+  }
+  return offset;
+}
+
+inline bool ShellParser::eat(StringRef token) {
+  size_t end = match(token);
+  at = std::max(at, end);
+  return end != 0;
+}
+
+inline bool ShellParser::endsWord(size_t offset) const {
+  static constexpr ByteSet metacharacters(" \t\n;&|()<>");
+  offset = skipContinuations(offset);
+  if (offset >= text.size())
+    return true;
+  if (text[offset] != '<' && text[offset] != '>')
+    return metacharacters.has(text[offset]);
+  offset = skipContinuations(offset + 1);
+  return offset >= text.size() || text[offset] != '(';
+}
+
+inline void ShellParser::skipSpace() {
+  for (at = skipContinuations(at); peek() == ' ' || peek() == '\t';)
+    at = skipContinuations(at + 1);
+  if (peek() == '#')
+    at = std::min(text.find('\n', at), text.size());
+}
+
+inline ShellNode *ShellParser::open(Kind kind, Node *parent) {
+  Node *node = new (script.arena.allocate(sizeof(Node), alignof(Node)))
+      Node{.kind = kind, .range = {at, at}, .parent = parent};
+  if (parent) {
+    (parent->last ? parent->last->next : parent->first) = node;
+    parent->last = node;
+  }
+  return node;
+}
 
 } // namespace dialc

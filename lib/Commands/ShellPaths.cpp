@@ -1,5 +1,7 @@
 #include "Commands/ShellPaths.h"
 
+#include "Basic/Scan.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/Path.h"
 
@@ -9,6 +11,16 @@ namespace {
 using Use = PathUse::Kind;
 
 constexpr size_t maxPathSize = 256;
+
+/// The path with no `.` or `..`, and no doubled or final slash. Most paths have none to remove.
+std::string withoutDots(std::string path) {
+  if (path.front() != '.' && path.back() != '/' && path.find("/.") == npos &&
+      path.find("//") == npos)
+    return path;
+  llvm::SmallString<128> plain(path);
+  llvm::sys::path::remove_dots(plain, true);
+  return plain.str().str();
+}
 
 bool isPathForm(const Form &form) {
   return form.kind >= FormKind::Deletes && form.kind <= FormKind::Outputs;
@@ -51,10 +63,9 @@ private:
         (text.contains(':') && text.contains("://")) || text.startswith("/dev/") ||
         (!isAbsolute && !folder))
       return std::nullopt;
-    llvm::SmallString<128> path(isAbsolute ? "" : *folder);
-    llvm::sys::path::append(path, text);
-    llvm::sys::path::remove_dots(path, true);
-    return path.size() > maxPathSize ? std::nullopt : std::optional(path.str().str());
+    std::string path =
+        withoutDots(isAbsolute || folder->empty() ? text.str() : *folder + '/' + text.str());
+    return path.size() > maxPathSize ? std::nullopt : std::optional(std::move(path));
   }
 
   void add(Use kind, Argument argument) {
@@ -142,15 +153,13 @@ std::vector<PathUse> findPaths(StringRef text, ArrayRef<Slot> slots) {
 
 std::vector<PathUse> findQuotedPaths(StringRef text) {
   std::vector<PathUse> uses;
-  for (size_t at = text.find_first_of("'\""); at != npos; at = text.find_first_of("'\"", at + 1)) {
+  for (size_t at = 0; (at = findAnyOf<'\'', '"'>(text, at)) < text.size(); ++at) {
     StringRef content = text.substr(at + 1, maxPathSize);
     content = content.take_front(content.find_first_of("'\" \n(){},"));
     size_t end = at + 1 + content.size();
     if (end == text.size() || text[end] != text[at] || content.find_first_of("./") == npos)
       continue;
-    llvm::SmallString<128> path(content);
-    llvm::sys::path::remove_dots(path, true);
-    uses.push_back({Use::Names, path.str().str(), {at, end + 1}});
+    uses.push_back({Use::Names, withoutDots(content.str()), {at, end + 1}});
   }
   return uses;
 }

@@ -41,7 +41,13 @@ StringRef ShellScript::unquoted(const ShellNode &word) const {
       value +=
           part.is(ShellKind::Slot) || part.range.size() <= maxExpansionSize ? written(part) : "$_";
   }
-  return value.str().copy(arena);
+  return keep(value);
+}
+
+StringRef ShellScript::keep(StringRef part) const {
+  char *copy = static_cast<char *>(arena.allocate(part.size(), 1));
+  llvm::copy(part, copy);
+  return {copy, part.size()};
 }
 
 bool isLiteral(const ShellNode &word) {

@@ -4,7 +4,9 @@
 #include "Commands/Command.h"
 
 #include "llvm/ADT/iterator.h"
-#include "llvm/Support/Allocator.h"
+
+#include <array>
+#include <memory_resource>
 
 namespace dialc {
 
@@ -152,7 +154,12 @@ public:
 
 private:
   friend class ShellParser;
-  mutable llvm::BumpPtrAllocator arena;
+  /// A copy of the text that lives as long as the script.
+  StringRef keep(StringRef part) const;
+
+  /// Most commands fit here, and need no allocation.
+  std::array<std::byte, 64 * sizeof(ShellNode)> firstBlock;
+  mutable std::pmr::monotonic_buffer_resource arena{firstBlock.data(), firstBlock.size()};
   const ShellNode *list = nullptr;
 };
 

@@ -5,14 +5,49 @@
 #include "Files/Paths.h"
 
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <dirent.h>
 #include <set>
 
 namespace dialc {
 namespace {
 
 namespace fs = llvm::sys::fs;
+
+struct Entry {
+  std::string name;
+  /// As `readdir` gives it.
+  unsigned char type;
+};
+
+/// In the order of their names. LLVM's iterator builds a path for each, and takes twice as long.
+std::error_code listFolder(const std::string &folder, std::vector<Entry> &entries) {
+  std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder.c_str()), closedir);
+  if (!listing)
+    return {errno, std::generic_category()};
+  std::vector<Entry> listed;
+  // The first bytes of each name as a number, which is quick to compare, and the name's index.
+  std::vector<std::pair<uint64_t, size_t>> order;
+  for (const dirent *entry = nullptr; errno = 0, (entry = readdir(listing.get()));) {
+    StringRef name = entry->d_name;
+    if (name == "." || name == "..")
+      continue;
+    std::array<char, sizeof(uint64_t)> start{};
+    llvm::copy(name.take_front(start.size()), start.begin());
+    order.emplace_back(llvm::support::endian::read64be(start.data()), listed.size());
+    listed.push_back({name.str(), entry->d_type});
+  }
+  std::error_code error(errno, std::generic_category());
+  std::sort(order.begin(), order.end(), [&](const auto &a, const auto &b) {
+    return a.first != b.first ? a.first < b.first : listed[a.second].name < listed[b.second].name;
+  });
+  entries.reserve(listed.size());
+  for (size_t index : llvm::make_second_range(order))
+    entries.push_back(std::move(listed[index]));
+  return error;
+}
 
 class FolderSearch {
 public:
@@ -28,8 +63,6 @@ public:
   }
 
 private:
-  using Entry = std::pair<std::string, fs::file_type>;
-
   void start(const std::string &folder) {
     ignored.clear();
     search(folder, withSlash(absolutePath(folder)), isInRepository(folder), false);
@@ -40,29 +73,20 @@ private:
     fs::UniqueID identity;
     if (!fs::getUniqueID(folder, identity) && !visited.insert(identity).second)
       return;
-    std::vector<Entry> entries = list(folder);
-    auto holds = [&](StringRef ending) {
-      return llvm::any_of(entries,
-                          [&](const Entry &e) { return StringRef(e.first).endswith(ending); });
+    std::vector<Entry> entries;
+    if (std::error_code error = listFolder(folder, entries))
+      found.failures.push_back("cannot read '" + folder + "': " + error.message());
+    auto holds = [&](StringRef name) {
+      auto entry = llvm::partition_point(entries, [&](const Entry &e) { return e.name < name; });
+      return entry != entries.end() && entry->name == name;
     };
-    if (mustAsk || holds("/.git") || (!asked && holds("/.gitignore"))) {
+    if (mustAsk || holds(".git") || (!asked && holds(".gitignore"))) {
       askGit(folder, absolute);
       asked = true;
     }
-    for (auto &[path, type] : entries)
-      visit(path, type, absolute, asked);
-  }
-
-  std::vector<Entry> list(const std::string &folder) {
-    std::error_code error;
-    std::vector<Entry> entries;
-    for (fs::directory_iterator entry(folder, error, false), end; !error && entry != end;
-         entry.increment(error))
-      entries.emplace_back(entry->path(), entry->type());
-    if (error)
-      found.failures.push_back("cannot read '" + folder + "': " + error.message());
-    llvm::sort(entries, llvm::less_first());
-    return entries;
+    std::string prefix = withSlash(folder);
+    for (const Entry &entry : entries)
+      visit(prefix + entry.name, entry, absolute, asked);
   }
 
   void askGit(const std::string &folder, const std::string &absolute) {
@@ -81,12 +105,19 @@ private:
     return ignored.contains(absolute) || config.isExcluded(absolute, isFolder);
   }
 
-  void visit(std::string &path, fs::file_type listedType, const std::string &parent, bool asked) {
-    bool isLink = listedType == fs::file_type::symlink_file;
-    fs::file_type type =
-        isLink || listedType == fs::file_type::type_unknown ? fs::get_file_type(path) : listedType;
+  static fs::file_type typeOf(const std::string &path, const Entry &entry) {
+    if (entry.type == DT_LNK || entry.type == DT_UNKNOWN)
+      return fs::get_file_type(path);
+    return entry.type == DT_DIR
+               ? fs::file_type::directory_file
+               : (entry.type == DT_REG ? fs::file_type::regular_file : fs::file_type::type_unknown);
+  }
+
+  void visit(std::string path, const Entry &entry, const std::string &parent, bool asked) {
+    bool isLink = entry.type == DT_LNK;
+    fs::file_type type = typeOf(path, entry);
     bool isFolder = type == fs::file_type::directory_file;
-    StringRef name = StringRef(path).rsplit('/').second;
+    StringRef name = entry.name;
     // A dangling link is listed, to be reported as unreadable; a pipe would block.
     bool isFile = type == fs::file_type::regular_file || type == fs::file_type::status_error;
     if ((isFolder ? name == ".git" : !isFile || !wanted(name)) || isSkipped(parent, name, isFolder))

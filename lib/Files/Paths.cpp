@@ -31,6 +31,10 @@ std::string absolutePath(StringRef path) {
 }
 
 std::string repositoryPath(StringRef name) {
+  // Nearly every name is relative and normal already, and std::filesystem is slow to see that.
+  if (!name.startswith("/") && !name.startswith(".") && std::string_view(name).find("/.") == npos &&
+      std::string_view(name).find("//") == npos)
+    return name.str();
   std::filesystem::path path = name.str();
   std::error_code error;
   if (std::filesystem::path relative =

@@ -1,30 +1,22 @@
 #include "Frontend/Input.h"
 
+#include "Basic/Scan.h"
+#include "Basic/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Endian.h"
-
-#include <bit>
 
 namespace dialc {
 namespace {
 
 /// The offset of the first byte that is NUL or no UTF-8, or npos.
 size_t findInvalidByte(StringRef text) {
-  constexpr size_t stride = sizeof(uint64_t);
-  for (size_t at = 0; at < text.size();) {
-    if (at + stride <= text.size()) {
-      // A byte from 1 to 127 has its top bit clear, and so has the byte below it.
-      uint64_t word = llvm::support::endian::read64le(text.data() + at);
-      uint64_t found = (word | (word - 0x0101010101010101)) & 0x8080808080808080;
-      at += std::countr_zero(found) / 8;
-      if (found == 0)
-        continue;
-    }
-    const llvm::UTF8 *byte = text.bytes_begin() + at;
-    if (*byte == 0 || (*byte >= 0x80 && !llvm::isLegalUTF8Sequence(byte, text.bytes_end())))
+  for (size_t at = 0;
+       (at = findByte(text, at, [](auto byte) { return byte <= 0; })) < text.size();) {
+    Character character = decodeAt(text, at);
+    if (character.point == 0 || character.point == Character::invalid)
       return at;
-    at += *byte < 0x80 ? 1 : llvm::getNumBytesForUTF8(*byte);
+    at += character.bytes.size();
   }
   return npos;
 }

@@ -21,16 +21,17 @@ std::string Graph::localId(NodeId id) const {
 }
 
 std::string Graph::fullId(NodeId id) const {
-  NodeId block = scopes[nodes[id].scope].block;
-  return block ? localId(block) + "/" + localId(id) : localId(id);
+  NodeId block = blockOf(id);
+  return block ? localId(block) + '/' + localId(id) : localId(id);
 }
 
 std::string Graph::describe(NodeId id) const {
   const Node &node = nodes[id];
-  if (node.id().empty())
-    return quote(fullId(id));
-  return (node.kind == Tag::Execute ? "block" : kindName(node.kind).str()) + " " +
-         quote(fullId(id));
+  std::string words = quote(fullId(id));
+  if (!node.id().empty())
+    words.insert(0, 1, ' ').insert(0, node.kind == Tag::Execute ? StringRef("block")
+                                                                : kindName(node.kind));
+  return words;
 }
 
 StringRef kindName(Tag kind) {

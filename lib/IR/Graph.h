@@ -181,7 +181,7 @@ struct Graph {
   /// How many yields the `a|b` events need. Those past `maxEitherYields` are left out.
   size_t eitherYieldCount = 0;
   /// Holds the names that the source does not.
-  llvm::BumpPtrAllocator arena;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 512, 512, 1> arena;
 
   const Scope &operator[](ScopeId id) const { return scopes[id]; }
   const Node &operator[](NodeId id) const { return nodes[id]; }

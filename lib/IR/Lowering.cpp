@@ -50,13 +50,16 @@ public:
 
 private:
   void reserve() {
-    size_t items = graph.envelope->descendantCount + 4;
+    size_t nodes = llvm::count_if(graph.envelope->descendants(), [](const Item &item) {
+      return isAct(item.tag) || item.tag == Tag::Step;
+    });
+    size_t names = 2 * nodes + 4;
     graph.scopes.reserve(8);
-    graph.nodes.reserve(items);
-    graph.events.reserve(items + items / 2);
-    graph.observes.reserve(items);
-    graph.yields.reserve(items + items / 2);
-    lastMention.reserve(items + items / 2);
+    graph.nodes.reserve(nodes);
+    graph.events.reserve(names);
+    graph.observes.reserve(nodes);
+    graph.yields.reserve(names);
+    lastMention.reserve(names);
   }
 
   void lowerScope(ScopeId scope, const Item &parent) {
@@ -66,10 +69,7 @@ private:
     std::array<uint32_t, knownTagCount> counts{};
     for (const Item &child : parent.children())
       if (graph[scope].block ? child.tag == Tag::Step : isAct(child.tag))
-        lowerNode({.item = &child,
-                   .scope = scope,
-                   .ordinal = ++counts[static_cast<size_t>(child.tag)],
-                   .kind = child.tag});
+        lowerNode(child, scope, ++counts[static_cast<size_t>(child.tag)]);
     graph.scopes[scope].nodes = {firstNode, graph.nodes.size()};
     if (!graph[scope].block) {
       markExternals();
@@ -88,10 +88,13 @@ private:
       event.external = externals.contains(event.name);
   }
 
-  void lowerNode(const Node &start) {
+  void lowerNode(const Item &item, ScopeId scope, uint32_t ordinal) {
     NodeId id = graph.nodes.nextId();
-    Node &node = graph.nodes.emplace_back(start);
-    const Item &item = *node.item;
+    Node &node = graph.nodes.emplace_back();
+    node.item = &item;
+    node.scope = scope;
+    node.ordinal = ordinal;
+    node.kind = item.tag;
     if (node.kind == Tag::Execute) {
       node.steps = graph.scopes.nextId();
       graph.scopes.push_back({.block = id});

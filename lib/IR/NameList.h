@@ -19,8 +19,8 @@ struct ListedName {
   Separator after;
 };
 
-/// The ranges are offsets into `list`. A `+` is part of a name such as `c++:built` or `age:18+`.
-SmallVector<ListedName, 4> splitNames(StringRef list);
+/// The ranges count from `offset`. A `+` is part of a name such as `c++:built` or `age:18+`.
+SmallVector<ListedName, 4> splitNames(StringRef list, size_t offset = 0);
 
 /// The ranges are in the source. A name that was written with references has the list's range.
 SmallVector<ListedName, 4> splitNames(const Attribute &list, StringRef source);

@@ -1,8 +1,8 @@
 #include "IR/OptionNames.h"
 
+#include "Basic/NameIndex.h"
 #include "IR/Words.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 
@@ -48,7 +48,7 @@ public:
 
 private:
   /// Each value as written, and then in lower case.
-  llvm::SmallDenseMap<StringRef, OptionId, 16> exact;
+  NameMap<OptionId> exact;
   size_t longestValue = 0;
 };
 
@@ -83,7 +83,7 @@ void assignNamesToOptions(Graph &graph, NodeId id, const Options &options) {
   for (OptionId optionId : choice.options) {
     Option &option = graph.options[optionId];
     // In "No, keep it", what stands before the comma is the answer.
-    SmallVector<StringRef, 6> words = wordsOf(option.value.split(',').first);
+    SmallVector<StringRef, 6> words = wordsOf(option.value.take_front(option.value.find(',')));
     llvm::SmallString<32> joined;
     for (StringRef word : words)
       joined += word;

@@ -1,20 +1,19 @@
 #include "IR/Words.h"
 
 #include "Basic/Text.h"
+#include "Basic/WordMap.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace dialc {
 namespace {
 
-llvm::StringMap<WordClass> readBuiltInWords() {
+WordMap<WordClass> readBuiltInWords() {
   StringRef table =
 #include "schema/outcome-words.txt.inc"
       ;
-  llvm::StringMap<WordClass> words;
+  WordMap<WordClass> words(256);
   for (StringRef line : llvm::split(table, '\n')) {
     auto [name, list] = line.split(' ');
     if (std::optional<WordClass> wordClass = wordClassNamed(name))
@@ -43,16 +42,35 @@ template <typename... Words> bool isAnyOf(StringRef word, const Words &...list) 
   return (word.equals_insensitive(list) || ...);
 }
 
+/// The last word of the name that ends at or before `end`; empty if there is none.
+StringRef wordBefore(StringRef name, size_t end) {
+  while (end > 0 && isPunctuation(name[end - 1]))
+    --end;
+  size_t begin = end;
+  while (begin > 0 && smallLetters.has(name[begin - 1]))
+    --begin;
+  if (begin > 0 && isUpper(name[begin - 1]))
+    for (--begin; !startsWord(name, begin);)
+      --begin;
+  return {name.data() + begin, end - begin};
+}
+
+StringRef wordBefore(StringRef name, StringRef word) {
+  return wordBefore(name, word.data() - name.data());
+}
+
 /// The negation that stands right before the last word, or earlier in the same part, as in
 /// `not-yet-ready`; empty if there is none.
-StringRef negationOf(StringRef name, ArrayRef<StringRef> words) {
-  for (size_t index = words.size() - 1; index-- > 0;) {
-    if (!isNegation(words[index]))
-      continue;
-    bool inLastPart = name.find_first_of(":.", words[index].data() - name.data()) == npos;
-    if (inLastPart || (index + 2 == words.size() && words[index].equals_insensitive("not")))
-      return words[index];
-  }
+StringRef negationOf(StringRef name, StringRef previous) {
+  if (isAnyOf(previous, "not"))
+    return previous;
+  size_t partBegin = name.size();
+  while (partBegin > 0 && name[partBegin - 1] != ':' && name[partBegin - 1] != '.')
+    --partBegin;
+  StringRef word = previous;
+  for (; !word.empty() && word.data() >= name.data() + partBegin; word = wordBefore(name, word))
+    if (isNegation(word))
+      return word;
   return {};
 }
 
@@ -93,38 +111,31 @@ bool shareStem(StringRef a, StringRef b) {
 
 SmallVector<StringRef, 6> wordsOf(StringRef name) {
   SmallVector<StringRef, 6> words;
-  for (size_t begin = 0; begin < name.size();) {
-    size_t end = begin + 1;
-    if (!isPunctuation(name[begin])) {
-      end = smallLetters.skip(name, end);
-      while (end < name.size() && isUpper(name[end]) && !isHump(name, end))
-        end = smallLetters.skip(name, end + 1);
-      words.push_back(name.slice(begin, end));
-    }
-    begin = end;
-  }
+  for (StringRef word = wordBefore(name, name.size()); !word.empty(); word = wordBefore(name, word))
+    words.push_back(word);
+  std::reverse(words.begin(), words.end());
   return words;
 }
 
 WordClass classOfWord(StringRef word, const Options &options) {
-  static const llvm::StringMap<WordClass> builtIn = readBuiltInWords();
-  llvm::SmallString<32> lower(word);
-  for (char &c : lower)
-    c = llvm::toLower(c);
-  if (auto found = builtIn.find(lower); found != builtIn.end())
+  static const WordMap<WordClass> builtIn = readBuiltInWords();
+  if (auto found = builtIn.find(word); found != builtIn.end())
     return found->second;
-  auto added = options.outcomeWords.find(std::string_view(lower.str()));
+  if (options.outcomeWords.empty())
+    return WordClass::Unlisted;
+  auto added = options.outcomeWords.find(word.lower());
   return added == options.outcomeWords.end() ? WordClass::Unlisted : added->second;
 }
 
 WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
-  SmallVector<StringRef, 6> words = wordsOf(name);
-  if (words.empty())
+  StringRef lastWord = wordBefore(name, name.size());
+  if (lastWord.empty())
     return WordClass::Unlisted;
-  WordClass last = classOfWord(words.back(), options, speaker);
-  if (words.size() == 1)
+  WordClass last = classOfWord(lastWord, options, speaker);
+  StringRef previous = wordBefore(name, lastWord);
+  if (previous.empty())
     return last;
-  if (StringRef negation = negationOf(name, words); !negation.empty()) {
+  if (StringRef negation = negationOf(name, previous); !negation.empty()) {
     if (isAffirmative(last) && negation.equals_insensitive("not"))
       return WordClass::Failure;
     // `no-errors` is good news.
@@ -134,13 +145,13 @@ WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
   }
   if (!isUndecided(last))
     return last;
-  if (isAnyOf(words.back(), "out") && isAnyOf(words.end()[-2], "timed"))
+  if (isAnyOf(lastWord, "out") && isAnyOf(previous, "timed"))
     return WordClass::Timeout;
   if (size_t colon = name.find(':'); colon != npos)
     if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
         !isAffirmative(prefix) && !isUndecided(prefix))
       return prefix;
-  return llvm::any_of(words, [](StringRef word) { return isAnyOf(word, "not"); })
+  return llvm::any_of(wordsOf(name), [](StringRef word) { return isAnyOf(word, "not"); })
              ? WordClass::Contrary
              : last;
 }

@@ -1,4 +1,5 @@
 // Workflow commands, which GitHub Actions shows as annotations.
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
 
@@ -8,8 +9,10 @@ namespace dialc {
 namespace {
 
 /// `printable` has left no line end to escape.
-std::string escapeData(StringRef text) {
-  return text.contains('%') ? replaceAll(printable(text), "%", "%25") : printable(text);
+std::string escapeData(StringRef text) { return replaceAll(printable(text), "%", "%25"); }
+
+void writeData(raw_ostream &out, StringRef text) {
+  skipPrintableAscii<'%'>(text) == text.size() ? out << text : out << escapeData(text);
 }
 
 std::string escapeProperty(StringRef text) {
@@ -23,18 +26,17 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
   for (const Diagnostic &diagnostic : diagnostics) {
     Position begin = locator.locate(diagnostic.range.begin);
     Position end = locator.locate(diagnostic.range.end);
-    out << "::" << nameOf(diagnostic.severity) << " file=" << file << ",line=" << begin.line
-        << ",endLine=" << end.line;
+    out << "::" << nameOf(diagnostic.severity) << " file=" << file
+        << ",line=" << Decimal{begin.line} << ",endLine=" << Decimal{end.line};
     // The runner accepts columns only within one line.
     if (begin.line == end.line)
-      out << ",col=" << begin.column << ",endColumn=" << end.column;
-    out << ",title=dialc " << infoOf(diagnostic.code).name
-        << "::" << escapeData(diagnostic.message);
+      out << ",col=" << Decimal{begin.column} << ",endColumn=" << Decimal{end.column};
+    writeData(out << ",title=dialc " << infoOf(diagnostic.code).name << "::", diagnostic.message);
     for (const Note &note : diagnostic.notes)
-      out << "%0Aline " << locator.locate(note.range.begin).line << ": "
-          << escapeData(note.message);
+      writeData(out << "%0Aline " << Decimal{locator.locate(note.range.begin).line} << ": ",
+                note.message);
     if (!diagnostic.help.empty())
-      out << "%0Ahelp: " << escapeData(diagnostic.help);
+      writeData(out << "%0Ahelp: ", diagnostic.help);
     out << '\n';
   }
 }

@@ -1,5 +1,6 @@
 // SARIF 2.1.0, as GitHub code scanning takes it.
 #include "Basic/JsonWriter.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
 
@@ -21,7 +22,7 @@ std::string uriOf(StringRef path) {
 
 /// In a message, braces are placeholders, and `[text](target)` is a link.
 void writeMessage(JsonWriter &json, StringRef text) {
-  if (!text.contains('{') && !text.contains('}') && !text.contains(']'))
+  if (!hasAnyOf<'{', '}', ']'>(text))
     return json.object([&] { json.key("text").string(text); });
   bool mimicsLink = text.contains("](");
   std::string escaped;

@@ -1,6 +1,6 @@
 #include "Report/Snippet.h"
 
-#include "Basic/AsciiRuns.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 #include <cstring>
@@ -14,16 +14,14 @@ constexpr size_t mostBytesAfter = 120;
 } // namespace
 
 Snippet snippetOf(StringRef text, Range range) {
-  if (text.empty())
-    return {};
+  Snippet snippet;
   size_t at = std::min<size_t>(range.begin, text.size());
-  static constexpr ByteSet withinLine([](char c) { return !isLineEnd(c); });
   size_t begin = at - std::min(at, mostBytesBefore);
   for (char lineEnd : {'\n', '\r'})
     if (const void *found = memrchr(text.data() + begin, lineEnd, at - begin))
       begin = static_cast<const char *>(found) - text.data() + 1;
   StringRef window = text.take_front(at + mostBytesAfter);
-  size_t end = withinLine.skip(window, skipPrintableAscii(window, at));
+  size_t end = findAnyOf<'\n', '\r'>(window, at);
   // The window must not cut a character.
   while (begin < at && isContinuationByte(text[begin]))
     ++begin;
@@ -33,22 +31,24 @@ Snippet snippetOf(StringRef text, Range range) {
   bool cutBefore = begin > 0 && !isLineEnd(text[begin - 1]);
   bool cutAfter = end < text.size() && !isLineEnd(text[end]);
   size_t markedEnd = std::clamp<size_t>(range.end, at, end);
-  Snippet snippet;
+  bool isPlain = isPrintableAscii(text.slice(begin, end));
   // Returns the columns that the piece takes.
   auto add = [&](StringRef piece) {
     size_t start = snippet.line.size();
-    if (isPrintableAscii(piece)) {
+    if (isPlain) {
       snippet.line += piece;
       return piece.size();
     }
     snippet.line += printableLine(piece);
     return displayWidth(snippet.line.substr(start));
   };
-  size_t indentation = cutBefore ? add("…") : 0;
+  snippet.line = cutBefore ? "…" : "";
+  size_t indentation = cutBefore ? 1 : 0;
   indentation += add(text.slice(begin, at));
   size_t width = std::max<size_t>(add(text.slice(at, markedEnd)), 1);
   add(text.slice(markedEnd, end));
-  add(cutAfter ? "…" : "");
+  if (cutAfter)
+    snippet.line += "…";
   snippet.marker.assign(indentation + width, ' ');
   std::fill_n(&snippet.marker[indentation], width, '~');
   snippet.marker[indentation] = '^';

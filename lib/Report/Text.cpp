@@ -1,11 +1,10 @@
 // Diagnostics for people, laid out as compilers do.
 #include "Basic/Text.h"
-#include "Basic/AsciiRuns.h"
 #include "Basic/Colour.h"
+#include "Basic/Scan.h"
 #include "Report/Format.h"
 #include "Report/Snippet.h"
 
-#include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace dialc {
@@ -47,8 +46,9 @@ private:
   /// Returns the line's number.
   uint32_t writeHeading(Range range, StringRef label, Colour colour) {
     Position position = locator.locate(range.begin);
-    out << paint.start(Colour::Bold) << name << ':' << position.line << ':' << position.column
-        << ':' << paint.end() << ' ' << paint.start(colour) << label << ':' << paint.end() << ' ';
+    out << paint.start(Colour::Bold) << name << ':' << Decimal{position.line} << ':'
+        << Decimal{position.column} << ':' << paint.end() << ' ' << paint.start(colour) << label
+        << ':' << paint.end() << ' ';
     return position.line;
   }
 
@@ -58,7 +58,7 @@ private:
       return;
     std::string number = std::to_string(line);
     size_t gutter = std::max<size_t>(number.size() + 1, 5);
-    out << llvm::right_justify(number, gutter) << " | " << snippet.line << '\n';
+    out.indent(gutter - number.size()) << number << " | " << snippet.line << '\n';
     out.indent(gutter) << " | " << paint.start(colour) << snippet.marker << paint.end() << '\n';
   }
 

@@ -35,10 +35,8 @@ bool ValueType::accepts(StringRef value) const {
   return isPositiveNumber(value, base == Base::PositiveDecimal);
 }
 
-StringRef valueOrDefault(const Item &element, StringRef attribute) {
-  if (const Attribute *written = element.find(attribute))
-    return written->value;
-  const AttributeRule *rule = Vocabulary::of(Language::Dial)[element.tag].find(attribute);
+StringRef defaultOf(Tag tag, StringRef attribute) {
+  const AttributeRule *rule = Vocabulary::of(Language::Dial)[tag].find(attribute);
   return rule ? rule->defaultValue : StringRef();
 }
 

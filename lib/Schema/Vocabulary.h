@@ -44,7 +44,7 @@ struct ElementRule {
 
   const AttributeRule *find(StringRef attribute) const {
     for (const AttributeRule &rule : attributes)
-      if (rule.name == attribute)
+      if (isSameName(rule.name, attribute))
         return &rule;
     return nullptr;
   }
@@ -60,7 +60,12 @@ struct Vocabulary {
   std::array<ElementRule, knownTagCount + 1> elements;
 };
 
-/// An attribute of a DIAL element, or else its default.
-StringRef valueOrDefault(const Item &element, StringRef attribute);
+/// The default of an attribute of a DIAL element; empty if it has none.
+StringRef defaultOf(Tag tag, StringRef attribute);
+
+inline StringRef valueOrDefault(const Item &element, StringRef attribute) {
+  const Attribute *written = element.find(attribute);
+  return written ? written->value : defaultOf(element.tag, attribute);
+}
 
 } // namespace dialc

@@ -23,6 +23,7 @@ size_t ElementReader::start(const TagHead &head) {
 
 bool ElementReader::read() {
   text = scanner.text();
+  nonBlank = skipBlanks(text, nonBlank);
   if (!isWorthRereading() || (stack.empty() && !openElement(outermost)))
     return false;
   while (!stack.empty()) {
@@ -90,7 +91,9 @@ ElementReader::Mode ElementReader::modeOf(Tag tag) const {
 }
 
 bool ElementReader::readUpToNextMarkup() {
-  at = std::min(text.find('<', at), text.size());
+  at = std::max(at, nonBlank);
+  if (at < text.size() && text[at] != '<')
+    at = std::min(text.find('<', at), text.size());
   if (at == text.size()) {
     if (scanner.isComplete())
       endInput();
@@ -115,10 +118,7 @@ bool ElementReader::readTag(const TagHead &head) {
     at += markup == Answer::No ? 1 : 0;
     return markup == Answer::No;
   }
-  // Nearly every start tag follows only its indentation.
-  constexpr size_t usualIndentation = 16;
-  bool followsText = at - textBegin > usualIndentation || skipBlanks(text, textBegin) < at;
-  if (Answer quoted = followsText ? skipQuoted(head.tag) : Answer::No; quoted != Answer::No)
+  if (Answer quoted = nonBlank < at ? skipQuoted(head.tag) : Answer::No; quoted != Answer::No)
     return quoted == Answer::Yes;
   if (stack.back().mode == Mode::Command && (head.tag != Tag::Payload || head.closes))
     return readTagInCommand(head);
@@ -207,25 +207,24 @@ bool ElementReader::readEndTag(const TagHead &head) {
 }
 
 void ElementReader::addText(size_t end, Next next) {
-  StringRef content = text.slice(textBegin, end);
   Mode mode = stack.back().mode;
   bool onlyLayout = mode == Mode::Envelope || mode == Mode::Block ||
                     (afterChild && next != Next::MoreText) ||
                     (next == Next::Child && !stack.back().hasText);
-  if (!content.empty() && !(onlyLayout && isAllBlank(content)))
-    addContent(Tag::Text, {textBegin, end}, {textBegin, end});
-  textBegin = end;
+  if (textBegin < end && (nonBlank < end || !onlyLayout))
+    addContent(Tag::Text, {textBegin, end}, {textBegin, end}, nonBlank);
+  textBegin = nonBlank = end;
   afterChild = false;
 }
 
-void ElementReader::addContent(Tag tag, Range contentRange, Range range) {
+void ElementReader::addContent(Tag tag, Range contentRange, Range range, size_t firstNonBlank) {
   StringRef content(text.data() + contentRange.begin, contentRange.size());
   tree.addLeaf(tag, content, range);
   if (listener)
     listener->content(tag, contentRange, contentRange.end == text.size());
   Open &top = stack.back();
-  size_t first = skipBlanks(content, 0);
-  if (first == content.size())
+  size_t first = firstNonBlank - contentRange.begin;
+  if (first >= content.size())
     return;
   if (!std::exchange(top.hasText, true))
     top.holdsJson = opensAsJson(top.head.tag, content.substr(first));

@@ -55,8 +55,11 @@ private:
   bool openElement(const TagHead &head);
   bool readEndTag(const TagHead &head);
   void addText(size_t end, Next next);
-  void addContent(Tag tag, Range content, Range range);
-  void startText(size_t offset) { textBegin = at = offset; }
+  void addContent(Tag tag, Range content, Range range, size_t firstNonBlank);
+  void startText(size_t offset) {
+    textBegin = at = offset;
+    nonBlank = skipIndentation(text, offset);
+  }
   void closeTop(size_t end);
   bool waitToReread();
   bool isWorthRereading();
@@ -92,6 +95,8 @@ private:
   size_t at = 0;
   /// Where the text that is not yet in the tree begins.
   size_t textBegin = 0;
+  /// The first offset from there that is not blank, or the size of the text.
+  size_t nonBlank = 0;
   /// Whether that text follows the end of a child element.
   bool afterChild = false;
   /// What `endsText` has already found for the comments before these offsets.

@@ -73,7 +73,7 @@ bool ElementReader::readCData() {
     return false;
   Range range(begin, std::min(end, text.size()));
   addContent(Tag::CData, {contentBegin, end == npos ? text.size() : end - cdataCloser.size()},
-             range);
+             range, skipBlanks(text, contentBegin));
   startText(range.end);
   if (end == npos)
     endInput(Range(begin, contentBegin));

@@ -55,7 +55,7 @@ std::string localIdOf(const Item &node, uint32_t ordinal) {
     return written.str();
   StringRef kind = nameOf(node.tag);
   kind.consume_front("dial-");
-  return kind.str() + "#" + std::to_string(ordinal);
+  return kind.str() + '#' + std::to_string(ordinal);
 }
 
 SmallVector<const Item *, 1> findEnvelopes(const Tree &tree, bool isExample,

@@ -1,5 +1,6 @@
 #include "Syntax/Escapes.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 namespace dialc {
@@ -8,6 +9,7 @@ Reference referenceAt(StringRef text) {
   text = text.take_front(longestReference);
   StringRef rest = text;
   if (!rest.consume_front("&#")) {
+#pragma GCC unroll 5
     for (const auto &[name, character] : entities)
       if (text.startswith(name))
         return {name.size(), character};
@@ -34,7 +36,7 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
       referenceRange = {piece.range.begin, piece.range.begin + reference.size()};
     }
     followsTag = piece.text.endswith(">");
-    if (piece.tag != Tag::Text)
+    if (piece.tag != Tag::Text || !hasAnyOf<'&', '<'>(piece.text))
       continue;
     auto rangeAt = [&](size_t at, size_t size) {
       return Range(piece.range.begin + at, piece.range.begin + at + size);

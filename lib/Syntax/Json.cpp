@@ -1,5 +1,6 @@
 #include "Syntax/Json.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Syntax/JsonErrors.h"
 
@@ -32,16 +33,17 @@ struct Utf8Runs : rapidjson::UTF8<> {};
 /// takes all up to the next escape at once, and copies nothing of a string that has no escape.
 template <> struct rapidjson::Transcoder<dialc::Utf8Runs, rapidjson::UTF8<>> {
   template <typename Output> static bool Validate(MemoryStream &in, Output &out) {
-    static constexpr dialc::ByteSet plain([](unsigned char byte) {
-      return byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
-    });
     llvm::StringRef rest(in.src_, in.end_ - in.src_);
-    size_t size = plain.skip(rest, 0);
+    auto skipPlain = [&](size_t at) {
+      return dialc::findByte(rest, at,
+                             [](auto byte) { return byte < ' ' || byte == '"' || byte == '\\'; });
+    };
+    size_t size = skipPlain(0);
     while (size < rest.size() && !llvm::isASCII(rest[size])) {
       dialc::Character wide = dialc::decodeAt(rest, size);
       if (wide.point == dialc::Character::invalid)
         break;
-      size = plain.skip(rest, size + wide.bytes.size());
+      size = skipPlain(size + wide.bytes.size());
     }
     if (size == 0)
       return false;
@@ -55,6 +57,12 @@ template <> struct rapidjson::Transcoder<dialc::Utf8Runs, rapidjson::UTF8<>> {
     return Validate(in, out);
   }
 };
+
+/// The parser looks for blanks twice before each token, and most tokens have one or none.
+template <> inline void rapidjson::SkipWhitespace(MemoryStream &in) {
+  if (in.src_ != in.end_ && dialc::isBlank(*in.src_))
+    in.src_ += dialc::skipIndentation(llvm::StringRef(in.src_, in.end_ - in.src_), 1);
+}
 
 namespace dialc {
 namespace {
@@ -107,7 +115,8 @@ struct Handler : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler<Visitor
   /// The parser lets the second half of a surrogate pair pass alone.
   static bool isWellFormed(StringRef decoded) {
     const llvm::UTF8 *begin = decoded.bytes_begin();
-    return !decoded.contains('\xED') || llvm::isLegalUTF8String(&begin, decoded.bytes_end());
+    return decoded.empty() || !decoded.contains('\xED') ||
+           llvm::isLegalUTF8String(&begin, decoded.bytes_end());
   }
 
   size_t tokenBegin() const {

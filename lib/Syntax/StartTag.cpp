@@ -1,19 +1,37 @@
 #include "Syntax/StartTag.h"
 
-#include "Basic/AsciiRuns.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
 
-/// Those that neither end a value nor need decoding.
-constexpr ByteSet plainValueBytes([](unsigned char byte) {
-  return byte >= ' ' && byte != '&' && byte != '"' && byte != '\'';
-});
+/// The first offset from `at` that has `mark`, or a byte that may need decoding.
+size_t skipPlainValue(StringRef text, size_t at, int8_t mark) {
+  return findByte(text, at,
+                  [=](auto byte) { return byte == mark || byte == '&' || (byte & ~0x1F) == 0; });
+}
 
 bool isCurlyQuote(StringRef character) {
   return llvm::is_contained(ArrayRef<StringRef>{"“", "”", "„", "‘", "’", "«", "»"}, character);
+}
+
+[[gnu::cold]] Diagnostic *reportRepeat(const Attribute &earlier, const Attribute &attribute,
+                                       Diagnostics &diagnostics) {
+  bool isList = attribute.name == "observe" || attribute.name == "yield";
+  Diagnostic &repeat =
+      diagnostics.report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
+          .withNote(earlier.nameRange, "it is first given here")
+          .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
+  return earlier.value == attribute.value ? &repeat : nullptr;
+}
+
+[[gnu::cold]] void reportTooMany(const Attribute &attribute, Diagnostics &diagnostics) {
+  diagnostics
+      .report(Code::Limit, attribute.nameRange,
+              "this element has more than " + Twine(maxAttributes) + " attributes")
+      .withHelp("put data in a payload");
 }
 
 class StartTagReader {
@@ -24,7 +42,7 @@ public:
         at(head.nameRange().end) {}
 
   void read() {
-    while (!readEnd())
+    for (readPlainAttributes(); !readEnd(); readPlainAttributes())
       readAttribute();
     tag.end = at;
   }
@@ -59,6 +77,25 @@ private:
     tag.incomplete = true;
     size_t end = nextAngleBracket();
     at = end > at && text.substr(end - 1).startswith("/>") ? end - 1 : end;
+  }
+
+  /// Reads on while attributes are as nearly all are: in straight quotes, and with nothing to
+  /// decode.
+  void readPlainAttributes() {
+    for (size_t next = at; next + 1 < text.size() && isBlank(text[next]); at = next) {
+      size_t begin = isBlank(text[next + 1]) ? skipIndentation(text, next) : next + 1;
+      size_t equals = skipName(text, begin);
+      char mark = equals > begin && equals + 1 < text.size() && text[equals] == '='
+                      ? text[equals + 1]
+                      : '\0';
+      if (mark != '"' && mark != '\'')
+        return;
+      Range value(equals + 2, skipPlainValue(text, equals + 2, mark));
+      next = value.end + 1;
+      if (next + 1 >= text.size() || text[value.end] != mark || !endsValue(next))
+        return;
+      add({begin, equals}, value, slice(value), next);
+    }
   }
 
   bool readEnd() {
@@ -132,13 +169,7 @@ private:
   void readQuoted(Range name) {
     char mark = text[at];
     size_t begin = ++at;
-    size_t end = plainValueBytes.skip(text, skipPrintableAscii<'&', '"', '\''>(text, begin));
-    if (end + 1 < text.size() && text[end] == mark &&
-        (text[end + 1] == ' ' || text[end + 1] == '>')) {
-      at = end + 1;
-      return add(name, {begin, end}, slice({begin, end}));
-    }
-    end = text.find(mark, end);
+    size_t end = text.find(mark, begin);
     if (!isEnd(end) && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
                         text.substr(end + 1).startswith("\u00A0"))) {
       at = end + 1;
@@ -223,13 +254,15 @@ private:
 
   void add(Range name, Range written) {
     StringRef value = slice(written);
-    add(name, written, plainValueBytes.hasAll(value) ? value : tree.keep(decodeAttribute(value)));
+    bool isPlain = skipPlainValue(value, 0, '&') == value.size();
+    add(name, written, isPlain ? value : tree.keep(decodeAttribute(value)), at);
   }
 
-  void add(Range name, Range written, StringRef value) {
+  /// `end` is after the closing quote.
+  void add(Range name, Range written, StringRef value, size_t end) {
     Attribute attribute{slice(name), value, name, written};
     if (Diagnostic *repeat = addAttribute(tag.attributes, attribute, diagnostics))
-      repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, at}, "");
+      repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, end}, "");
   }
 
   StringRef slice(Range range) const { return {text.data() + range.begin, range.size()}; }
@@ -254,22 +287,11 @@ Diagnostic *addAttribute(SmallVectorImpl<Attribute> &attributes, const Attribute
                          Diagnostics &diagnostics) {
   if (attributes.size() > maxAttributes)
     return nullptr;
-  for (const Attribute &earlier : attributes) {
-    if (earlier.name != attribute.name)
-      continue;
-    bool isList = attribute.name == "observe" || attribute.name == "yield";
-    Diagnostic &repeat =
-        diagnostics
-            .report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
-            .withNote(earlier.nameRange, "it is first given here")
-            .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
-    return earlier.value == attribute.value ? &repeat : nullptr;
-  }
+  for (const Attribute &earlier : attributes)
+    if (isSameName(earlier.name, attribute.name))
+      return reportRepeat(earlier, attribute, diagnostics);
   if (attributes.size() == maxAttributes)
-    diagnostics
-        .report(Code::Limit, attribute.nameRange,
-                "this element has more than " + Twine(maxAttributes) + " attributes")
-        .withHelp("put data in a payload");
+    reportTooMany(attribute, diagnostics);
   attributes.push_back(attribute);
   return nullptr;
 }

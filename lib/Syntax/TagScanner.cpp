@@ -7,9 +7,6 @@
 namespace dialc {
 namespace {
 
-constexpr ByteSet
-    asciiNameBytes("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_:.");
-
 /// Blanks and punctuation outside ASCII, which word processors put where plain ones were typed.
 bool isWidePunctuation(StringRef character) {
   return character.startswith("\xC2") || character.startswith("\xE2") ||
@@ -18,14 +15,10 @@ bool isWidePunctuation(StringRef character) {
 
 } // namespace
 
-size_t skipName(StringRef text, size_t at) {
-  if (at < text.size() && (llvm::isDigit(text[at]) || text[at] == '-' || text[at] == '.'))
-    return at;
-  for (;; at += characterAt(text, at).size()) {
-    at = asciiNameBytes.skip(text, at);
-    if (at >= text.size() || llvm::isASCII(text[at]) || isWidePunctuation(characterAt(text, at)))
-      return at;
-  }
+size_t skipWideName(StringRef text, size_t at) {
+  while (at < text.size() && !llvm::isASCII(text[at]) && !isWidePunctuation(characterAt(text, at)))
+    at = skipAsciiName(text, at + characterAt(text, at).size());
+  return at;
 }
 
 bool TagHead::isDial() const {

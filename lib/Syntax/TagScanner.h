@@ -1,6 +1,7 @@
 // Recognises tags, and looks ahead for closers, in a text that may still grow.
 #pragma once
 
+#include "Basic/Scan.h"
 #include "Syntax/Tree.h"
 
 #include <array>
@@ -45,8 +46,24 @@ struct TagHead {
   }
 };
 
+inline size_t skipAsciiName(StringRef text, size_t at) {
+  return findByte(text, at, [](auto byte) {
+    return !(((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
+             (byte >= '-' && byte <= ':' && byte != '/') || byte == '_');
+  });
+}
+
+/// The rest of a name, from a character that is not ASCII.
+size_t skipWideName(StringRef text, size_t at);
+
 /// The offset after the XML name at `at`, which is `at` itself if none starts there.
-size_t skipName(StringRef text, size_t at);
+inline size_t skipName(StringRef text, size_t at) {
+  // A digit, `-` or `.` may only go on with a name.
+  if (at >= text.size() || (text[at] >= '-' && text[at] <= '9'))
+    return at;
+  at = skipAsciiName(text, at);
+  return at < text.size() && (text[at] & 0x80) != 0 ? skipWideName(text, at) : at;
+}
 
 /// Each search goes on where the last of its kind stopped, so the cost is linear. Offsets must
 /// therefore be asked in rising order.

@@ -1,6 +1,6 @@
 #include "Syntax/TextValue.h"
 
-#include "Basic/AsciiRuns.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Syntax/Escapes.h"
 #include "Syntax/TextLayout.h"
@@ -32,8 +32,8 @@ template <typename Visit> void forEachRunOf(const Item &element, Visit visit) {
   }
 }
 
-/// The element's only piece of text, if that needs no decoding.
-const Item *plainPiece(const Item &element) {
+/// The element's piece of text, if it has just one.
+const Item *onlyPiece(const Item &element) {
   const Item *only = nullptr;
   for (const Item &piece : element.children()) {
     if (!isText(piece.tag))
@@ -42,7 +42,7 @@ const Item *plainPiece(const Item &element) {
       return nullptr;
     only = &piece;
   }
-  return only && only->tag == Tag::Text && only->text.contains('&') ? nullptr : only;
+  return only;
 }
 
 void layOut(Siblings pieces, TextLayout &layout, std::string &out) {
@@ -73,15 +73,16 @@ std::string decodeAttribute(StringRef written) {
 }
 
 StringRef textValue(const Item &element, std::string &buffer) {
-  if (const Item *piece = plainPiece(element)) {
+  if (const Item *piece = onlyPiece(element)) {
     if (piece->tag == Tag::Value)
       return piece->text;
-    StringRef trimmed = trimBlanks(piece->text);
-    if (!trimmed.contains('\n') && !trimmed.contains('\r'))
+    if (StringRef trimmed = trimBlanks(piece->text); !hasAnyOf<'&', '\n', '\r'>(trimmed))
       return trimmed;
   }
 
   TextLayout layout;
+  if (element.descendantCount == 1)
+    buffer.reserve(element.descendants().front().text.size());
   layOut(element.children(), layout, buffer);
   if (std::optional<std::string> margin = layout.narrowedMargin();
       margin && !isShownAsItArrives(element.tag)) {
@@ -99,7 +100,8 @@ std::string looseText(Siblings pieces) {
 }
 
 StringRef decodedText(const Item &element, std::string &buffer) {
-  if (const Item *piece = plainPiece(element))
+  if (const Item *piece = onlyPiece(element);
+      piece && (piece->tag != Tag::Text || !piece->text.contains('&')))
     return piece->text;
   buffer.clear();
   forEachRunOf(element, [&](StringRef run, size_t, bool) { buffer += run; });

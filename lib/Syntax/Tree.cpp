@@ -14,14 +14,14 @@ constexpr llvm::StringLiteral tagNames[knownTagCount] = {
 } // namespace
 
 Tag tagNamed(StringRef name) {
-  for (size_t index = 0; index < knownTagCount; ++index) {
-    StringRef known = tagNames[index];
-    // The last letter rules out nearly every other name before a call is made.
-    if (name.size() == known.size() && (name.back() | 0x20) == known.back() &&
-        (name == known || name.equals_insensitive(known)))
+  // Unrolled, each comparison is with a constant, and takes no call.
+#pragma GCC unroll 16
+  for (size_t index = 0; index < knownTagCount; ++index)
+    if (name == tagNames[index])
       return static_cast<Tag>(index);
-  }
-  return Tag::Unknown;
+  const auto *found =
+      llvm::find_if(tagNames, [&](StringRef known) { return name.equals_insensitive(known); });
+  return static_cast<Tag>(found - tagNames);
 }
 
 StringRef nameOf(Tag tag) { return tagNames[static_cast<size_t>(tag)]; }

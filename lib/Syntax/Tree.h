@@ -51,6 +51,11 @@ Tag tagNamed(StringRef name);
 /// The name of a known element: "dial-ask".
 StringRef nameOf(Tag tag);
 
+/// As `==`. Names of one size seldom start alike, so this seldom makes a call.
+inline bool isSameName(StringRef a, StringRef b) {
+  return a.size() == b.size() && (a.empty() || a.front() == b.front()) && a == b;
+}
+
 struct Attribute {
   StringRef name;
   /// Decoded.

@@ -1,6 +1,6 @@
 // The scanners that take eight bytes at a time, against plain loops.
-#include "Basic/AsciiRuns.h"
 #include "Basic/Locator.h"
+#include "Basic/Scan.h"
 #include "Support/Property.h"
 
 namespace dialc {
