@@ -39,9 +39,18 @@ void checkDuplicateIds(const PassContext &context) {
   bool mimics = false;
   NameIndex<NodeId> owners;
   auto idOf = [&](NodeId node) { return graph[node].id(); };
+  // In a large file, most of the time would go to waiting for memory.
+  auto prefetch = [&](NodeId node) {
+    if (graph.nodes.size() <= mostCachedNodes || node.index + 24 >= graph.nodes.size())
+      return;
+    __builtin_prefetch(graph[NodeId(node.index + 24)].idAttribute);
+    __builtin_prefetch(idOf(NodeId(node.index + 16)).data());
+    owners.prefetch(idOf(NodeId(node.index + 8)));
+  };
   for (const Scope &scope : graph.scopes) {
     owners.reset(scope.nodes.size());
     for (NodeId node : scope.nodes) {
+      prefetch(node);
       StringRef id = idOf(node);
       if (id.empty())
         continue;

@@ -23,7 +23,7 @@ void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
   // The pass HostCalls checks these.
   const Item *arguments = nullptr;
   for (const Item &item : envelope.descendants()) {
-    if (item.tag == Tag::Suggest || item.tag == Tag::Step)
+    if (item.tag == Tag::Suggest || (item.tag == Tag::Step && item.firstChild(Tag::Payload)))
       arguments = callOf(item, item.tag == Tag::Suggest ? actAfter(item, envelope) : nullptr)
                       .value_or(Call())
                       .holder;

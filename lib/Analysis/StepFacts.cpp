@@ -52,10 +52,14 @@ std::vector<StepFacts> inspectSteps(const PassContext &context) {
   Threads *threads = context.options.threadsFor(steps.size());
   if (threads && llvm::any_of(steps, [&](NodeId step) { return mayHoldBraces(*graph[step].item); }))
     context.values.index();
-  return collectInParallel<StepFacts>(steps.size(), threads,
-                                      [&](size_t index, std::vector<StepFacts> &all) {
-                                        inspect(context, NodeId(steps.first + index), all);
-                                      });
+  return collectInParallel<StepFacts>(
+      steps.size(), threads, [&](size_t index, std::vector<StepFacts> &all) {
+        if (steps.size() > mostCachedNodes && index + 4 < steps.size()) {
+          __builtin_prefetch(graph[NodeId(steps.first + index + 4)].item);
+          graph[NodeId(steps.first + index + 2)].item->prefetch(context.source);
+        }
+        inspect(context, NodeId(steps.first + index), all);
+      });
 }
 
 const StepFacts *factsOf(const PassContext &context, NodeId step) {

@@ -11,7 +11,7 @@ namespace dialc {
 
 bool mayHoldBraces(const Item &element) {
   return llvm::any_of(element.children(), [](const Item &piece) {
-    if (isElement(piece.tag) || piece.tag == Tag::Comment)
+    if (!piece.hasBraceOrAmpersand || piece.tag == Tag::Comment)
       return false;
     StringRef text = piece.text;
     for (size_t at = 0; (at = findAnyOf<'{', '&'>(text, at)) < text.size(); ++at) {
@@ -25,7 +25,9 @@ bool mayHoldBraces(const Item &element) {
 
 void forEachTextWithBraces(const Graph &graph, NodeId node,
                            function_ref<void(const Item &, StringRef)> visit) {
-  if (graph[node].kind == Tag::Execute)
+  if (graph[node].kind == Tag::Execute ||
+      llvm::none_of(graph[node].item->descendants(),
+                    [](const Item &item) { return item.hasBraceOrAmpersand; }))
     return;
   std::string buffer;
   auto visitElement = [&](const Item &element) {

@@ -6,6 +6,7 @@
 #include "llvm/ADT/DenseMap.h"
 
 #define XXH_INLINE_ALL
+#include <bit>
 #include <xxhash.h>
 
 namespace dialc {
@@ -17,27 +18,58 @@ struct NameHashing : llvm::DenseMapInfo<StringRef> {
 
 template <typename Value> using NameMap = llvm::SmallDenseMap<StringRef, Value, 16, NameHashing>;
 
-/// The index stores only a hash for each name, so that the table of a large file stays in the
-/// cache.
+/// The index stores only a hash for each name, so that the table of a large file is small. Unlike
+/// a DenseMap, it can be told which name comes soon.
 template <typename Id> class NameIndex {
 public:
   /// Empties it, and makes room for about so many names.
   void reset(size_t expected) {
-    ids.clear();
-    ids.reserve(expected);
+    slots.assign(std::bit_ceil(expected + expected / 2 + 4), Slot());
+    count = 0;
+  }
+
+  /// Starts to load the name's part of the table into the cache.
+  void prefetch(StringRef name) const {
+    __builtin_prefetch(&slots[NameHashing::getHashValue(name) & (slots.size() - 1)]);
   }
 
   /// The id that has the name already; or else `id`, which is added. `nameOf` gives an id's name.
   template <typename NameOf> Id insert(StringRef name, Id id, NameOf nameOf) {
-    for (uint32_t key = NameHashing::getHashValue(name);; ++key)
-      // The map keeps the two highest keys for itself.
-      if (auto [entry, isNew] = ids.try_emplace(key & INT32_MAX, id);
-          isNew || nameOf(entry->second) == name)
-        return entry->second;
+    uint32_t hash = NameHashing::getHashValue(name);
+    Slot &slot = find(hash, [&](Id other) { return nameOf(other) == name; });
+    if (slot.id)
+      return slot.id;
+    slot = {hash, id};
+    if (++count > slots.size() / 4 * 3)
+      grow();
+    return id;
   }
 
 private:
-  llvm::SmallDenseMap<uint32_t, Id, 32> ids;
+  struct Slot {
+    uint32_t hash = 0;
+    Id id;
+  };
+
+  /// The slot that matches, or else the free one that ends the search.
+  template <typename Matches> Slot &find(uint32_t hash, Matches matches) {
+    for (size_t index = hash;; ++index)
+      if (Slot &slot = slots[index & (slots.size() - 1)];
+          !slot.id || (slot.hash == hash && matches(slot.id)))
+        return slot;
+  }
+
+  void grow() {
+    Slots old = std::exchange(slots, Slots(2 * slots.size()));
+    for (const Slot &slot : old)
+      if (slot.id)
+        find(slot.hash, [](Id) { return false; }) = slot;
+  }
+
+  using Slots = SmallVector<Slot, 64>;
+  /// Their number is a power of two.
+  Slots slots;
+  size_t count = 0;
 };
 
 } // namespace dialc

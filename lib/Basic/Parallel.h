@@ -16,7 +16,7 @@ public:
   /// How many threads may work at once, the caller's included.
   virtual size_t count() const = 0;
   /// Calls `job` on this thread, and at the same time on up to `helpers` others. Returns once every
-  /// call has.
+  /// call has. A file that one of the calls opens may be closed to the others.
   virtual void share(size_t helpers, function_ref<void()> job) = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "Commands/Destructive.h"
 
-#include "Commands/Sql.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
@@ -197,7 +195,7 @@ private:
 
   bool destroys(CodeLanguage language, StringRef code) const {
     if (language == CodeLanguage::Sql)
-      return findDestructiveSql(code).has_value();
+      return findDestructiveSql(statementsOf(code)).has_value();
     if (language == CodeLanguage::Python)
       return code.size() <= maxPythonBytes && inspectCommand(Env::Python, code, {}).destructive;
     if (language != CodeLanguage::Shell || depth == maxCodeDepth)
@@ -249,9 +247,9 @@ bool overwritesDevice(const ShellScript &script, const ShellNode &node) {
          isDevice(script.unquoted(*node.first));
 }
 
-std::optional<StringRef> findDestructiveSql(StringRef text) {
+std::optional<StringRef> findDestructiveSql(const SqlStatements &statements) {
   std::optional<StringRef> found;
-  forEachSqlStatement(text, [&](ArrayRef<StringRef> words) {
+  forEachSqlStatement(statements, [&](ArrayRef<StringRef> words) {
     for (const Form &form : formsOfKind(FormKind::Sql))
       if (!found && matchesStatement(form, words))
         found = StringRef(words.front().begin(), words.back().end() - words.front().begin());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Commands/ShellCalls.h"
+#include "Commands/Sql.h"
 
 namespace dialc {
 
@@ -13,8 +14,8 @@ bool isDestructive(const ShellCalls &calls, ArrayRef<StringRef> scratchVariables
 /// Whether the node is a Redirect that writes to a disk.
 bool overwritesDevice(const ShellScript &script, const ShellNode &node);
 
-/// The first destructive statement, as a view of `text`.
-std::optional<StringRef> findDestructiveSql(StringRef text);
+/// The first destructive statement, as a view of the text.
+std::optional<StringRef> findDestructiveSql(const SqlStatements &statements);
 
 /// Whether a `python` or `http` row has the word, in any case.
 bool isListed(FormKind kind, StringRef word);

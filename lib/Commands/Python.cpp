@@ -192,7 +192,7 @@ private:
         return;
       appendString(index, false, line);
     }
-    if (!facts.destructive && findDestructiveSql(line.text))
+    if (!facts.destructive && findDestructiveSql(statementsOf(line.text)))
       facts.destructive = rangeIn(text, token(argument.begin).text);
   }
 

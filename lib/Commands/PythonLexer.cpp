@@ -26,7 +26,7 @@ class Lexer {
 public:
   Lexer(StringRef text, ArrayRef<Slot> slots) : text(text), slots(slots) {
     source.places.resize(slots.size());
-    source.tokens.reserve(text.size() / 3 + 1);
+    source.tokens.reserve(text.size() / 2 + 1);
   }
 
   PythonSource run() {

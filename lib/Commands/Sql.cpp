@@ -1,6 +1,7 @@
 #include "Commands/Sql.h"
 
 #include "Basic/JsonWriter.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Commands/Destructive.h"
 #include "Commands/Slots.h"
@@ -17,13 +18,13 @@ using Kind = SqlToken::Kind;
 using Tokens = ArrayRef<SqlToken>;
 
 /// The first quote, comment or bracket that is not closed, or closer that was not opened.
-std::optional<Finding> findImbalance(StringRef text, SqlDialect dialect) {
+std::optional<Finding> findImbalance(const SqlStatements &statements) {
   std::optional<Finding> found;
   auto report = [&](StringRef part, const Twine &message, StringRef help) {
     if (!found)
-      found = {rangeIn(text, part), message.str(), help.str()};
+      found = {rangeIn(statements.text, part), message.str(), help.str()};
   };
-  splitSql(text, dialect, {}, [&](Tokens tokens) {
+  statements.forEach([&](Tokens tokens) {
     SmallVector<StringRef, 8> open;
     for (const SqlToken &token : tokens) {
       if (token.kind == Kind::Unclosed && token.text.startswith("/*"))
@@ -48,11 +49,9 @@ std::optional<Finding> findImbalance(StringRef text, SqlDialect dialect) {
 /// A step does not say which database it is for, so it is taken for one that can read it.
 SqlDialect likelyDialect(StringRef text) {
   // The two read a text alike unless it has one of these.
-  static constexpr ByteSet readAlike(
-      [](char c) { return std::string_view("$[\\/\r").find(c) == npos; });
-  if (readAlike.hasAll(text))
+  if (!hasAnyOf<'$', '[', '\\', '/', '\r'>(text))
     return SqlDialect::Postgres;
-  return findImbalance(text, SqlDialect::Postgres) && !findImbalance(text, SqlDialect::Sqlite)
+  return findImbalance({text, SqlDialect::Postgres}) && !findImbalance({text, SqlDialect::Sqlite})
              ? SqlDialect::Sqlite
              : SqlDialect::Postgres;
 }
@@ -84,13 +83,11 @@ public:
   using Visit = function_ref<void(ArrayRef<StringRef>)>;
 
   /// `depth` counts the strings of code that the text is inside.
-  static void read(StringRef text, unsigned depth, Visit visit) {
-    constexpr unsigned maxDepth = 4;
-    if (depth <= maxDepth)
-      splitSql(text, likelyDialect(text), {}, [&](Tokens tokens) {
-        if (!createsRoutine(tokens))
-          StatementReader(depth, visit).readStatement(tokens);
-      });
+  static void read(const SqlStatements &statements, unsigned depth, Visit visit) {
+    statements.forEach([&](Tokens tokens) {
+      if (!createsRoutine(tokens))
+        StatementReader(depth, visit).readStatement(tokens);
+    });
   }
 
 private:
@@ -145,7 +142,8 @@ private:
         if (token.is(")") && starts.size() > 1)
           starts.pop_back();
       } else if (token.kind == Kind::String && std::exchange(codeFollows, false)) {
-        read(token.content, depth + 1, visit);
+        if (constexpr unsigned maxDepth = 4; depth < maxDepth)
+          read(statementsOf(token.content), depth + 1, visit);
       } else if (endsControl(token)) {
         words.truncate(starts.back());
       } else if (token.kind == Kind::Word && !isEmptyFilter(token, tokens)) {
@@ -167,27 +165,31 @@ private:
 
 } // namespace
 
-void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)> visit) {
-  StatementReader::read(text, 0, visit);
+SqlStatements statementsOf(StringRef text) { return {text, likelyDialect(text)}; }
+
+void forEachSqlStatement(const SqlStatements &statements,
+                         function_ref<void(ArrayRef<StringRef>)> visit) {
+  StatementReader::read(statements, 0, visit);
 }
 
 CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots) {
   CommandFacts facts;
-  SqlDialect dialect = SqlDialect::Postgres;
+  SqlDialect dialect = likelyDialect(text);
+  SqlStatements written(text, dialect);
   if (text.startswith("```")) {
     facts.faults.push_back({{0, 3}, "a Markdown fence is no SQL", "remove the fence's two lines"});
-  } else if (std::optional<Finding> fault = findImbalance(text, dialect)) {
-    dialect = likelyDialect(text);
-    if (dialect == SqlDialect::Postgres)
-      facts.faults.push_back(std::move(*fault));
+  } else if (std::optional<Finding> fault = findImbalance(written)) {
+    facts.faults.push_back(std::move(*fault));
+  } else if (slots.empty()) {
+    noteSqlMistakes(written, facts);
+  } else {
+    SqlStatements withSlots(text, dialect, slots);
+    noteSqlMistakes(withSlots, facts);
+    if (facts.faults.empty())
+      withSlots.forEach([&](Tokens tokens) { noteUnsafeSqlSlots(text, slots, tokens, facts); });
   }
-  if (facts.faults.empty())
-    noteSqlMistakes(text, dialect, slots, facts);
-  if (facts.faults.empty() && !slots.empty())
-    splitSql(text, dialect, slots,
-             [&](Tokens tokens) { noteUnsafeSqlSlots(text, slots, tokens, facts); });
   reportContextVariables(text, facts);
-  if (std::optional<StringRef> found = findDestructiveSql(text))
+  if (std::optional<StringRef> found = findDestructiveSql(written))
     facts.destructive = rangeIn(text, *found);
   return facts;
 }

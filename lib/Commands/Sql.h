@@ -1,7 +1,7 @@
 // Checks an `sql` step, and binds its values.
 #pragma once
 
-#include "Commands/Command.h"
+#include "Commands/SqlLexer.h"
 
 namespace dialc {
 
@@ -11,9 +11,13 @@ CommandFacts inspectSql(StringRef text, ArrayRef<Slot> slots);
 /// `:'dialc_1'` or `:"dialc_1"`, as in psql. The client, which knows the dialect, does the rest.
 Expected<BoundCommand> bindSql(StringRef text, ArrayRef<Slot> slots, ArrayRef<std::string> values);
 
-/// Calls `visit` with the words of each statement that would run, as views of `text`: also those in
-/// parentheses, in a `DO` block, and after `WITH … AS (…)` or `EXPLAIN ANALYZE`. The `WHERE` of a
-/// `DELETE` or an `UPDATE` is left out if it is always true.
-void forEachSqlStatement(StringRef text, function_ref<void(ArrayRef<StringRef>)> visit);
+/// In the dialect that can read the text.
+SqlStatements statementsOf(StringRef text);
+
+/// Calls `visit` with the words of each statement that would run, as views of the text: also those
+/// in parentheses, in a `DO` block, and after `WITH … AS (…)` or `EXPLAIN ANALYZE`. The `WHERE` of
+/// a `DELETE` or an `UPDATE` is left out if it is always true.
+void forEachSqlStatement(const SqlStatements &statements,
+                         function_ref<void(ArrayRef<StringRef>)> visit);
 
 } // namespace dialc

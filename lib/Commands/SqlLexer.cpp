@@ -90,7 +90,8 @@ private:
   bool startsBoundName(size_t offset) const { return text.substr(offset).startswith("dialc_"); }
 
   SqlToken token() {
-    slots = slots.drop_while([&](const Slot &slot) { return slot.range.begin < at; });
+    while (!slots.empty() && slots.front().range.begin < at)
+      slots = slots.drop_front();
     if (!slots.empty() && slots.front().range.begin == at)
       return finish(Kind::Slot, slots.front().range.end);
     char first = text[at];
@@ -155,6 +156,14 @@ void splitSql(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots,
   }
   if (!tokens.empty())
     visit(tokens);
+}
+
+SqlStatements::SqlStatements(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots)
+    : text(text) {
+  splitSql(text, dialect, slots, [&](ArrayRef<SqlToken> statement) {
+    tokens.append(statement.begin(), statement.end());
+    sizes.push_back(statement.size());
+  });
 }
 
 } // namespace dialc

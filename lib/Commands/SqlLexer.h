@@ -31,11 +31,15 @@ struct SqlToken {
   bool is(StringRef wanted) const {
     if (text.size() != wanted.size() || (kind != Kind::Word && kind != Kind::Symbol))
       return false;
-    return text.empty() ||
-           ((text[0] | 0x20) == (wanted[0] | 0x20) && text.equals_insensitive(wanted));
+    return text.empty() || ((text[0] | 0x20) == (wanted[0] | 0x20) &&
+                            (text == wanted || text.equals_insensitive(wanted)));
   }
-  bool isOneOf(std::initializer_list<StringRef> wanted) const {
-    return llvm::any_of(wanted, [&](StringRef each) { return is(each); });
+  [[gnu::always_inline]] bool isOneOf(std::initializer_list<StringRef> wanted) const {
+#pragma GCC unroll 16
+    for (StringRef each : wanted)
+      if (is(each))
+        return true;
+    return false;
   }
 };
 
@@ -48,6 +52,26 @@ inline bool adjoin(const SqlToken &left, const SqlToken &right) {
 /// body of a trigger or a function stays in its statement.
 void splitSql(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots,
               function_ref<void(ArrayRef<SqlToken>)> visit);
+
+/// What `splitSql` finds, kept for several readers.
+class SqlStatements {
+public:
+  SqlStatements(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots = {});
+
+  template <typename Visit> void forEach(Visit visit) const {
+    ArrayRef<SqlToken> rest = tokens;
+    for (size_t size : sizes) {
+      visit(rest.take_front(size));
+      rest = rest.drop_front(size);
+    }
+  }
+
+  StringRef text;
+
+private:
+  SmallVector<SqlToken, 32> tokens;
+  SmallVector<size_t, 4> sizes;
+};
 
 /// Whether the statement creates a trigger, a function or a procedure.
 bool createsRoutine(ArrayRef<SqlToken> statement);

@@ -93,10 +93,9 @@ private:
 
 } // namespace
 
-void noteSqlMistakes(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots,
-                     CommandFacts &facts) {
-  MistakeFinder finder(text, facts);
-  splitSql(text, dialect, slots, [&](Tokens statement) { finder.visit(statement); });
+void noteSqlMistakes(const SqlStatements &statements, CommandFacts &facts) {
+  MistakeFinder finder(statements.text, facts);
+  statements.forEach([&](Tokens statement) { finder.visit(statement); });
   finder.finish();
 }
 

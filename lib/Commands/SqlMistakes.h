@@ -6,6 +6,6 @@
 namespace dialc {
 
 /// Fills in the failure and the parameters, and adds faults. The text's quotes must be closed.
-void noteSqlMistakes(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots, CommandFacts &facts);
+void noteSqlMistakes(const SqlStatements &statements, CommandFacts &facts);
 
 } // namespace dialc

@@ -59,7 +59,15 @@ Expected<Input> readPath(StringRef path) {
     return file.takeError();
   // LLVM's closeFile would block and unblock every signal, at two more system calls a file.
   auto closer = llvm::make_scope_exit([&] { ::close(*file); });
-  return readOpenFile(*file, {.name = path.str()});
+  Source source{.name = path.str()};
+  // Nearly every file is read whole by this call, which spares one for its size. It fails on a
+  // pipe.
+  std::array<char, 1 << 14> start;
+  ssize_t count = pread(*file, start.data(), start.size(), 0);
+  if (count < 0 || static_cast<size_t>(count) == start.size())
+    return readOpenFile(*file, std::move(source));
+  source.hold({start.data(), static_cast<size_t>(count)});
+  return decodeInput(std::move(source));
 }
 
 } // namespace

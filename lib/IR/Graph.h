@@ -164,6 +164,9 @@ struct Yield {
 
 constexpr size_t maxEitherYields = 1'000'000;
 
+/// With more nodes than this, a graph and its text no longer fit in the processor's cache.
+constexpr size_t mostCachedNodes = 4096;
+
 struct Graph {
   /// The `dial` element, or the root of a tree that has none.
   const Item *envelope = nullptr;

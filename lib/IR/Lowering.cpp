@@ -63,13 +63,19 @@ private:
   }
 
   void lowerScope(ScopeId scope, const Item &parent) {
-    eventsByName.reset(parent.descendantCount / 2);
     size_t firstNode = graph.nodes.size();
     size_t firstEvent = graph.events.size();
-    std::array<uint32_t, knownTagCount> counts{};
+    SmallVector<const Item *, 32> items;
     for (const Item &child : parent.children())
       if (graph[scope].block ? child.tag == Tag::Step : isAct(child.tag))
-        lowerNode(child, scope, ++counts[static_cast<size_t>(child.tag)]);
+        items.push_back(&child);
+    eventsByName.reset(items.size() + std::min<size_t>(items.size() + 4, 64));
+    std::array<uint32_t, knownTagCount> counts{};
+    for (size_t index = 0; index < items.size(); ++index) {
+      if (items.size() > mostCachedNodes)
+        prefetch(ArrayRef<const Item *>(items).drop_front(index));
+      lowerNode(*items[index], scope, ++counts[static_cast<size_t>(items[index]->tag)]);
+    }
     graph.scopes[scope].nodes = {firstNode, graph.nodes.size()};
     if (!graph[scope].block) {
       markExternals();
@@ -77,6 +83,17 @@ private:
     }
     graph.scopes[scope].events = {firstEvent, graph.events.size()};
     fireEitherEvents(graph, scope);
+  }
+
+  /// In a large scope, most of the time would go to waiting for memory. Each step here needs what
+  /// the one before has loaded.
+  void prefetch(ArrayRef<const Item *> coming) const {
+    if (coming.size() <= 16)
+      return;
+    __builtin_prefetch(coming[16]);
+    coming[12]->prefetch(source);
+    for (const ListedName &name : splitNames(coming[4]->value("yield")))
+      eventsByName.prefetch(name.text);
   }
 
   void markExternals() {

@@ -109,7 +109,8 @@ void addOptionEvents(Graph &graph, NodeId id, function_ref<EventId(StringRef)> i
   for (OptionId optionId : choice.options) {
     const Option &option = graph[optionId];
     hasPositiveOption |= option.enabled && option.side == Side::Positive;
-    EventId event = intern(StringRef("choice:" + option.value.str()).copy(graph.arena));
+    EventId event =
+        intern(llvm::SmallString<64>({"choice:", option.value}).str().copy(graph.arena));
     if (ownEvents.insert(event.index).second)
       belonging.push_back({.event = event,
                            .node = id,

@@ -1,6 +1,5 @@
 #include "Syntax/Escapes.h"
 
-#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 namespace dialc {
@@ -25,6 +24,8 @@ Reference referenceAt(StringRef text) {
 }
 
 void checkEscapes(const Item &step, Diagnostics &diagnostics) {
+  if (step.descendantCount == 1 && !step.descendants().front().hasBraceOrAmpersand)
+    return;
   StringRef reference;
   Range referenceRange;
   std::optional<Range> raw;
@@ -36,7 +37,7 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
       referenceRange = {piece.range.begin, piece.range.begin + reference.size()};
     }
     followsTag = piece.text.endswith(">");
-    if (piece.tag != Tag::Text || !hasAnyOf<'&', '<'>(piece.text))
+    if (piece.tag != Tag::Text)
       continue;
     auto rangeAt = [&](size_t at, size_t size) {
       return Range(piece.range.begin + at, piece.range.begin + at + size);

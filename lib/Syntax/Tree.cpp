@@ -1,5 +1,6 @@
 #include "Syntax/Tree.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 namespace dialc {
@@ -51,11 +52,13 @@ Tree::Tree(StringRef source, Range window, size_t expectedItems) : source(source
 
 size_t Tree::open(Tag tag, StringRef name, size_t offset, ArrayRef<Attribute> attributes) {
   attributes = attributes.take_front(maxAttributes);
-  items.push_back({.text = name,
-                   .range = {offset, offset},
-                   .attributeData = attributes.empty() ? nullptr : attributes.copy(arena).data(),
-                   .attributeCount = static_cast<uint16_t>(attributes.size()),
-                   .tag = tag});
+  // Built in place: a copy would read in one piece what was just written in several, which stalls.
+  Item &element = items.emplace_back();
+  element.text = name;
+  element.range = {offset, offset};
+  element.attributeData = attributes.empty() ? nullptr : attributes.copy(arena).data();
+  element.attributeCount = attributes.size();
+  element.tag = tag;
   return items.size() - 1;
 }
 
@@ -69,6 +72,14 @@ void Tree::close(size_t index, size_t endOffset) {
   assert(index < items.size() && items[index].range.begin <= endOffset);
   items[index].range.end = endOffset;
   items[index].descendantCount = items.size() - index - 1;
+}
+
+void Tree::addLeaf(Tag tag, StringRef text, Range range) {
+  Item &leaf = items.emplace_back();
+  leaf.text = text;
+  leaf.range = range;
+  leaf.tag = tag;
+  leaf.hasBraceOrAmpersand = hasAnyOf<'{', '&'>(text);
 }
 
 void Tree::addCopies(Siblings siblings) {

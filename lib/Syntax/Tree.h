@@ -85,6 +85,8 @@ struct Item {
   bool hasSyntaxError : 1 = false;
   /// No tag in the source stands for this element.
   bool implied : 1 = false;
+  /// Of a leaf: its text has a `{` or a `&`. Most has neither, and then need not be read again.
+  bool hasBraceOrAmpersand : 1 = false;
 
   ArrayRef<Attribute> attributes() const { return {attributeData, attributeCount}; }
 
@@ -99,6 +101,16 @@ struct Item {
   StringRef value(StringRef name) const {
     const Attribute *attribute = find(name);
     return attribute ? attribute->value : StringRef();
+  }
+
+  /// Starts to load the attributes and the start of the element's text into the cache.
+  void prefetch(StringRef source) const {
+    constexpr size_t cacheLine = 64;
+    for (size_t offset = 0; offset < 3 * cacheLine; offset += cacheLine) {
+      __builtin_prefetch(source.substr(range.begin + offset).data());
+      if (offset < attributeCount * sizeof(Attribute))
+        __builtin_prefetch(reinterpret_cast<const char *>(attributeData) + offset);
+    }
   }
 
   /// Whether a boolean attribute is true.
@@ -163,9 +175,7 @@ public:
   /// Likewise, for an element that no tag in the source stands for.
   size_t openImplied(Tag tag, size_t offset, ArrayRef<Attribute> attributes);
   void close(size_t index, size_t endOffset);
-  void addLeaf(Tag tag, StringRef text, Range range) {
-    items.push_back({.text = text, .range = range, .tag = tag});
-  }
+  void addLeaf(Tag tag, StringRef text, Range range);
   /// Adds items of another tree, with all that they hold. That tree must outlive this one.
   void addCopies(Siblings siblings);
   /// `range` holds the comment's delimiters too.

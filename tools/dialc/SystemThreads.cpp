@@ -3,6 +3,7 @@
 #include "llvm/Support/Threading.h"
 
 #include <future>
+#include <sched.h>
 #include <vector>
 
 namespace dialc {
@@ -18,6 +19,8 @@ void SystemThreads::share(size_t helpers, function_ref<void()> job) {
   // If no thread can be had, as under a memory limit, the job runs when its result is asked for.
   while (running.size() < helpers && spare.try_acquire())
     running.push_back(std::async(std::launch::async | std::launch::deferred, [&] {
+      // Threads that share their descriptors take turns at each `open` and `close`.
+      unshare(CLONE_FILES);
       job();
       spare.release();
     }));
