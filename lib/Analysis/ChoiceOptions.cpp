@@ -54,7 +54,7 @@ void checkChoiceOptions(const PassContext &context) {
     const Node &node = context.graph[id];
     if (node.askType == AskType::Choice)
       checkChoice(context, id);
-    else if (node.askType != AskType::None && !node.item->boundsGuessed)
+    else if (node.askType != AskType::None && node.holds(Tag::Option) && !node.item->boundsGuessed)
       for (const Item &child : node.item->children())
         if (child.tag == Tag::Option)
           context

@@ -34,14 +34,19 @@ void reportFindings(const PassContext &context, const StepFacts &facts) {
 } // namespace
 
 void checkCommandFindings(const PassContext &context) {
+  ArrayRef<StepFacts> coming = context.stepFacts;
   for (NodeId step : context.graph.allSteps()) {
-    const Item &item = *context.graph[step].item;
-    if (std::optional<Range> closer = findSecondCDataEnd(item))
+    const Node &node = context.graph[step];
+    const StepFacts *facts =
+        !coming.empty() && coming.front().step == step ? coming.data() : nullptr;
+    coming = coming.drop_front(facts ? 1 : 0);
+    if (std::optional<Range> closer =
+            node.holds(Tag::CData) ? findSecondCDataEnd(*node.item) : std::nullopt)
       context
           .report(Code::BadCommand, step, *closer, "an earlier ']]>' has already ended this CDATA")
           .withHelp("write the command without CDATA, and with &lt; for < and &amp; for &; or "
                     "write the inner ]]> as ]]]]><![CDATA[>");
-    else if (const StepFacts *facts = factsOf(context, step); facts && !item.boundsGuessed)
+    else if (facts && !node.item->boundsGuessed)
       reportFindings(context, *facts);
   }
 }

@@ -103,13 +103,12 @@ void checkHostCalls(const PassContext &context) {
   bool argumentsMayBeLost = context.diagnostics.size() > before || graph.envelope->hasSyntaxError;
 
   for (NodeId node : graph.allNodes()) {
-    const Item &item = *graph[node].item;
     if (std::optional<Call> call = callOf(graph, node)) {
       checkCallOf(context, node, *call, argumentsMayBeLost);
     } else if (declaresArguments(graph, node)) {
       checkCondition(context, node);
-    } else if (host && host->describesActions() && item.tag == Tag::Step &&
-               isMcpEnv(item.value("env"))) {
+    } else if (host && host->describesActions() && graph[node].kind == Tag::Step &&
+               isMcpEnv(graph[node].item->value("env"))) {
       context
           .report(Code::UnknownAction, node, graph.place(node),
                   graph.describe(node) + " names no action")

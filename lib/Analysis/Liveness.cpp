@@ -17,15 +17,16 @@ uint64_t budgetFor(const Graph &graph, const Options &options) {
 
 Liveness findLiveness(const Graph &graph, const Options &options,
                       function_ref<bool(const Yield &)> usable) {
-  Liveness result{.live = Table<Node, uint8_t>(graph.nodes.size()),
-                  .deadCount = graph.nodes.size()};
+  Liveness result;
+  result.live.resize(graph.nodes.size());
+  result.deadCount = graph.nodes.size();
   std::optional<bool> searchIsNeeded;
-  std::optional<JoinSearch> search;
+  std::unique_ptr<JoinSearch> search;
   auto canStart = [&](NodeId node) {
     if (graph[node].observes.size() < 2)
       return true;
     if (!searchIsNeeded && *(searchIsNeeded = JoinSearch::isNeeded(graph)))
-      search.emplace(graph, usable, budgetFor(graph, options));
+      search = std::make_unique<JoinSearch>(graph, usable, budgetFor(graph, options));
     JoinSearch::Verdict verdict = search ? search->decide(node) : JoinSearch::Verdict::Live;
     if (verdict == JoinSearch::Verdict::OutOfBudget)
       result.undecided.push_back(node);

@@ -1,7 +1,6 @@
 #include "Analysis/StepFacts.h"
 
 #include "Analysis/Pass.h"
-#include "Analysis/ValueUses.h"
 #include "Basic/Parallel.h"
 #include "IR/Calls.h"
 #include "Syntax/TextValue.h"
@@ -14,6 +13,16 @@ bool isEmpty(const CommandFacts &facts) {
          facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
          !facts.interactive && !facts.failure && facts.parameters.empty() &&
          !facts.onlyChangesDirectory && !facts.readsUndefinedNames;
+}
+
+/// Starts to load the texts of the steps that follow, each in two rounds.
+void prefetchTexts(const Graph &graph, NodeId step) {
+  __builtin_prefetch(graph[NodeId(step.index + 4)].item);
+  __builtin_prefetch(graph[NodeId(step.index + 4)].item + 1);
+  for (const Item &piece : graph[NodeId(step.index + 2)].item->descendants().take_front()) {
+    __builtin_prefetch(piece.text.begin());
+    __builtin_prefetch(piece.text.end());
+  }
 }
 
 void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &all) {
@@ -36,6 +45,8 @@ void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &al
 
 SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef text) {
   SmallVector<Slot, 2> slots;
+  if (!context.graph[step].mayHoldBraces)
+    return slots;
   auto isSupplied = [&](StringRef path) {
     return context.options.suppliedKeys.contains(std::string_view(path)) ||
            context.options.suppliedKeys.contains(std::string_view(path.split('.').first));
@@ -50,15 +61,14 @@ std::vector<StepFacts> inspectSteps(const PassContext &context) {
   const Graph &graph = context.graph;
   IdRange<Node> steps = graph.allSteps();
   Threads *threads = context.options.threadsFor(steps.size());
-  if (threads && llvm::any_of(steps, [&](NodeId step) { return mayHoldBraces(*graph[step].item); }))
+  if (threads && llvm::any_of(steps, [&](NodeId step) { return graph[step].mayHoldBraces; }))
     context.values.index();
   return collectInParallel<StepFacts>(
       steps.size(), threads, [&](size_t index, std::vector<StepFacts> &all) {
-        if (steps.size() > mostCachedNodes && index + 4 < steps.size()) {
-          __builtin_prefetch(graph[NodeId(steps.first + index + 4)].item);
-          graph[NodeId(steps.first + index + 2)].item->prefetch(context.source);
-        }
-        inspect(context, NodeId(steps.first + index), all);
+        NodeId step(steps.first + index);
+        if (steps.size() > mostCachedNodes && step.index + 4 < steps.limit)
+          prefetchTexts(graph, step);
+        inspect(context, step, all);
       });
 }
 

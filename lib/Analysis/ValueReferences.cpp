@@ -207,7 +207,8 @@ private:
 void checkValueReferences(const PassContext &context) {
   ReferenceCheck references(context);
   for (NodeId node : context.graph.allNodes())
-    references.check(node);
+    if (context.graph[node].mayHoldBraces)
+      references.check(node);
 }
 
 } // namespace dialc

@@ -1,6 +1,5 @@
 #include "Analysis/ValueUses.h"
 
-#include "Basic/Scan.h"
 #include "IR/Calls.h"
 #include "IR/ContextKeys.h"
 #include "Syntax/TextValue.h"
@@ -9,29 +8,14 @@
 
 namespace dialc {
 
-bool mayHoldBraces(const Item &element) {
-  return llvm::any_of(element.children(), [](const Item &piece) {
-    if (!piece.hasBraceOrAmpersand || piece.tag == Tag::Comment)
-      return false;
-    StringRef text = piece.text;
-    for (size_t at = 0; (at = findAnyOf<'{', '&'>(text, at)) < text.size(); ++at) {
-      char next = at + 1 < text.size() ? text[at + 1] : '\0';
-      if (text[at] == '{' ? next != '"' && next != '\n' : next == '#')
-        return true;
-    }
-    return false;
-  });
-}
-
 void forEachTextWithBraces(const Graph &graph, NodeId node,
                            function_ref<void(const Item &, StringRef)> visit) {
-  if (graph[node].kind == Tag::Execute ||
-      llvm::none_of(graph[node].item->descendants(),
-                    [](const Item &item) { return item.hasBraceOrAmpersand; }))
+  if (!graph[node].mayHoldBraces)
     return;
   std::string buffer;
   auto visitElement = [&](const Item &element) {
-    if (isElement(element.tag) && element.tag != Tag::Yield && mayHoldBraces(element))
+    if (isElement(element.tag) && element.tag != Tag::Yield &&
+        llvm::any_of(element.children(), [](const Item &piece) { return piece.mayHoldBraces; }))
       visit(element, textValue(element, buffer));
   };
   visitElement(*graph[node].item);

@@ -9,10 +9,6 @@
 
 namespace dialc {
 
-/// A look at the text as written, which spares most elements their decoding. A JSON object's own
-/// braces do not count.
-bool mayHoldBraces(const Item &element);
-
 /// Calls `visit` with each element of the node that has text in which a value may stand, and with
 /// that text: the node itself, its options and its payloads, but not a block's steps.
 void forEachTextWithBraces(const Graph &graph, NodeId node,

@@ -44,8 +44,7 @@ void checkAct(const PassContext &context, NodeId act) {
 
 void checkYieldDescriptions(const PassContext &context) {
   for (NodeId act : context.graph.outer().nodes)
-    if (const Item &item = *context.graph[act].item;
-        item.firstChild(Tag::Yield) && !item.boundsGuessed)
+    if (const Node &node = context.graph[act]; node.holds(Tag::Yield) && !node.item->boundsGuessed)
       checkAct(context, act);
 }
 

@@ -30,11 +30,14 @@ uint32_t Locator::lineOf(size_t offset) {
 size_t Locator::countLines(size_t from, size_t to, uint32_t &line) const {
   StringRef head = text.take_front(to);
   size_t lineStart = from;
-  for (size_t at = from; (at = findAnyOf<'\n', '\r'>(head, at)) < to; ++at)
-    if (!text.substr(at).startswith("\r\n")) {
-      ++line;
-      lineStart = at + 1;
-    }
+  forEachByte(
+      head, from, [](auto byte) { return byte == '\n' || byte == '\r'; },
+      [&](size_t at) {
+        if (!text.substr(at).startswith("\r\n")) {
+          ++line;
+          lineStart = at + 1;
+        }
+      });
   return lineStart;
 }
 

@@ -30,7 +30,7 @@ private:
   /// Adds the line ends between the offsets to `line`, and returns the offset after the last.
   size_t countLines(size_t from, size_t to, uint32_t &line) const;
 
-  static constexpr size_t stride = 128;
+  static constexpr size_t stride = 256;
   StringRef text;
   /// The position at each multiple of `stride`, from the first on.
   SmallVector<Position, 16> checkpoints;

@@ -30,27 +30,55 @@ inline unsigned bitsOf(ByteBlock matches) {
 #endif
 }
 
+template <typename Bytes> Bytes loadAt(StringRef text, size_t offset) {
+  Bytes bytes;
+  std::memcpy(&bytes, text.data() + offset, sizeof bytes);
+  return bytes;
+}
+
 /// The first offset from `at` whose byte passes the test, or the size of the text.
 ///
 /// `test` is a generic lambda of comparisons, since it is given a ByteBlock as well as a single
 /// byte. Bytes are signed, so those outside ASCII are negative.
-template <typename Test> inline size_t findByte(StringRef text, size_t at, Test test) {
-  auto testBlock = [&](size_t offset) {
-    ByteBlock block;
-    std::memcpy(&block, text.data() + offset, sizeof block);
-    return bitsOf(std::bit_cast<ByteBlock>(test(block)));
+template <typename Test>
+[[gnu::always_inline]] inline size_t findByte(StringRef text, size_t at, Test test) {
+  constexpr size_t half = sizeof(uint64_t);
+  auto matches = [&](auto block) {
+    return bitsOf(std::bit_cast<ByteBlock>(test(std::bit_cast<ByteBlock>(block))));
   };
   for (; at + sizeof(ByteBlock) <= text.size(); at += sizeof(ByteBlock))
-    if (unsigned found = testBlock(at); found != 0)
+    if (unsigned found = matches(loadAt<ByteBlock>(text, at)); found != 0)
       return at + std::countr_zero(found);
-  if (text.size() >= sizeof(ByteBlock) && at < text.size()) {
-    // The last block overlaps what was searched. The end of the text counts as one more match.
-    size_t last = text.size() - sizeof(ByteBlock);
-    return at + std::countr_zero((testBlock(last) | 1U << sizeof(ByteBlock)) >> (at - last));
+  if (text.size() < half || at >= text.size()) {
+    while (at < text.size() && !test(static_cast<int8_t>(text[at])))
+      ++at;
+    return at;
   }
-  while (at < text.size() && !test(static_cast<int8_t>(text[at])))
-    ++at;
-  return at;
+  // The rest is within the last sixteen bytes, or in two halves that overlap if there are fewer.
+  using Halves = uint64_t __attribute__((vector_size(sizeof(ByteBlock))));
+  size_t second = text.size() - half;
+  size_t first = second - std::min(second, half);
+  unsigned found = matches(Halves{loadAt<uint64_t>(text, first), loadAt<uint64_t>(text, second)});
+  // The end of the text counts as one more match.
+  found = (found & 0xFF) | (found >> half | 1U << half) << (second - first);
+  return at + std::countr_zero(found >> (at - first));
+}
+
+/// Calls `visit` with the offset of each byte that passes the test, which is as for `findByte`.
+template <typename Test, typename Visit>
+void forEachByte(StringRef text, size_t at, Test test, Visit visit) {
+  for (; at + 4 * sizeof(ByteBlock) <= text.size(); at += 4 * sizeof(ByteBlock)) {
+    uint64_t found = 0;
+#pragma GCC unroll 4
+    for (size_t offset = 0; offset < 4 * sizeof(ByteBlock); offset += sizeof(ByteBlock))
+      found |=
+          uint64_t{bitsOf(std::bit_cast<ByteBlock>(test(loadAt<ByteBlock>(text, at + offset))))}
+          << offset;
+    for (; found != 0; found &= found - 1)
+      visit(at + std::countr_zero(found));
+  }
+  for (; (at = findByte(text, at, test)) < text.size(); ++at)
+    visit(at);
 }
 
 /// The first offset from `at` that has one of the bytes, or the size of the text.

@@ -83,6 +83,8 @@ struct Node {
   /// Those that belong to no option come first, as written; then each option's.
   IdRange<Yield> yields;
   IdRange<Option> options;
+  /// One bit for the tag of each of its children; see `holds`.
+  uint32_t childTags = 0;
   Tag kind;
   /// None also for an ask whose `response-type` is invalid.
   AskType askType = AskType::None;
@@ -93,10 +95,14 @@ struct Node {
   bool isProposal : 1 = false;
   /// Its `observe` has a `+` or a `|`, and so means just what it says.
   bool hasOperator : 1 = false;
+  /// A value may stand in its text, an option or a payload. Never set for a block.
+  bool mayHoldBraces : 1 = false;
 
   /// As written; empty if there is none.
   StringRef id() const { return idAttribute ? idAttribute->value : StringRef(); }
   StringRef contextKey() const { return keyAttribute ? keyAttribute->value : StringRef(); }
+  /// Unlike a look at the tree, this spares a large file's passes most of their cache misses.
+  bool holds(Tag child) const { return (childTags >> static_cast<unsigned>(child) & 1) != 0; }
   bool isCommand() const { return kind == Tag::Step || kind == Tag::Execute; }
   bool takesText() const {
     return askType == AskType::Text || askType == AskType::Number || askType == AskType::File;

@@ -40,44 +40,52 @@ public:
       : graph(graph), source(source), options(options) {}
 
   void run() {
-    reserve();
-    graph.scopes.push_back({});
-    lowerScope(ScopeId(0), *graph.envelope);
+    listNodes();
+    lowerScope(ScopeId(0));
     for (ScopeId scope : IdRange<Scope>(1, graph.scopes.size()))
-      lowerScope(scope, *graph[graph[scope].block].item);
+      lowerScope(scope);
     linkEvents();
   }
 
 private:
-  void reserve() {
-    size_t nodes = llvm::count_if(graph.envelope->descendants(), [](const Item &item) {
-      return isAct(item.tag) || item.tag == Tag::Step;
-    });
-    size_t names = 2 * nodes + 4;
+  /// Makes the scopes, and lists the element of each node.
+  void listNodes() {
+    for (const Item &child : graph.envelope->children())
+      if (isAct(child.tag))
+        elements.push_back(&child);
     graph.scopes.reserve(8);
-    graph.nodes.reserve(nodes);
+    graph.scopes.push_back({.nodes = {0, elements.size()}});
+    for (NodeId act : graph.outer().nodes) {
+      if (elements[act.index]->tag != Tag::Execute)
+        continue;
+      size_t first = elements.size();
+      for (const Item &child : elements[act.index]->children())
+        if (child.tag == Tag::Step)
+          elements.push_back(&child);
+      graph.scopes.push_back({.block = act, .nodes = {first, elements.size()}});
+    }
+    size_t names = 2 * elements.size() + 4;
+    graph.nodes.reserve(elements.size());
     graph.events.reserve(names);
-    graph.observes.reserve(nodes);
+    graph.observes.reserve(elements.size());
     graph.yields.reserve(names);
     lastMention.reserve(names);
   }
 
-  void lowerScope(ScopeId scope, const Item &parent) {
-    size_t firstNode = graph.nodes.size();
+  void lowerScope(ScopeId scope) {
+    IdRange<Node> nodes = graph[scope].nodes;
     size_t firstEvent = graph.events.size();
-    SmallVector<const Item *, 32> items;
-    for (const Item &child : parent.children())
-      if (graph[scope].block ? child.tag == Tag::Step : isAct(child.tag))
-        items.push_back(&child);
-    eventsByName.reset(items.size() + std::min<size_t>(items.size() + 4, 64));
-    std::array<uint32_t, knownTagCount> counts{};
-    for (size_t index = 0; index < items.size(); ++index) {
-      if (items.size() > mostCachedNodes)
-        prefetch(ArrayRef<const Item *>(items).drop_front(index));
-      lowerNode(*items[index], scope, ++counts[static_cast<size_t>(items[index]->tag)]);
+    eventsByName.reset(nodes.size() + std::min<size_t>(nodes.size() + 4, 64));
+    std::array<uint32_t, static_cast<size_t>(Tag::Step) + 1> counts{};
+    for (NodeId node : nodes) {
+      if (elements.size() > mostCachedNodes)
+        prefetch(ArrayRef<const Item *>(elements).drop_front(node.index), nodes.size());
+      const Item &item = *elements[node.index];
+      lowerNode(item, scope, ++counts[static_cast<size_t>(item.tag)]);
     }
-    graph.scopes[scope].nodes = {firstNode, graph.nodes.size()};
-    if (!graph[scope].block) {
+    if (NodeId block = graph[scope].block) {
+      graph.nodes[block].steps = scope;
+    } else {
       markExternals();
       inferEither(graph, [&](StringRef name) { return intern(name); });
     }
@@ -85,15 +93,16 @@ private:
     fireEitherEvents(graph, scope);
   }
 
-  /// In a large scope, most of the time would go to waiting for memory. Each step here needs what
+  /// In a large file, most of the time would go to waiting for memory. Each step here needs what
   /// the one before has loaded.
-  void prefetch(ArrayRef<const Item *> coming) const {
-    if (coming.size() <= 16)
+  void prefetch(ArrayRef<const Item *> coming, size_t scopeSize) const {
+    if (coming.size() <= 24)
       return;
-    __builtin_prefetch(coming[16]);
+    __builtin_prefetch(coming[24]);
+    __builtin_prefetch(coming[24] + 2);
     coming[12]->prefetch(source);
-    for (const ListedName &name : splitNames(coming[4]->value("yield")))
-      eventsByName.prefetch(name.text);
+    if (scopeSize > mostCachedNodes)
+      forEachWord(coming[4]->value("yield"), [&](StringRef name) { eventsByName.prefetch(name); });
   }
 
   void markExternals() {
@@ -112,12 +121,13 @@ private:
     node.scope = scope;
     node.ordinal = ordinal;
     node.kind = item.tag;
-    if (node.kind == Tag::Execute) {
-      node.steps = graph.scopes.nextId();
-      graph.scopes.push_back({.block = id});
-    } else if (node.kind == Tag::Ask) {
+    for (const Item &child : item.children())
+      node.childTags |= 1U << static_cast<unsigned>(child.tag);
+    node.mayHoldBraces =
+        node.kind != Tag::Execute &&
+        llvm::any_of(item.descendants(), [](const Item &each) { return each.mayHoldBraces; });
+    if (node.kind == Tag::Ask)
       lowerAsk(node);
-    }
 
     node.env = node.kind == Tag::Step ? envNamed(valueOrDefault(item, "env")) : Env::Other;
     node.observes.first = graph.observes.size();
@@ -227,6 +237,8 @@ private:
   Graph &graph;
   StringRef source;
   const Options &options;
+  /// By the index of their nodes.
+  SmallVector<const Item *, 32> elements;
   NameIndex<EventId> eventsByName;
   /// The number of the last list that named each event.
   Table<Event, uint32_t> lastMention;
@@ -236,7 +248,8 @@ private:
 } // namespace
 
 Graph lower(const Item &envelope, StringRef source, const Options &options) {
-  Graph graph{.envelope = &envelope};
+  Graph graph;
+  graph.envelope = &envelope;
   Lowering(graph, source, options).run();
   return graph;
 }

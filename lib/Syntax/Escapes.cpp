@@ -24,7 +24,7 @@ Reference referenceAt(StringRef text) {
 }
 
 void checkEscapes(const Item &step, Diagnostics &diagnostics) {
-  if (step.descendantCount == 1 && !step.descendants().front().hasBraceOrAmpersand)
+  if (step.descendantCount == 1 && !step.descendants().front().hasAmpersand)
     return;
   StringRef reference;
   Range referenceRange;

@@ -101,8 +101,7 @@ std::string looseText(Siblings pieces) {
 
 StringRef decodedText(const Item &element, std::string &buffer) {
   if (const Item *piece = onlyPiece(element);
-      piece &&
-      (piece->tag != Tag::Text || !piece->hasBraceOrAmpersand || !piece->text.contains('&')))
+      piece && (piece->tag != Tag::Text || !piece->hasAmpersand))
     return piece->text;
   buffer.clear();
   forEachRunOf(element, [&](StringRef run, size_t, bool) { buffer += run; });

@@ -79,7 +79,12 @@ void Tree::addLeaf(Tag tag, StringRef text, Range range) {
   leaf.text = text;
   leaf.range = range;
   leaf.tag = tag;
-  leaf.hasBraceOrAmpersand = hasAnyOf<'{', '&'>(text);
+  for (size_t at = 0; (at = findAnyOf<'{', '&'>(text, at)) < text.size(); ++at) {
+    char next = at + 1 < text.size() ? text[at + 1] : '\0';
+    leaf.hasAmpersand |= text[at] == '&';
+    leaf.mayHoldBraces |=
+        isText(tag) && (text[at] == '{' ? next != '"' && next != '\n' : next == '#');
+  }
 }
 
 void Tree::addCopies(Siblings siblings) {

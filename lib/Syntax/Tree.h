@@ -85,8 +85,10 @@ struct Item {
   bool hasSyntaxError : 1 = false;
   /// No tag in the source stands for this element.
   bool implied : 1 = false;
-  /// Of a leaf: its text has a `{` or a `&`. Most has neither, and then need not be read again.
-  bool hasBraceOrAmpersand : 1 = false;
+  // These two are noted while a leaf's text is in the cache, so that most is never read again.
+  bool hasAmpersand : 1 = false;
+  /// Its text has a numeric reference, or a `{` that opens no JSON object.
+  bool mayHoldBraces : 1 = false;
 
   ArrayRef<Attribute> attributes() const { return {attributeData, attributeCount}; }
 
@@ -103,13 +105,13 @@ struct Item {
     return attribute ? attribute->value : StringRef();
   }
 
-  /// Starts to load the attributes and the start of the element's text into the cache.
+  /// Starts to load the attributes, and as much of the source as a start tag takes, into the cache.
   void prefetch(StringRef source) const {
     constexpr size_t cacheLine = 64;
-    for (size_t offset = 0; offset < 3 * cacheLine; offset += cacheLine) {
+    size_t size = attributeCount * sizeof(Attribute);
+    for (size_t offset = 0; offset <= size; offset += cacheLine) {
       __builtin_prefetch(source.substr(range.begin + offset).data());
-      if (offset < attributeCount * sizeof(Attribute))
-        __builtin_prefetch(reinterpret_cast<const char *>(attributeData) + offset);
+      __builtin_prefetch(reinterpret_cast<const char *>(attributeData) + offset);
     }
   }
 
