@@ -15,8 +15,9 @@ bool isEmpty(const CommandFacts &facts) {
          !facts.onlyChangesDirectory && !facts.readsUndefinedNames;
 }
 
-/// Starts to load the texts of the steps that follow, each in two rounds.
-void prefetchTexts(const Graph &graph, NodeId step) {
+/// Starts to load the texts of the steps that follow, each in two rounds. Inlined for the reason
+/// that `Item::prefetch` gives.
+[[gnu::always_inline]] inline void prefetchTexts(const Graph &graph, NodeId step) {
   __builtin_prefetch(graph[NodeId(step.index + 4)].item);
   __builtin_prefetch(graph[NodeId(step.index + 4)].item + 1);
   for (const Item &piece : graph[NodeId(step.index + 2)].item->descendants().take_front()) {

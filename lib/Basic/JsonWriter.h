@@ -25,7 +25,7 @@ public:
     return afterKey();
   }
   /// A literal needs no escaping.
-  template <size_t Size> JsonWriter &key(const char (&name)[Size]) {
+  template <size_t Size> [[gnu::always_inline]] JsonWriter &key(const char (&name)[Size]) {
     next() << '"' << StringRef(name, Size - 1) << '"';
     return afterKey();
   }

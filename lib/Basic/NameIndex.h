@@ -29,7 +29,7 @@ public:
   }
 
   /// Starts to load the name's part of the table into the cache.
-  void prefetch(StringRef name) const {
+  [[gnu::always_inline]] void prefetch(StringRef name) const {
     __builtin_prefetch(&slots[NameHashing::getHashValue(name) & (slots.size() - 1)]);
   }
 

@@ -25,24 +25,15 @@ void inParallel(size_t count, Threads *threads, function_ref<Delivery(size_t, si
   std::vector<Delivery> deliveries((count + batchSize - 1) / batchSize);
   std::atomic<size_t> taken = 0;
   size_t delivered = 0;
-  bool isDelivering = false;
   std::mutex mutex;
 
   auto run = [&] {
     for (size_t batch = taken++; batch < deliveries.size(); batch = taken++) {
       Delivery delivery = work(batch * batchSize, std::min(count, (batch + 1) * batchSize));
-      std::unique_lock lock(mutex);
+      std::lock_guard lock(mutex);
       deliveries[batch] = std::move(delivery);
-      // The thread that is delivering takes this one too, so that no other waits for it.
-      if (std::exchange(isDelivering, true))
-        continue;
-      while (delivered < deliveries.size() && deliveries[delivered]) {
-        delivery = std::exchange(deliveries[delivered++], nullptr);
-        lock.unlock();
-        std::exchange(delivery, nullptr)();
-        lock.lock();
-      }
-      isDelivering = false;
+      while (delivered < deliveries.size() && deliveries[delivered])
+        std::exchange(deliveries[delivered++], nullptr)();
     }
   };
   workers > 1 ? threads->share(workers - 1, run) : run();

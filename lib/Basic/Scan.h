@@ -36,6 +36,20 @@ template <typename Bytes> Bytes loadAt(StringRef text, size_t offset) {
   return bytes;
 }
 
+/// As `==`, but with no call for a name of usual size.
+inline bool isSameName(StringRef a, StringRef b) {
+  size_t size = a.size();
+  auto endsAreSame = [&]<typename End>(End) {
+    size_t last = size - sizeof(End);
+    return ((loadAt<End>(a, 0) ^ loadAt<End>(b, 0)) |
+            (loadAt<End>(a, last) ^ loadAt<End>(b, last))) == 0;
+  };
+  if (size != b.size() || size < 2 || size > 16)
+    return a == b;
+  return size >= 8 ? endsAreSame(uint64_t{})
+                   : (size >= 4 ? endsAreSame(uint32_t{}) : endsAreSame(uint16_t{}));
+}
+
 /// The first offset from `at` whose byte passes the test, or the size of the text.
 ///
 /// `test` is a generic lambda of comparisons, since it is given a ByteBlock as well as a single
@@ -82,7 +96,7 @@ void forEachByte(StringRef text, size_t at, Test test, Visit visit) {
 }
 
 /// The first offset from `at` that has one of the bytes, or the size of the text.
-template <char... Bytes> size_t findAnyOf(StringRef text, size_t at = 0) {
+template <char... Bytes> inline size_t findAnyOf(StringRef text, size_t at = 0) {
   return findByte(text, at, [](auto byte) { return ((byte == Bytes) || ...); });
 }
 

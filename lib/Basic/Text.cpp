@@ -109,7 +109,9 @@ void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write) {
 raw_ostream &operator<<(raw_ostream &out, Decimal number) {
   std::array<char, std::numeric_limits<int64_t>::digits10 + 2> digits;
   char *end = std::to_chars(digits.begin(), digits.end(), number.value).ptr;
-  return out.write(digits.data(), end - digits.data());
+  for (char digit : llvm::make_range(digits.begin(), end))
+    out << digit;
+  return out;
 }
 
 std::string shorten(StringRef text, size_t limit) {

@@ -1,7 +1,7 @@
 // A table of the words that are built into dialc, found in any letter case.
 #pragma once
 
-#include "Basic/LLVM.h"
+#include "Basic/Scan.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -15,7 +15,9 @@ struct WordHashing : llvm::DenseMapInfo<StringRef> {
            word.size();
   }
   static bool isEqual(StringRef a, StringRef b) {
-    return DenseMapInfo::isEqual(a, b) || (!a.empty() && a.equals_insensitive(b));
+    if (a.size() != b.size())
+      return false;
+    return a.empty() ? DenseMapInfo::isEqual(a, b) : isSameName(a, b) || a.equals_insensitive(b);
   }
 };
 

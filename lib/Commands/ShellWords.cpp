@@ -56,10 +56,12 @@ std::optional<std::vector<PlainWord>> plainWords(StringRef text, ArrayRef<Slot> 
 }
 
 std::string shellQuote(StringRef text) {
-  auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_/.,:@%+-").contains(c); };
-  if (!text.empty() && llvm::all_of(text, isPlain))
+  static constexpr ByteSet plain(
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_/.,:@%+-");
+  if (!text.empty() && plain.hasAll(text))
     return text.str();
-  return "'" + replaceAll(text, "'", "'\\''") + "'";
+  return llvm::join_items(
+      "", "'", text.contains('\'') ? StringRef(replaceAll(text, "'", "'\\''")) : text, "'");
 }
 
 } // namespace dialc

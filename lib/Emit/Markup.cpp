@@ -1,5 +1,6 @@
 #include "Emit/Markup.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Syntax/CodeSpans.h"
 #include "Syntax/Escapes.h"
@@ -9,9 +10,10 @@ namespace dialc {
 namespace {
 
 constexpr size_t lineWidth = 100;
-constexpr ByteSet plainBytes([](char byte) {
-  return byte >= ' ' && byte < 0x7F && std::string_view("&<>\"'`~").find(byte) == npos;
-});
+
+size_t skipPlain(StringRef text, size_t at) {
+  return skipPrintableAscii<'&', '<', '>', '"', '\'', '`', '~'>(text, at);
+}
 
 bool isTextItem(const Item &item) { return isText(item.tag); }
 bool isCodeMark(char byte) { return byte == '`' || byte == '~'; }
@@ -187,10 +189,13 @@ private:
 
   /// `alsoEscaped` is asked about the offset of each byte that is not plain.
   void writeEscaped(StringRef text, Range range, function_ref<bool(size_t)> alsoEscaped) {
-    if (!plainBytes.hasAll(text))
-      checkCharacters(text, range);
+    if (skipPlain(text, 0) == text.size()) {
+      out += text;
+      return;
+    }
+    checkCharacters(text, range);
     for (size_t at = 0; at < text.size();) {
-      size_t end = plainBytes.skip(text, at);
+      size_t end = skipPlain(text, at);
       out += text.slice(at, end);
       if (end == text.size())
         return;

@@ -4,8 +4,9 @@
 #include "Files/GitIgnore.h"
 #include "Files/Paths.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/Endian.h"
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <dirent.h>
@@ -17,35 +18,32 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 struct Entry {
-  std::string name;
+  /// The first bytes of the name as a number, which is quick to compare.
+  uint64_t start;
+  StringRef name;
   /// As `readdir` gives it.
   unsigned char type;
 };
 
-/// In the order of their names. LLVM's iterator builds a path for each, and takes twice as long.
-std::error_code listFolder(const std::string &folder, std::vector<Entry> &entries) {
+/// In the order of their names, which `names` holds. LLVM's iterator builds a path for each entry,
+/// and takes twice as long.
+std::error_code listFolder(const std::string &folder, llvm::BumpPtrAllocator &names,
+                           std::vector<Entry> &entries) {
   std::unique_ptr<DIR, int (*)(DIR *)> listing(opendir(folder.c_str()), closedir);
   if (!listing)
     return {errno, std::generic_category()};
-  std::vector<Entry> listed;
-  // The first bytes of each name as a number, which is quick to compare, and the name's index.
-  std::vector<std::pair<uint64_t, size_t>> order;
   for (const dirent *entry = nullptr; errno = 0, (entry = readdir(listing.get()));) {
     StringRef name = entry->d_name;
-    if (name == "." || name == "..")
-      continue;
-    std::array<char, sizeof(uint64_t)> start{};
-    llvm::copy(name.take_front(start.size()), start.begin());
-    order.emplace_back(llvm::support::endian::read64be(start.data()), listed.size());
-    listed.push_back({name.str(), entry->d_type});
+    uint64_t start = 0;
+    for (size_t at = 0; at < sizeof start; ++at)
+      start = start << 8 | (at < name.size() ? name.bytes_begin()[at] : 0);
+    if (name != "." && name != "..")
+      entries.push_back({start, name.copy(names), entry->d_type});
   }
   std::error_code error(errno, std::generic_category());
-  std::sort(order.begin(), order.end(), [&](const auto &a, const auto &b) {
-    return a.first != b.first ? a.first < b.first : listed[a.second].name < listed[b.second].name;
+  std::sort(entries.begin(), entries.end(), [](const Entry &a, const Entry &b) {
+    return a.start != b.start ? a.start < b.start : a.name < b.name;
   });
-  entries.reserve(listed.size());
-  for (size_t index : llvm::make_second_range(order))
-    entries.push_back(std::move(listed[index]));
   return error;
 }
 
@@ -73,8 +71,9 @@ private:
     fs::UniqueID identity;
     if (!fs::getUniqueID(folder, identity) && !visited.insert(identity).second)
       return;
+    llvm::BumpPtrAllocator names;
     std::vector<Entry> entries;
-    if (std::error_code error = listFolder(folder, entries))
+    if (std::error_code error = listFolder(folder, names, entries))
       found.failures.push_back("cannot read '" + folder + "': " + error.message());
     auto holds = [&](StringRef name) {
       auto entry = llvm::partition_point(entries, [&](const Entry &e) { return e.name < name; });
@@ -85,8 +84,10 @@ private:
       asked = true;
     }
     std::string prefix = withSlash(folder);
+    if (found.paths.empty())
+      found.paths.reserve(entries.size());
     for (const Entry &entry : entries)
-      visit(prefix + entry.name, entry, absolute, asked);
+      visit(llvm::join_items("", prefix, entry.name), entry, absolute, asked);
   }
 
   void askGit(const std::string &folder, const std::string &absolute) {

@@ -10,9 +10,14 @@
 namespace dialc {
 namespace {
 
+/// In any letter case. Nearly every ending is in lower case, which is much quicker to compare.
+bool hasEnding(StringRef path, StringRef ending) {
+  return path.endswith(ending) || path.endswith_insensitive(ending);
+}
+
 StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
   const StringRef *found =
-      llvm::find_if(endings, [&](StringRef ending) { return path.endswith_insensitive(ending); });
+      llvm::find_if(endings, [&](StringRef ending) { return hasEnding(path, ending); });
   return found == endings.end() ? StringRef() : *found;
 }
 
@@ -53,9 +58,9 @@ StringRef wuceEnding(StringRef path) {
 }
 
 InputKind kindOfName(StringRef path) {
-  if (path.endswith_insensitive(".dial"))
+  if (hasEnding(path, ".dial"))
     return InputKind::Reply;
-  if (path.endswith_insensitive(".json"))
+  if (hasEnding(path, ".json"))
     return InputKind::JsonWuce;
   return endingAmong(path, {".md", ".markdown"}).empty() ? InputKind::Detect : InputKind::Markdown;
 }

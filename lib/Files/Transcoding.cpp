@@ -100,14 +100,14 @@ std::optional<Encoding> markedEncoding(StringRef bytes) {
                                                                  {"UTF-16LE", {"\xFF\xFE", 2}},
                                                                  {"UTF-16BE", {"\xFE\xFF", 2}}};
   for (const auto &[name, mark] : marks)
-    if (bytes.startswith(mark))
+    if (!bytes.empty() && bytes.front() == mark.front() && bytes.startswith(mark))
       return Encoding{name, mark};
   return std::nullopt;
 }
 
 /// A view of the encoding's name in the XML declaration; empty if there is none.
 StringRef declaredEncoding(StringRef bytes) {
-  StringRef start = bytes.take_front(256).ltrim();
+  StringRef start = bytes.slice(skipBlanks(bytes.take_front(256), 0), 256);
   if (!start.startswith("<?xml"))
     return {};
   StringRef value = start.split("?>").first.split("encoding").second.ltrim(" \t\r\n=\"'");

@@ -95,7 +95,7 @@ private:
 
   /// In a large file, most of the time would go to waiting for memory. Each step here needs what
   /// the one before has loaded.
-  void prefetch(ArrayRef<const Item *> coming, size_t scopeSize) const {
+  [[gnu::always_inline]] void prefetch(ArrayRef<const Item *> coming, size_t scopeSize) const {
     if (coming.size() <= 24)
       return;
     __builtin_prefetch(coming[24]);

@@ -10,9 +10,11 @@
 namespace dialc {
 
 bool isJsonPayload(const Item &payload) {
-  StringRef type = trimBlanks(valueOrDefault(payload, "type").split(';').first);
+  StringRef type = valueOrDefault(payload, "type");
+  type = trimBlanks(type.take_front(type.find(';')));
   StringRef encoding = payload.value("encoding");
-  return (type.endswith_insensitive("/json") || type.endswith_insensitive("+json")) &&
+  return (type.endswith("/json") || type.endswith_insensitive("/json") ||
+          type.endswith_insensitive("+json")) &&
          (encoding.empty() || encoding.equals_insensitive("utf-8") ||
           encoding.equals_insensitive("utf8"));
 }

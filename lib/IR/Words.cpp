@@ -151,9 +151,10 @@ WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
     if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
         !isAffirmative(prefix) && !isUndecided(prefix))
       return prefix;
-  return llvm::any_of(wordsOf(name), [](StringRef word) { return isAnyOf(word, "not"); })
-             ? WordClass::Contrary
-             : last;
+  for (StringRef word = lastWord; !word.empty(); word = wordBefore(name, word))
+    if (isAnyOf(word, "not"))
+      return WordClass::Contrary;
+  return last;
 }
 
 std::optional<WordClass> wordClassNamed(StringRef name) {

@@ -4,6 +4,7 @@
 #include "Basic/Text.h"
 #include "Report/Format.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
@@ -70,9 +71,10 @@ public:
       json.key("ruleId").string(infoOf(diagnostic.code).name);
       json.key("ruleIndex").number(static_cast<int>(diagnostic.code));
       json.key("level").string(nameOf(diagnostic.severity));
-      writeMessage(json.key("message"),
-                   diagnostic.message +
-                       (diagnostic.help.empty() ? "" : "\nhelp: " + diagnostic.help));
+      writeMessage(
+          json.key("message"),
+          llvm::SmallString<256>(
+              {diagnostic.message, diagnostic.help.empty() ? "" : "\nhelp: ", diagnostic.help}));
       json.key("locations").array([&] { json.object([&] { writePlace(diagnostic.range); }); });
       json.key("relatedLocations").array([&] {
         for (const Note &note : diagnostic.notes)

@@ -68,7 +68,7 @@ void Validator::checkChildren(const Item &parent, const ElementRule &rule, bool 
 void Validator::checkElement(const Item &element, bool stray) {
   const ElementRule &rule = vocabulary[element.tag];
   if (!rule.name.empty()) {
-    if (element.text != rule.name)
+    if (!isSameName(element.text, rule.name))
       reportWrongCase(element);
     checkAttributes(element, rule);
   }
@@ -243,7 +243,7 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
   const Attribute *invalid = nullptr;
   Safety safety = Safety::Safe;
   for (const AttributeRule &rule : llvm::reverse(vocabulary[Tag::Dial].attributes)) {
-    const Attribute *attribute = envelope.find(rule.name);
+    const Attribute *attribute = rule.required ? envelope.find(rule.name) : nullptr;
     if (!rule.required || (attribute && rule.type->accepts(attribute->value)))
       continue;
     if (attribute) {

@@ -2,6 +2,7 @@
 // runs Xerces/Tabulate.cpp, which writes these tables from Xerces' model of each schema.
 #pragma once
 
+#include "Basic/Scan.h"
 #include "Syntax/Tree.h"
 
 #include <array>

@@ -101,10 +101,11 @@ bool ElementReader::readUpToNextMarkup() {
   }
   // Nearly half of all tags are the end tag that is due.
   StringRef due = stack.back().head.name;
-  if (StringRef rest = text.substr(at + 1);
-      rest.consume_front("/") && rest.consume_front(due) && rest.startswith(">")) {
+  if (size_t end = at + 2 + due.size(); end < text.size() && text[at + 1] == '/' &&
+                                        text[end] == '>' &&
+                                        isSameName({text.data() + at + 2, due.size()}, due)) {
     addText(at, Next::End);
-    closeTop(text.size() - rest.size() + 1);
+    closeTop(end + 1);
     return true;
   }
   TagHead head = scanner.headAt(at);

@@ -58,9 +58,12 @@ template <> struct rapidjson::Transcoder<dialc::Utf8Runs, rapidjson::UTF8<>> {
   }
 };
 
-/// The parser looks for blanks twice before each token, and most tokens have one or none.
+/// The parser looks for blanks before each token, and most tokens have one or none.
 template <> inline void rapidjson::SkipWhitespace(MemoryStream &in) {
-  if (in.src_ != in.end_ && dialc::isBlank(*in.src_))
+  auto isAtBlank = [&] {
+    return in.src_ != in.end_ && *in.src_ <= ' ' && dialc::isBlank(*in.src_);
+  };
+  if (isAtBlank() && (++in.src_, isAtBlank()))
     in.src_ += dialc::skipIndentation(llvm::StringRef(in.src_, in.end_ - in.src_), 1);
 }
 
@@ -68,6 +71,9 @@ namespace dialc {
 namespace {
 
 using Kind = JsonValue::Kind;
+
+/// More than any reader allows, with the objects that dialc itself puts around a value.
+constexpr size_t deepestJson = 4 * maxJsonDepth;
 
 /// Hands each token to the visitor as it is written. `decoded` is empty if a string has no escape.
 template <typename Visitor>
@@ -93,17 +99,17 @@ struct Handler : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler<Visitor
     return true;
   }
 
-  // The iterative parser tells of a bracket before it takes it.
   bool EndArray(unsigned) {
     --level;
-    visitor.close(takeUpTo(stream.Tell() + 1));
+    visitor.close(takeUpTo(stream.Tell()));
     return true;
   }
 
+  /// The limit also bounds the recursion of the parser.
   bool open(Kind kind) {
     if (++level > depthLimit)
       return false;
-    visitor.open(kind, takeUpTo(stream.Tell() + 1));
+    visitor.open(kind, takeUpTo(stream.Tell()));
     return true;
   }
 
@@ -146,8 +152,7 @@ std::optional<JsonFault> parse(StringRef text, Visitor &visitor, size_t depthLim
   CrtAllocator allocator;
   ParseResult result =
       GenericReader<Utf8Runs, UTF8<>>(&allocator)
-          .Parse<kParseIterativeFlag | kParseNumbersAsStringsFlag | kParseValidateEncodingFlag>(
-              handler.stream, handler);
+          .Parse<kParseNumbersAsStringsFlag | kParseValidateEncodingFlag>(handler.stream, handler);
   size_t stop = handler.stream.Tell();
   // The parser takes a NUL for the end.
   if (!result.IsError())
@@ -155,7 +160,7 @@ std::optional<JsonFault> parse(StringRef text, Visitor &visitor, size_t depthLim
                ? std::nullopt
                : std::optional(explainJsonError(text, stop, kParseErrorDocumentRootNotSingular));
   if (handler.level > depthLimit)
-    return JsonFault{JsonFault::Kind::TooDeep, stop,
+    return JsonFault{JsonFault::Kind::TooDeep, stop - 1,
                      "it nests more than " + std::to_string(maxJsonDepth) + " levels deep",
                      "flatten the data"};
   if (result.Code() == kParseErrorTermination)
@@ -203,72 +208,83 @@ struct Compactor {
   char separator = 0;
 };
 
+/// Builds each value in its place, since a JsonValue is large to move.
 class Builder {
 public:
   Builder(size_t depth, JsonValue &root, function_ref<void(JsonValue &)> take)
       : depth(depth), root(root), take(take) {}
 
   void key(StringRef written, StringRef decoded) {
-    pending.writtenKey = written;
-    pending.key = contentOf(written, decoded);
+    if (level > depth)
+      return;
+    member = &add();
+    member->writtenKey = written;
+    member->key = contentOf(*member, written, decoded);
   }
 
   void scalar(Kind kind, StringRef written, StringRef decoded) {
-    pending.kind = kind;
-    pending.written = written;
+    if (level > depth)
+      return;
+    JsonValue &value = start(kind, written);
     if (kind == Kind::String)
-      pending.string = contentOf(written, decoded);
-    add(pending);
-    pending = {};
+      value.string = contentOf(value, written, decoded);
+    handOver(value);
   }
 
   void open(Kind kind, StringRef bracket) {
-    pending.kind = kind;
-    pending.written = bracket;
+    if (level <= depth)
+      stack.push_back(&start(kind, bracket));
     if (level++ < depth && kind == Kind::Object)
-      pending.members.reserve(level == 1 || level > 3 ? 4 : 8);
-    if (level <= depth + 1)
-      stack.push_back(std::move(pending));
-    pending = {};
+      stack.back()->members.reserve(level == 1 || level > 3 ? 4 : 8);
   }
 
   void close(StringRef bracket) {
     if (--level > depth)
       return;
-    JsonValue value = stack.pop_back_val();
+    JsonValue &value = *stack.pop_back_val();
     value.written = {value.written.begin(),
                      static_cast<size_t>(bracket.end() - value.written.begin())};
-    add(value);
+    handOver(value);
   }
 
-  /// After a fault, the root keeps the members that were complete.
+  /// After a fault, the root keeps only the members that were complete.
   void finish() {
-    if (!stack.empty())
-      root = std::move(stack.front());
+    if (stack.size() > 1 || member)
+      root.members.pop_back();
   }
 
 private:
-  StringRef contentOf(StringRef written, StringRef decoded) {
-    if (decoded.empty() || level > depth)
+  static StringRef contentOf(JsonValue &owner, StringRef written, StringRef decoded) {
+    if (decoded.empty())
       return written.drop_front().drop_back();
-    return *pending.decoded.emplace_back(std::make_unique<std::string>(decoded));
+    return *owner.decoded.emplace_back(std::make_unique<std::string>(decoded));
   }
 
-  void add(JsonValue &value) {
-    if (level == 0)
-      root = std::move(value);
-    else if (level == 1 && take)
-      take(value);
-    else if (level <= depth)
-      stack.back().members.push_back(std::move(value));
+  JsonValue &add() { return stack.empty() ? root = {} : stack.back()->members.emplace_back(); }
+
+  JsonValue &start(Kind kind, StringRef written) {
+    JsonValue &value = member ? *std::exchange(member, nullptr) : add();
+    value.kind = kind;
+    value.written = written;
+    return value;
+  }
+
+  /// For a value that is complete.
+  void handOver(JsonValue &value) {
+    if (level != 1 || !take)
+      return;
+    take(value);
+    root.members.pop_back();
   }
 
   size_t depth;
   JsonValue &root;
   function_ref<void(JsonValue &)> take;
   size_t level = 0;
-  JsonValue pending;
-  SmallVector<JsonValue, 4> stack;
+  /// The member whose key has come, and whose value has not.
+  JsonValue *member = nullptr;
+  /// The arrays and objects that are open. Only the last one's members may move.
+  SmallVector<JsonValue *, 8> stack;
 };
 
 } // namespace
@@ -293,6 +309,7 @@ std::optional<JsonFault> checkJson(StringRef text) {
 
 std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
                                   function_ref<void(JsonValue &)> take, size_t depthLimit) {
+  assert(depthLimit <= deepestJson);
   Builder builder(depth, root, take);
   std::optional<JsonFault> fault = parse(text, builder, depthLimit);
   builder.finish();
@@ -302,7 +319,7 @@ std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
 std::string compactJson(StringRef json) {
   std::string compact(json.size(), '\0');
   Compactor compactor{compact.data()};
-  parse(json, compactor, npos);
+  parse(json, compactor, deepestJson);
   compact.resize(compactor.out - compact.data());
   return compact;
 }

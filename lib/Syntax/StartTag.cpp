@@ -8,30 +8,13 @@ namespace dialc {
 namespace {
 
 /// The first offset from `at` that has `mark`, or a byte that may need decoding.
-size_t skipPlainValue(StringRef text, size_t at, int8_t mark) {
+[[gnu::always_inline]] inline size_t skipPlainValue(StringRef text, size_t at, int8_t mark) {
   return findByte(text, at,
                   [=](auto byte) { return byte == mark || byte == '&' || (byte & ~0x1F) == 0; });
 }
 
 bool isCurlyQuote(StringRef character) {
   return llvm::is_contained(ArrayRef<StringRef>{"“", "”", "„", "‘", "’", "«", "»"}, character);
-}
-
-[[gnu::cold]] Diagnostic *reportRepeat(const Attribute &earlier, const Attribute &attribute,
-                                       Diagnostics &diagnostics) {
-  bool isList = attribute.name == "observe" || attribute.name == "yield";
-  Diagnostic &repeat =
-      diagnostics.report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
-          .withNote(earlier.nameRange, "it is first given here")
-          .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
-  return earlier.value == attribute.value ? &repeat : nullptr;
-}
-
-[[gnu::cold]] void reportTooMany(const Attribute &attribute, Diagnostics &diagnostics) {
-  diagnostics
-      .report(Code::Limit, attribute.nameRange,
-              "this element has more than " + Twine(maxAttributes) + " attributes")
-      .withHelp("put data in a payload");
 }
 
 class StartTagReader {
@@ -82,17 +65,18 @@ private:
   /// Reads on while attributes are as nearly all are: in straight quotes, and with nothing to
   /// decode.
   void readPlainAttributes() {
-    for (size_t next = at; next + 1 < text.size() && isBlank(text[next]); at = next) {
-      size_t begin = isBlank(text[next + 1]) ? skipIndentation(text, next) : next + 1;
-      size_t equals = skipName(text, begin);
-      char mark = equals > begin && equals + 1 < text.size() && text[equals] == '='
-                      ? text[equals + 1]
-                      : '\0';
+    // A copy, which the compiler need not load again after each store.
+    StringRef all = text;
+    for (size_t next = at; next + 1 < all.size() && isBlank(all[next]); at = next) {
+      size_t begin = isBlank(all[next + 1]) ? skipIndentation(all, next) : next + 1;
+      size_t equals = skipName(all, begin);
+      char mark =
+          equals > begin && equals + 1 < all.size() && all[equals] == '=' ? all[equals + 1] : '\0';
       if (mark != '"' && mark != '\'')
         return;
-      Range value(equals + 2, skipPlainValue(text, equals + 2, mark));
+      Range value(equals + 2, skipPlainValue(all, equals + 2, mark));
       next = value.end + 1;
-      if (next + 1 >= text.size() || text[value.end] != mark || !endsValue(next))
+      if (next + 1 >= all.size() || all[value.end] != mark || !endsValue(next))
         return;
       add({begin, equals}, value, slice(value), next);
     }
@@ -259,7 +243,12 @@ private:
   }
 
   /// `end` is after the closing quote.
-  void add(Range name, Range written, StringRef value, size_t end) {
+  [[gnu::always_inline]] void add(Range name, Range written, StringRef value, size_t end) {
+    // Only a name whose bit is taken can be a repeat.
+    uint64_t bit = uint64_t{1} << (name.size() * 5 + text.bytes_begin()[name.end - 1]) % 64;
+    if ((std::exchange(nameBits, nameBits | bit) & bit) == 0 &&
+        tag.attributes.size() < maxAttributes)
+      return tag.attributes.push_back({slice(name), value, name, written});
     Attribute attribute{slice(name), value, name, written};
     if (Diagnostic *repeat = addAttribute(tag.attributes, attribute, diagnostics))
       repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, end}, "");
@@ -273,6 +262,7 @@ private:
   Diagnostics &diagnostics;
   StartTag &tag;
   size_t at;
+  uint64_t nameBits = 0;
 };
 
 } // namespace
@@ -287,11 +277,22 @@ Diagnostic *addAttribute(SmallVectorImpl<Attribute> &attributes, const Attribute
                          Diagnostics &diagnostics) {
   if (attributes.size() > maxAttributes)
     return nullptr;
-  for (const Attribute &earlier : attributes)
-    if (isSameName(earlier.name, attribute.name))
-      return reportRepeat(earlier, attribute, diagnostics);
+  for (const Attribute &earlier : attributes) {
+    if (earlier.name != attribute.name)
+      continue;
+    bool isList = attribute.name == "observe" || attribute.name == "yield";
+    Diagnostic &repeat =
+        diagnostics
+            .report(Code::Syntax, attribute.nameRange, quote(attribute.name) + " is repeated")
+            .withNote(earlier.nameRange, "it is first given here")
+            .withHelp(isList ? "give it once, with all of its names" : "keep one of the two");
+    return earlier.value == attribute.value ? &repeat : nullptr;
+  }
   if (attributes.size() == maxAttributes)
-    reportTooMany(attribute, diagnostics);
+    diagnostics
+        .report(Code::Limit, attribute.nameRange,
+                "this element has more than " + Twine(maxAttributes) + " attributes")
+        .withHelp("put data in a payload");
   attributes.push_back(attribute);
   return nullptr;
 }

@@ -46,7 +46,7 @@ struct TagHead {
   }
 };
 
-inline size_t skipAsciiName(StringRef text, size_t at) {
+[[gnu::always_inline]] inline size_t skipAsciiName(StringRef text, size_t at) {
   return findByte(text, at, [](auto byte) {
     return !(((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') ||
              (byte >= '-' && byte <= ':' && byte != '/') || byte == '_');
@@ -57,7 +57,7 @@ inline size_t skipAsciiName(StringRef text, size_t at) {
 size_t skipWideName(StringRef text, size_t at);
 
 /// The offset after the XML name at `at`, which is `at` itself if none starts there.
-inline size_t skipName(StringRef text, size_t at) {
+[[gnu::always_inline]] inline size_t skipName(StringRef text, size_t at) {
   // A digit, `-` or `.` may only go on with a name.
   if (at >= text.size() || (text[at] >= '-' && text[at] <= '9'))
     return at;

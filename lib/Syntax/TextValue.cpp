@@ -76,13 +76,20 @@ StringRef textValue(const Item &element, std::string &buffer) {
   if (const Item *piece = onlyPiece(element)) {
     if (piece->tag == Tag::Value)
       return piece->text;
-    if (StringRef trimmed = trimBlanks(piece->text); !hasAnyOf<'&', '\n', '\r'>(trimmed))
+    // One line has no layout but at its ends.
+    StringRef trimmed = trimBlanks(piece->text);
+    bool isOneLine = !hasAnyOf<'\n', '\r'>(trimmed);
+    if (isOneLine && (!piece->hasAmpersand || piece->tag == Tag::CData))
       return trimmed;
+    buffer.clear();
+    buffer.reserve(trimmed.size());
+    if (isOneLine) {
+      forEachRun(trimmed, 0, [&](StringRef run, size_t, bool) { buffer += run; });
+      return buffer;
+    }
   }
 
   TextLayout layout;
-  if (element.descendantCount == 1)
-    buffer.reserve(element.descendants().front().text.size());
   layOut(element.children(), layout, buffer);
   if (std::optional<std::string> margin = layout.narrowedMargin();
       margin && !isShownAsItArrives(element.tag)) {

@@ -51,11 +51,6 @@ Tag tagNamed(StringRef name);
 /// The name of a known element: "dial-ask".
 StringRef nameOf(Tag tag);
 
-/// As `==`. Names of one size seldom start alike, so this seldom makes a call.
-inline bool isSameName(StringRef a, StringRef b) {
-  return a.size() == b.size() && (a.empty() || a.front() == b.front()) && a == b;
-}
-
 struct Attribute {
   StringRef name;
   /// Decoded.
@@ -106,7 +101,8 @@ struct Item {
   }
 
   /// Starts to load the attributes, and as much of the source as a start tag takes, into the cache.
-  void prefetch(StringRef source) const {
+  /// GCC drops the call of a function that only prefetches, so this one must be inlined.
+  [[gnu::always_inline]] void prefetch(StringRef source) const {
     constexpr size_t cacheLine = 64;
     size_t size = attributeCount * sizeof(Attribute);
     for (size_t offset = 0; offset <= size; offset += cacheLine) {
@@ -180,6 +176,8 @@ public:
   void addLeaf(Tag tag, StringRef text, Range range);
   /// Adds items of another tree, with all that they hold. That tree must outlive this one.
   void addCopies(Siblings siblings);
+  /// Adds the children of another tree's root, and takes over all that they point into.
+  void append(Tree &&other);
   /// `range` holds the comment's delimiters too.
   void addComment(Range range) {
     addLeaf(Tag::Comment, source.slice(range.begin + 4, range.end - 3), range);
@@ -194,8 +192,11 @@ public:
   size_t commentCount = 0;
 
 private:
+  using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 4096, 4096, 1>;
+
   std::vector<Item> items;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 4096, 4096, 1> arena;
+  Arena arena;
+  std::vector<Arena> appendedArenas;
 };
 
 /// The whole attribute, with its quotes and the blank space before it: what to delete to drop it.

@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Locator.h"
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 
 #include <map>
@@ -96,7 +97,9 @@ private:
 std::optional<std::string> render(const Entry &entry, const JsonValue &meta) {
   if (meta.members.size() != entry.keys.size())
     return std::nullopt;
-  std::string text = entry.start;
+  std::string text;
+  text.reserve(entry.start.size() + meta.written.size());
+  text += entry.start;
   for (const Entry::Slot &slot : entry.slots) {
     const JsonValue *value = meta.find(slot.key);
     std::optional<std::string> written = value ? slot.quoting->write(*value) : std::nullopt;
@@ -169,12 +172,14 @@ std::optional<Command> Catalog::commandFor(StringRef domain, StringRef type,
     command = {domain.str(), text->string.str()};
   else
     search([&](const Entry &entry) {
-      if (entry.domain == domain && entry.type == type)
+      if (isSameName(entry.type, type) && entry.domain == domain)
         if (std::optional<std::string> rendered = render(entry, meta))
           command = {entry.env, std::move(*rendered)};
       return command.has_value();
     });
-  return command && findNonXml(command->text) == npos ? command : std::nullopt;
+  if (command && findNonXml(command->text) != npos)
+    command.reset();
+  return command;
 }
 
 std::optional<Command> Catalog::commandFor(const Action &action) const {

@@ -20,7 +20,7 @@ Written path(StringRef text) {
     return text.str();
   if (text.consume_front("~/"))
     return "~/" + shellQuote(text);
-  return shellQuote((text.startswith("-") ? "./" : "") + text.str());
+  return text.startswith("-") ? shellQuote("./" + text.str()) : shellQuote(text);
 }
 
 /// Undoes `word` and `path`. It needs no shell parser, since only a text that they wrote is taken.

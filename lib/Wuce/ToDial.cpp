@@ -11,94 +11,57 @@ namespace {
 
 bool isStep(const Item &item) { return item.tag == Tag::WuceStep || item.tag == Tag::Step; }
 
+bool isExternal(StringRef name, const Options &options) {
+  return llvm::is_contained(options.externals, name);
+}
+
+/// The block's `observe`: the host's events, which cannot reach a step.
+SmallVector<Attribute, 1> triggersOf(const Item &flow, const Options &options, Tree &tree) {
+  llvm::SetVector<StringRef> names;
+  Attribute observe{"observe"};
+  for (const Item *step : options.externals.empty() ? std::vector<const Item *>() : stepsOf(flow))
+    forEachWord(step->value("observe"), [&](StringRef name) {
+      if (isExternal(name, options) && names.insert(name) && names.size() == 1)
+        observe = *step->find("observe");
+    });
+  observe.value = tree.keep(llvm::join(names, " "));
+  return SmallVector<Attribute, 1>(names.empty() ? 0 : 1, observe);
+}
+
+/// Translates some of a flow's children, into a tree of their own.
 class Translator {
 public:
-  Translator(const Item &flow, StringRef source, const Catalog &catalog, const Options &options,
-             bool forWriting, Diagnostics &diagnostics)
-      : flow(flow), catalog(catalog), options(options), forWriting(forWriting),
-        diagnostics(diagnostics), tree(source, flow.range, 2 * flow.descendantCount + 2) {}
+  Translator(const Catalog &catalog, const Options &options, bool forWriting, Tree &tree,
+             Diagnostics &diagnostics)
+      : catalog(catalog), options(options), forWriting(forWriting), tree(tree),
+        diagnostics(diagnostics) {}
 
-  Tree run() {
-    std::vector<const Item *> steps = stepsOf(flow);
-    size_t envelope = open(Tag::Dial, {{"version", "0.1"}, {"actor", "agent"}});
-    size_t block = open(Tag::Execute, triggersOf(steps));
-    std::vector<const Item *> children;
-    llvm::append_range(children, llvm::make_pointer_range(flow.children()));
-    inParallel(children.size(), options.threadsFor(children.size()),
-               [&](size_t begin, size_t end) -> Delivery {
-                 ArrayRef<const Item *> some =
-                     ArrayRef<const Item *>(children).slice(begin, end - begin);
-                 std::vector<Translation> translations;
-                 translations.reserve(some.size());
-                 for (const Item *child : some)
-                   translations.push_back(isStep(*child) ? translate(*child) : Translation());
-                 return [this, some, translations = std::move(translations)] {
-                   for (auto [child, translation] : llvm::zip(some, translations)) {
-                     if (isStep(*child))
-                       addStep(*child, translation);
-                     else if (child->tag == Tag::Comment && forWriting)
-                       tree.addLeaf(Tag::Comment, child->text, child->range);
-                   }
-                 };
-               });
-    for (size_t index : {block, envelope, Tree::rootIndex})
-      tree.close(index, flow.range.end);
-    tree[envelope].hasSyntaxError = flow.hasSyntaxError;
-    return std::move(tree);
+  void translate(ArrayRef<const Item *> children) {
+    for (; !children.empty(); children = children.drop_front()) {
+      if (constexpr size_t ahead = 4; children.size() > ahead)
+        children[ahead]->prefetch(tree.source);
+      if (const Item &child = *children.front(); isStep(child))
+        addStep(child);
+      else if (child.tag == Tag::Comment && forWriting)
+        tree.addLeaf(Tag::Comment, child.text, child.range);
+    }
   }
 
 private:
-  /// What can be worked out for a step on any thread.
-  struct Translation {
-    std::optional<Command> command;
-    /// For an unmapped action with an `actionMeta`.
-    std::string payload;
-    std::string comment;
-    Diagnostics faults;
-  };
-
-  Translation translate(const Item &step) const {
-    Translation result;
-    JsonValue meta = metaOf(step, result.faults);
-    result.command = catalog.commandFor(step.value("actionDomain"), step.value("actionType"), meta);
-    if (!result.command && meta.isObject())
-      result.payload = jsonForXml(compactJson(meta.written));
-    if (forWriting)
-      result.comment = commentFor(step, meta, result.command);
-    return result;
-  }
-
-  size_t open(Tag tag, ArrayRef<Attribute> attributes) {
-    return tree.openImplied(tag, flow.range.begin, attributes);
-  }
-
-  bool isExternal(StringRef name) const { return llvm::is_contained(options.externals, name); }
-
-  /// The block's `observe`: the host's events, which cannot reach a step.
-  SmallVector<Attribute, 1> triggersOf(ArrayRef<const Item *> steps) {
-    llvm::SetVector<StringRef> names;
-    Attribute observe{"observe"};
-    for (const Item *step : options.externals.empty() ? ArrayRef<const Item *>() : steps)
-      forEachWord(step->value("observe"), [&](StringRef name) {
-        if (isExternal(name) && names.insert(name) && names.size() == 1)
-          observe = *step->find("observe");
-      });
-    observe.value = tree.keep(llvm::join(names, " "));
-    return SmallVector<Attribute, 1>(names.empty() ? 0 : 1, observe);
-  }
-
   StringRef withoutTriggers(StringRef list) {
+    if (options.externals.empty())
+      return list;
     SmallVector<StringRef> kept;
     bool changed = false;
     forEachWord(list, [&](StringRef name) {
-      changed |= isExternal(name);
-      if (!isExternal(name))
+      changed |= isExternal(name, options);
+      if (!isExternal(name, options))
         kept.push_back(name);
     });
     return changed ? tree.keep(llvm::join(kept, " ")) : list;
   }
 
-  static JsonValue metaOf(const Item &step, Diagnostics &diagnostics) {
+  JsonValue metaOf(const Item &step) {
     JsonValue meta;
     const Attribute *written = step.find("actionMeta");
     if (!written || isAllBlank(written->value))
@@ -117,41 +80,44 @@ private:
     return {};
   }
 
-  void addStep(const Item &step, const Translation &translation) {
-    llvm::append_range(diagnostics, translation.faults);
-    StringRef domain = step.value("actionDomain");
-    const std::optional<Command> &command = translation.command;
+  void addStep(const Item &step) {
+    JsonValue meta = metaOf(step);
+    std::optional<Command> command =
+        catalog.commandFor(step.value("actionDomain"), step.value("actionType"), meta);
 
     SmallVector<Attribute, 6> attributes;
-    auto add = [&](StringRef name, StringRef field, StringRef value) {
-      if (const Attribute *from = step.find(field); from && !value.empty())
+    auto add = [&](StringRef name, const Attribute *from, auto valueFor) {
+      if (StringRef value = from ? StringRef(valueFor(from->value)) : StringRef(); !value.empty())
         attributes.push_back({name, value, from->nameRange, from->valueRange});
     };
-    StringRef labelField = step.value("stepDescription").empty() ? "stepMsg" : "stepDescription";
-    StringRef label = step.value(labelField);
-    StringRef observe = withoutTriggers(step.value("observe"));
-    add("id", "stepName", step.value("stepName"));
-    add("label", labelField, findNonXml(label) == npos ? label : tree.keep(fitForXml(label)));
-    add("env", "actionDomain", tree.keep(command ? command->env : (unmappedPrefix + domain).str()));
-    add("action", "actionType", command ? "" : step.value("actionType"));
-    add("observe", "observe", observe);
-    add("yield", "yield", step.value("yield"));
+    const Attribute *type = step.find("actionType");
+    const Attribute *description = step.find("stepDescription");
+    add("id", step.find("stepName"), std::identity());
+    add("label", description && !description->value.empty() ? description : step.find("stepMsg"),
+        [&](StringRef label) {
+          return findNonXml(label) == npos ? label : tree.keep(fitForXml(label));
+        });
+    add("env", step.find("actionDomain"), [&](StringRef domain) {
+      return command ? tree.keep(command->env) : tree.keep((unmappedPrefix + domain).str());
+    });
+    add("action", command ? nullptr : type, std::identity());
+    add("observe", step.find("observe"), [&](StringRef list) { return withoutTriggers(list); });
+    add("yield", step.find("yield"), std::identity());
 
-    if (!translation.comment.empty())
-      tree.addLeaf(Tag::Comment, tree.keep(translation.comment),
-                   {step.range.begin, step.range.begin});
+    if (std::string comment = forWriting ? commentFor(step, meta, command) : ""; !comment.empty())
+      tree.addLeaf(Tag::Comment, tree.keep(comment), {step.range.begin, step.range.begin});
     size_t index = tree.openImplied(Tag::Step, step.range.begin, attributes);
     const Attribute *written = step.find("actionMeta");
     Range content = written ? written->valueRange : step.range;
     if (command) {
       tree.addLeaf(Tag::Value, tree.keep(command->text), content);
-    } else if (!translation.payload.empty()) {
+    } else if (meta.isObject()) {
       size_t payload = tree.openImplied(Tag::Payload, content.begin, {});
-      tree.addLeaf(Tag::Value, tree.keep(translation.payload), content);
+      tree.addLeaf(Tag::Value, tree.keep(jsonForXml(compactJson(meta.written))), content);
       tree.close(payload, content.end);
     }
     tree.close(index, step.range.end);
-    tree[index].boundsGuessed = step.boundsGuessed || step.value("actionType").empty();
+    tree[index].boundsGuessed = step.boundsGuessed || !type || type->value.empty();
   }
 
   /// Whether the way back would arrive at this very action without help.
@@ -170,7 +136,8 @@ private:
   std::string commentFor(const Item &step, const JsonValue &meta,
                          const std::optional<Command> &command) const {
     bool lostTriggers = false;
-    forEachWord(step.value("observe"), [&](StringRef name) { lostTriggers |= isExternal(name); });
+    forEachWord(step.value("observe"),
+                [&](StringRef name) { lostTriggers |= isExternal(name, options); });
     std::string fields = jsonObject([&](JsonWriter &json) {
       auto carry = [&](StringRef field) {
         if (!step.value(field).empty())
@@ -193,19 +160,50 @@ private:
     return fields == "{}" ? "" : (commentPrefix + replaceAll(fields, "--", "-\\u002d") + " ").str();
   }
 
-  const Item &flow;
   const Catalog &catalog;
   const Options &options;
   bool forWriting;
+  Tree &tree;
   Diagnostics &diagnostics;
-  Tree tree;
 };
 
 } // namespace
 
 Tree wuceToDial(const Item &flow, StringRef source, const Catalog &catalog, const Options &options,
                 bool forWriting, Diagnostics &diagnostics) {
-  return Translator(flow, source, catalog, options, forWriting, diagnostics).run();
+  Tree tree(source, flow.range, 2 * flow.descendantCount + 2);
+  size_t envelope =
+      tree.openImplied(Tag::Dial, flow.range.begin, {{"version", "0.1"}, {"actor", "agent"}});
+  size_t block = tree.openImplied(Tag::Execute, flow.range.begin, triggersOf(flow, options, tree));
+  std::vector<const Item *> children;
+  llvm::append_range(children, llvm::make_pointer_range(flow.children()));
+
+  // One part for each thread. The first goes straight into the tree.
+  Threads *threads = options.threadsFor(children.size());
+  size_t parts = threads ? std::min<size_t>(threads->count(), 8) : 1;
+  auto childrenOf = [&](size_t part) {
+    return ArrayRef<const Item *>(children)
+        .take_front(children.size() * (part + 1) / parts)
+        .drop_front(children.size() * part / parts);
+  };
+  inParallel(parts, threads, [&](size_t part, [[maybe_unused]] size_t end) -> Delivery {
+    assert(end == part + 1);
+    if (part == 0) {
+      Translator(catalog, options, forWriting, tree, diagnostics).translate(childrenOf(part));
+      return [] {};
+    }
+    auto own = std::make_shared<Tree>(source, flow.range, 2 * childrenOf(part).size());
+    Diagnostics faults;
+    Translator(catalog, options, forWriting, *own, faults).translate(childrenOf(part));
+    return [&, own, faults = std::move(faults)] {
+      tree.append(std::move(*own));
+      llvm::append_range(diagnostics, faults);
+    };
+  });
+  for (size_t index : {block, envelope, Tree::rootIndex})
+    tree.close(index, flow.range.end);
+  tree[envelope].hasSyntaxError = flow.hasSyntaxError;
+  return tree;
 }
 
 std::vector<const Item *> stepsOf(const Item &flow) {
