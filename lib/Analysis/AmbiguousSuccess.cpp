@@ -1,5 +1,4 @@
 // ambiguous-outcome: two names read as alternatives, and the same success or answer fires both.
-#include "Analysis/Consequences.h"
 #include "Analysis/EventFixes.h"
 #include "Analysis/GuessedOutcomes.h"
 #include "Analysis/Opposites.h"
@@ -79,19 +78,8 @@ private:
     if (isAffirmative(second.wordClass) || !context.wuceSteps.empty() ||
         !leadApart(first.event, second.event))
       return false;
-    const Node &node = graph[first.node];
-    if (!node.isCommand() || (tellsOfTrouble(second.event) && !tellsOfTrouble(first.event)))
-      return true;
-    // A host's own env may well give several results, as the steps of a blueprint do.
-    IdRange<Node> steps = node.steps ? graph[node.steps].nodes : IdRange<Node>();
-    if ((steps.empty() ? node : graph[*steps.begin()]).env == Env::Other)
-      return false;
-    if (commands.empty()) {
-      commands = findConsequences(graph, &Node::isCommand);
-      questions = findConsequences(graph, &Node::isQuestion);
-    }
-    return commands[first.event] != commands[second.event] ||
-           questions[first.event] != questions[second.event];
+    return !graph[first.node].isCommand() ||
+           (tellsOfTrouble(second.event) && !tellsOfTrouble(first.event));
   }
 
   /// Whether each is observed, and no node observes both.
@@ -186,7 +174,6 @@ private:
   std::map<std::pair<EventId, EventId>, NodeId> observersWithout;
   std::map<std::pair<EventId, EventId>, bool> pairsApart;
   std::map<const Item *, bool> troubles;
-  Table<Event, NodeId> commands, questions;
 };
 
 } // namespace

@@ -15,7 +15,7 @@ Diagnostic &reportDead(const PassContext &context, const Cause &cause, Range ran
 }
 
 /// `unconfirmed` is near to `confirmed`, and no misspelling of it.
-bool areOpposites(StringRef a, StringRef b) {
+bool differByPrefix(StringRef a, StringRef b) {
   a = a.substr(a.rfind(':') + 1);
   b = b.substr(b.rfind(':') + 1);
   if (a.size() < b.size())
@@ -37,7 +37,7 @@ const Yield *nearestYield(const PassContext &context, NodeId node, StringRef nam
   };
   StringRef near = context.speller.nearest(name, yields.size(),
                                            [&](size_t index) { return candidate(yields[index]); });
-  if (near.empty() || areOpposites(name, near))
+  if (near.empty() || differByPrefix(name, near))
     return nullptr;
   return llvm::find_if(yields, [&](const Yield &yield) { return candidate(yield) == near; });
 }

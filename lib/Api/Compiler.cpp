@@ -15,8 +15,6 @@
 namespace dialc::api {
 namespace {
 
-constexpr StringRef replyName = "<reply>";
-
 Input inputOf(StringRef reply) { return checkedInput({replyName.str(), reply}); }
 
 /// A path that names a file, and not standard input.

@@ -37,14 +37,14 @@ void Fields::wrongType(StringRef key, const Twine &wanted) {
 
 const JsonValue *Fields::find(StringRef key) const {
   const JsonValue *value = root.find(key);
-  return value && value->kind != JsonValue::Kind::Null ? value : nullptr;
+  return value && !value->isNull() ? value : nullptr;
 }
 
 std::optional<bool> Fields::flag(StringRef key) const {
   const JsonValue *value = find(key);
-  if (value && value->kind != JsonValue::Kind::Boolean)
+  if (value && !value->isBoolean())
     wrongType(key, "true or false");
-  return value ? std::optional(value->written == "true") : std::nullopt;
+  return value ? std::optional(isTrue(value)) : std::nullopt;
 }
 
 std::optional<StringRef> Fields::string(StringRef key) const {
@@ -66,7 +66,7 @@ std::optional<std::vector<std::string>> Fields::strings(StringRef key) const {
   const JsonValue *value = find(key);
   if (!value)
     return std::nullopt;
-  if (!value->isArray() || !llvm::all_of(value->members, std::mem_fn(&JsonValue::isString)))
+  if (!value->isStringArray())
     wrongType(key, "an array of strings");
   std::vector<std::string> all;
   all.reserve(value->members.size());

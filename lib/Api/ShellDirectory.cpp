@@ -1,6 +1,6 @@
 #include "Api/ShellDirectory.h"
 
-#include "Basic/Text.h"
+#include "Commands/ShellWords.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc::api {
@@ -31,7 +31,7 @@ std::string scriptWithDirectories(const Session &session, const StepTask &task) 
   std::string script = task.command.text;
   // A relative one came from the host, which alone knows where it starts.
   if (StringRef(task.directory).startswith("/"))
-    script = "cd '" + replaceAll(task.directory, "'", R"('\'')") + "' || exit; " + script;
+    script = "cd " + shellQuote(task.directory) + " || exit; " + script;
   if (reportsDirectory(session, task.node))
     script += "\n\n(exit $?) || exit; printf '" + reportStart.str() + R"(%s]\n' "$PWD")";
   return script;

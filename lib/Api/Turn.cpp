@@ -28,15 +28,15 @@ Time checkedTime(Time now) {
 Expected<Resolution> resolutionOf(const Graph &graph, NodeId node, const JsonValue &answer) {
   const Node &question = graph[node];
   bool needsValue = question.takesText() || question.askType == AskType::Choice;
-  if (answer.written == "false" && needsValue)
+  if (isFalse(&answer) && needsValue)
     return Resolution{outcomeOn(graph, node, Side::Negative)};
-  if (answer.kind == JsonValue::Kind::Boolean && !needsValue) {
-    Side side = answer.written == "true" ? Side::Positive : Side::Negative;
+  if (answer.isBoolean() && !needsValue) {
+    Side side = isTrue(&answer) ? Side::Positive : Side::Negative;
     return readAnswer(graph, node, outcomeOn(graph, node, side).kind);
   }
   if (answer.isObject() && question.isProposal)
     return readAnswer(graph, node, answer.written);
-  if (!answer.isString() && answer.kind != JsonValue::Kind::Number)
+  if (!answer.isString() && !answer.isNumber())
     return failure("it takes " + possibleAnswers(graph, node));
   return readAnswer(graph, node, (question.takesText() ? "text:" : "") + answer.text().str());
 }
@@ -215,9 +215,9 @@ void Turn::answer(StringRef id, StringRef json, Time now) {
 
 /// Without consent the block goes on waiting, as it does on the command line.
 void Turn::consent(NodeId block, const JsonValue &answer) {
-  if (answer.kind != JsonValue::Kind::Boolean)
+  if (!answer.isBoolean())
     fail(DIALC_BAD_CALL, "consent to " + graph.describe(block) + " is true or false");
-  if (answer.written == "false")
+  if (isFalse(&answer))
     return;
   orFail(DIALC_BAD_CALL, session.permit(block));
   awaitingConsent.erase(block);
@@ -237,16 +237,13 @@ void Turn::finish(StringRef id, StringRef json) {
 void Turn::returned(StringRef id, StringRef json) {
   JsonValue value = readArgument(json, 1, "the handler's value");
   bool isAction = graph[find(id)].isProposal;
-  if (!isAction && !value.isString() && value.kind != JsonValue::Kind::Null) {
+  if (!isAction && !value.isString() && !value.isNull()) {
     if (!value.isObject() || !value.find("ok"))
       fail(DIALC_BAD_ARGUMENT, "the executor of " + quote(id) + " must return text, nothing, or " +
                                    "a result with 'ok'; put any other value in its 'output'");
     return finish(id, json);
   }
-  auto has = [&](StringRef key, StringRef written) {
-    return value.find(key) && value.find(key)->written == written;
-  };
-  bool failed = has("ok", "false") || has("isError", "true");
+  bool failed = isFalse(value.find("ok")) || isTrue(value.find("isError"));
   finish(id, jsonObject([&](JsonWriter &result) {
            result.key("ok").boolean(!failed);
            result.key("output").raw(json);

@@ -66,4 +66,15 @@ void Diagnostics::sortByPosition() {
   swap(sorted);
 }
 
+std::string applyEdits(StringRef text, ArrayRef<Edit> edits) {
+  std::string result;
+  size_t copied = 0;
+  for (const Edit &edit : edits) {
+    assert(copied <= edit.range.begin && edit.range.end <= text.size());
+    result.append(text.slice(std::exchange(copied, edit.range.end), edit.range.begin))
+        .append(edit.text);
+  }
+  return std::move(result.append(text.substr(copied)));
+}
+
 } // namespace dialc

@@ -20,6 +20,9 @@ struct Edit {
   std::string text;
 };
 
+/// The edits are in order, and do not overlap.
+std::string applyEdits(StringRef text, ArrayRef<Edit> edits);
+
 /// A safe fix cannot change what runs; any other is a guess.
 enum class Safety : uint8_t { Safe, Guess };
 

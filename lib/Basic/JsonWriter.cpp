@@ -12,6 +12,14 @@ size_t skipPlain(StringRef text, size_t at) { return skipPrintableAscii<'"', '\\
 
 } // namespace
 
+std::string unicodeEscape(char32_t point, bool upperCase) {
+  if (point > 0xFFFF)
+    return unicodeEscape(0xD800 + ((point - 0x10000) >> 10), upperCase) +
+           unicodeEscape(0xDC00 + (point & 0x3FF), upperCase);
+  return printed(
+      [&](raw_ostream &out) { out << "\\u" << llvm::format_hex_no_prefix(point, 4, upperCase); });
+}
+
 void writeJsonString(raw_ostream &out, StringRef text) {
   out << '"';
   size_t written = 0;
@@ -28,13 +36,17 @@ void writeJsonString(raw_ostream &out, StringRef text) {
     else if (size_t known = StringRef("\"\\\n\t\r").find(character.bytes[0]); known != npos)
       out << '\\' << "\"\\ntr"[known];
     else
-      out << "\\u" << llvm::format_hex_no_prefix(point, 4);
+      out << unicodeEscape(point);
   }
   out << text.substr(written) << '"';
 }
 
 std::string jsonString(StringRef text) {
   return printed([&](raw_ostream &out) { writeJsonString(out, text); });
+}
+
+std::string jsonEscaped(StringRef text) {
+  return StringRef(jsonString(text)).drop_front().drop_back().str();
 }
 
 std::string jsonObject(function_ref<void(JsonWriter &)> write) {

@@ -14,6 +14,10 @@ namespace dialc {
 /// act on or XML cannot hold is escaped.
 void writeJsonString(raw_ostream &out, StringRef text);
 std::string jsonString(StringRef text);
+/// The same, with no quotes around it.
+std::string jsonEscaped(StringRef text);
+/// `\uXXXX`, or two of those for a character beyond U+FFFF.
+std::string unicodeEscape(char32_t point, bool upperCase = false);
 
 class JsonWriter {
 public:

@@ -13,6 +13,9 @@ constexpr size_t maxSourceBytes = size_t{256} << 20;
 
 constexpr StringRef utf8ByteOrderMark = "\xEF\xBB\xBF";
 
+/// The name of a source that a host hands over, and that is no file.
+constexpr StringRef replyName = "<reply>";
+
 /// Byte offsets into a source's text. The end is exclusive.
 struct Range {
   uint32_t begin = 0;
@@ -25,6 +28,11 @@ struct Range {
   bool contains(Range other) const { return begin <= other.begin && other.end <= end; }
   bool operator==(const Range &) const = default;
 };
+
+/// The place of `part`, which is a view of `text`.
+inline Range rangeIn(StringRef text, StringRef part) {
+  return Range(part.begin() - text.begin(), part.end() - text.begin());
+}
 
 /// How a file was saved, so that it can be saved the same way again.
 struct Encoding {

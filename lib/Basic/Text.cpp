@@ -3,6 +3,7 @@
 #include "Basic/Scan.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -45,6 +46,11 @@ Character decodeAt(StringRef text, size_t at) {
   return {{text.data() + at, bytes.Tell()}, point};
 }
 
+bool isUtf8(StringRef text) {
+  const llvm::UTF8 *start = text.bytes_begin();
+  return llvm::isLegalUTF8String(&start, text.bytes_end()) != 0;
+}
+
 size_t findNonXml(StringRef text) {
   for (size_t at = skipPrintableAscii(text, 0); at < text.size();) {
     Character character = decodeAt(text, at);
@@ -73,6 +79,29 @@ std::string replaceAll(StringRef text, StringRef from, StringRef to) {
     text = text.drop_front(at + from.size());
   }
   return std::move(result.append(text));
+}
+
+std::string percentEncode(StringRef text, StringRef kept) {
+  std::string encoded;
+  for (const char &byte : text) {
+    if (llvm::isAlnum(byte) || StringRef("-._~").contains(byte) || kept.contains(byte))
+      encoded += byte;
+    else
+      encoded += "%" + llvm::toHex(StringRef(&byte, 1));
+  }
+  return encoded;
+}
+
+std::string percentDecode(StringRef text) {
+  std::string decoded;
+  for (size_t at = 0; at < text.size(); ++at) {
+    uint8_t byte = text[at];
+    if (byte == '%' && at + 2 < text.size() &&
+        llvm::tryGetHexFromNibbles(text[at + 1], text[at + 2], byte))
+      at += 2;
+    decoded += static_cast<char>(byte);
+  }
+  return decoded;
 }
 
 std::string excerpt(StringRef text, size_t limit) {

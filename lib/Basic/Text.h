@@ -45,6 +45,10 @@ inline size_t skipBlanks(StringRef text, size_t at) {
 
 inline bool isAllBlank(StringRef text) { return skipBlanks(text, 0) == text.size(); }
 
+inline bool isDigits(StringRef text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == npos;
+}
+
 inline StringRef trimBlanks(StringRef text) {
   text = text.drop_front(skipBlanks(text, 0));
   while (!text.empty() && isBlank(text.back()))
@@ -70,6 +74,7 @@ struct Character {
   char32_t point;
 };
 
+bool isUtf8(StringRef text);
 Character decodeAt(StringRef text, size_t at);
 inline StringRef characterAt(StringRef text, size_t at) { return decodeAt(text, at).bytes; }
 
@@ -91,6 +96,10 @@ inline std::string fitForXml(StringRef text) {
 }
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
+
+/// For a URL. Leaves only letters, digits, `-._~` and the bytes of `kept` as they are.
+std::string percentEncode(StringRef text, StringRef kept = {});
+std::string percentDecode(StringRef text);
 
 /// The words of the text on one line, shortened to `limit` characters.
 std::string excerpt(StringRef text, size_t limit);

@@ -242,8 +242,7 @@ private:
           text = replaceAll(text, {&special, 1}, "&#" + std::to_string(special) + ";");
         return text;
       }
-      return inString ? StringRef(jsonString(text)).drop_front().drop_back().str()
-                      : jsonOf(marker).str();
+      return inString ? jsonEscaped(text) : jsonOf(marker).str();
     });
   }
 

@@ -102,7 +102,7 @@ std::optional<Finding> readDescriptor(StringRef text, HttpRequest &request) {
   for (const JsonValue &member : descriptor.members) {
     if (&member != descriptor.find(member.key))
       return faultOnFirstLine(text, quote(member.key) + " is repeated in the request", help);
-    if (member.kind == JsonValue::Kind::Null)
+    if (member.isNull())
       continue;
     if (member.key == "body")
       request.body =
@@ -174,17 +174,6 @@ std::string replaceMarkers(StringRef text,
     result.append(before).append(replacement(*marker, inString));
   }
   return result.append(text.substr(copied));
-}
-
-std::string percentEncode(StringRef text, StringRef kept) {
-  std::string encoded;
-  for (const char &byte : text) {
-    if (llvm::isAlnum(byte) || StringRef("-._~").contains(byte) || kept.contains(byte))
-      encoded += byte;
-    else
-      encoded += "%" + llvm::toHex(StringRef(&byte, 1));
-  }
-  return encoded;
 }
 
 bool fitsInHeader(StringRef text) {

@@ -48,9 +48,6 @@ std::string
 replaceMarkers(StringRef text,
                function_ref<std::string(const SlotMarker &, bool inString)> replacement);
 
-/// Leaves only letters, digits, `-._~` and the bytes of `kept` as they are.
-std::string percentEncode(StringRef text, StringRef kept = {});
-
 /// Whether the text could be a header's value: it has no control character but the tab.
 bool fitsInHeader(StringRef text);
 bool isHeaderLine(StringRef line);

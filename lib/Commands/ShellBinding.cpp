@@ -18,8 +18,6 @@ namespace {
 constexpr size_t maxValueBytes = (size_t{128} << 10) - 64;
 constexpr size_t maxTotalBytes = size_t{768} << 10;
 
-bool isDigits(StringRef text) { return !text.empty() && llvm::all_of(text, llvm::isDigit); }
-
 /// Why the value cannot be bound; empty if it can.
 std::string whyUnbindable(StringRef value, const SlotDemands &demands) {
   if (value.contains('\0'))

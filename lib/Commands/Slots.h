@@ -5,11 +5,6 @@
 
 namespace dialc {
 
-/// The place of `part`, which is a view of `text`.
-inline Range rangeIn(StringRef text, StringRef part) {
-  return Range(part.begin() - text.begin(), part.end() - text.begin());
-}
-
 ArrayRef<Slot> slotsWithin(ArrayRef<Slot> slots, Range range);
 
 /// A JSON string's content, or any other value as it is written.

@@ -15,11 +15,12 @@ constexpr Paint paints[] = {
     {"dead", "#f6f8fa", "#8c959f", "#6e7781"},  {"faulty", "#ffebe9", "#cf222e", "#82071e"}};
 
 inline const Paint &paintOf(const Figure &figure) {
+  const auto &[plain, asks, runs, group, dead, faulty] = paints;
   if (figure.health != Health::Fine)
-    return paints[figure.health == Health::Dead ? 4 : 5];
+    return figure.health == Health::Dead ? dead : faulty;
   if (figure.kind == Tag::Ask || figure.kind == Tag::Suggest || figure.kind == Tag::Delegate)
-    return paints[1];
-  return paints[figure.kind == Tag::Step ? 2 : (figure.kind == Tag::Execute ? 3 : 0)];
+    return asks;
+  return figure.kind == Tag::Step ? runs : (figure.kind == Tag::Execute ? group : plain);
 }
 
 inline StringRef colourOf(Stroke stroke) {

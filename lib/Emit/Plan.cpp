@@ -124,8 +124,10 @@ private:
                      })] { json.raw(piece); };
     };
     json.array([&] {
-      threads &&all.size() > manyNodes ? inParallel(all.size(), threads, writePiece)
-                                       : write(json, all);
+      if (threads && all.size() > manyNodes)
+        inParallel(all.size(), threads, writePiece);
+      else
+        write(json, all);
     });
   }
 

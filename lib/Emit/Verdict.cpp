@@ -8,8 +8,6 @@
 namespace dialc {
 namespace {
 
-constexpr StringRef replyName = "<reply>";
-
 Compilation badLine(Code code, const Twine &message, const Twine &help) {
   Compilation bad{.source = {.name = replyName.str()}};
   bad.diagnostics.report(code, {}, message).withHelp(help);
@@ -38,9 +36,8 @@ Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
     return badLine(Code::Syntax, quote(field) + " is repeated", shape);
 
   std::vector<std::string> externals;
-  if (const JsonValue *names = request.find("external");
-      names && names->kind != JsonValue::Kind::Null) {
-    if (!names->isArray() || !llvm::all_of(names->members, std::mem_fn(&JsonValue::isString)))
+  if (const JsonValue *names = request.find("external"); names && !names->isNull()) {
+    if (!names->isStringArray())
       return badLine(Code::Syntax, "'external' is not an array of strings",
                      R"(write "external": ["name"])");
     for (const JsonValue &name : names->members)

@@ -1,6 +1,6 @@
 #include "Files/GitIgnore.h"
 
-#include "Basic/Text.h"
+#include "Commands/ShellWords.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -38,10 +38,10 @@ bool isInRepository(StringRef folder) {
 }
 
 std::optional<std::vector<std::string>> ignoredPaths(StringRef folder) {
-  std::string script = (prologue + "cd -P '" + (folder.startswith("/") ? "" : "./") +
-                        replaceAll(folder, "'", R"('\'')") + "' && " +
-                        (isInRepository(folder) ? "" : inScratchRepository) + query)
-                           .str();
+  std::string script =
+      (prologue + "cd -P " + (folder.startswith("/") ? "" : "./") + shellQuote(folder) + " && " +
+       (isInRepository(folder) ? "" : inScratchRepository) + query)
+          .str();
   FILE *pipe = popen(script.c_str(), "re");
   if (!pipe)
     return std::nullopt;

@@ -12,13 +12,7 @@ namespace {
 /// How many schemas may apply to one value through one another, by `$ref`, `allOf` and their like.
 constexpr size_t maxChain = 256;
 
-bool isSchema(const JsonValue &value) {
-  return value.isObject() || value.kind == JsonValue::Kind::Boolean;
-}
-
-bool isNameList(const JsonValue &value) {
-  return value.isArray() && llvm::all_of(value.members, std::mem_fn(&JsonValue::isString));
-}
+bool isSchema(const JsonValue &value) { return value.isObject() || value.isBoolean(); }
 
 bool isTypeName(const JsonValue &value) {
   static constexpr StringRef names[] = {"string",  "object", "integer", "number",
@@ -31,13 +25,13 @@ StringRef wantedForm(const JsonValue &value, Keyword keyword) {
   auto unless = [](bool isRight, StringRef wanted) { return isRight ? StringRef() : wanted; };
   switch (formOf(keyword)) {
   case KeywordForm::Boolean:
-    return unless(value.kind == JsonValue::Kind::Boolean, "true or false");
+    return unless(value.isBoolean(), "true or false");
   case KeywordForm::Number:
     return keyword == Keyword::MultipleOf
-               ? unless(isNumber(value) && numberOf(value) > 0, "a number above 0")
-               : unless(isNumber(value), "a number");
+               ? unless(value.isNumber() && numberOf(value) > 0, "a number above 0")
+               : unless(value.isNumber(), "a number");
   case KeywordForm::Count:
-    return unless(isNumber(value) && std::abs(std::trunc(numberOf(value))) == numberOf(value),
+    return unless(value.isNumber() && std::abs(std::trunc(numberOf(value))) == numberOf(value),
                   "a whole number from 0");
   case KeywordForm::String:
     return unless(value.isString(), "a string");
@@ -45,7 +39,7 @@ StringRef wantedForm(const JsonValue &value, Keyword keyword) {
   case KeywordForm::SchemaList:
     return unless(value.isArray(), "an array");
   case KeywordForm::Names:
-    return unless(isNameList(value), "an array of names");
+    return unless(value.isStringArray(), "an array of names");
   case KeywordForm::Types:
     return unless(llvm::all_of(oneOrMany(value), isTypeName),
                   "string, number, integer, boolean, object, array or null, or an array of those");
@@ -85,25 +79,11 @@ std::string resolveUri(StringRef base, StringRef uri) {
   return (base.take_front(base.rfind('/') + 1) + uri).str();
 }
 
-std::string percentDecoded(StringRef text) {
-  std::string result;
-  for (; !text.empty(); text = text.drop_front()) {
-    uint8_t byte = text.front();
-    if (byte == '%' && text.size() > 2 && !text.substr(1, 2).getAsInteger(16, byte))
-      text = text.drop_front(2);
-    result += static_cast<char>(byte);
-  }
-  return result;
-}
-
 const JsonValue *followPointer(const JsonValue *value, StringRef pointer) {
   while (value && pointer.consume_front("/")) {
     StringRef token = pointer.take_front(pointer.find('/'));
     pointer = pointer.drop_front(token.size());
-    if (size_t index = 0; value->isArray() && !token.getAsInteger(10, index))
-      value = index < value->members.size() ? &value->members[index] : nullptr;
-    else
-      value = value->find(replaceAll(replaceAll(token, "~1", "/"), "~0", "~"));
+    value = value->child(replaceAll(replaceAll(token, "~1", "/"), "~0", "~"));
   }
   return value;
 }
@@ -165,7 +145,7 @@ private:
     if (keyword == Keyword::Unknown)
       return skip(member, quote(member.key));
     // Draft 4 and OpenAPI 3.0 have this form.
-    if (member.key.startswith("exclusive") && member.kind == JsonValue::Kind::Boolean)
+    if (member.key.startswith("exclusive") && member.isBoolean())
       return skip(member, quote(member.key) + " as true or false");
     if (StringRef wanted = wantedForm(member, keyword); !wanted.empty())
       return fail(member.written, quote(member.key) + " must be " + wanted);
@@ -181,7 +161,7 @@ private:
     for (const JsonValue &inner : schemasIn(member, keyword)) {
       if (keyword == Keyword::PatternProperties)
         addPattern(inner, inner.key);
-      if (formOf(keyword) != KeywordForm::Dependencies || !isNameList(inner))
+      if (formOf(keyword) != KeywordForm::Dependencies || !inner.isStringArray())
         scan(inner, base);
     }
   }
@@ -204,7 +184,7 @@ private:
     if (!root)
       return skip(*ref.keyword, "the remote '$ref' " + quote(ref.keyword->string));
     const JsonValue *target = fragment.empty() || fragment.startswith("/")
-                                  ? followPointer(root, percentDecoded(fragment))
+                                  ? followPointer(root, percentDecode(fragment))
                                   : named.lookup(ref.uri);
     if (!target)
       return fail(ref.keyword->written,

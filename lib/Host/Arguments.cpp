@@ -166,8 +166,7 @@ private:
     // A value that is right but for its quotes.
     std::string requoted = value.isString() ? value.string.str() : jsonString(value.written);
     JsonValue other;
-    if (value.members.empty() && value.kind != JsonValue::Kind::Null &&
-        !readJson(requoted, maxJsonDepth, other) &&
+    if (value.members.empty() && !value.isNull() && !readJson(requoted, maxJsonDepth, other) &&
         llvm::any_of(violation.keywords,
                      [&](const JsonValue *keyword) {
                        return action.schema.assertionOf(*keyword).holdsFor(other);

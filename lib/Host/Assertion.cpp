@@ -27,14 +27,14 @@ Value viewOf(StringRef text) {
 Value convert(const JsonValue &value, size_t depth) {
   if (value.isString())
     return viewOf(value.string);
-  if (isNumber(value)) {
+  if (value.isNumber()) {
     // JSON Schema takes 2.0 for an integer, and valijson goes by the type that it is given.
     double number = numberOf(value);
     bool isWhole = std::trunc(number) == number && std::abs(number) < 0x1p63;
     return isWhole ? Value(static_cast<int64_t>(number)) : Value(number);
   }
   if (!value.isArray() && !value.isObject())
-    return value.kind == JsonValue::Kind::Null ? Value() : Value(isTrue(&value));
+    return value.isNull() ? Value() : Value(isTrue(&value));
   Allocator allocator;
   Value result(value.isArray() ? rapidjson::kArrayType : rapidjson::kObjectType);
   for (size_t index = 0; depth > 0 && index < value.members.size(); ++index) {

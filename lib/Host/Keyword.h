@@ -47,9 +47,6 @@ inline ArrayRef<JsonValue> oneOrMany(const JsonValue &value) {
 /// The values that an `enum` or a `const` allows; none for any other keyword.
 ArrayRef<JsonValue> allowedValues(const JsonValue &keyword);
 
-inline bool isNumber(const JsonValue &value) { return value.kind == JsonValue::Kind::Number; }
-inline bool isTrue(const JsonValue *value) { return value && value->written == "true"; }
-inline bool isFalse(const JsonValue *value) { return value && value->written == "false"; }
 double numberOf(const JsonValue &number);
 /// A number of the form Count, or SIZE_MAX if it is larger.
 size_t sizeOf(const JsonValue &count);

@@ -11,7 +11,7 @@
 namespace dialc {
 namespace {
 
-/// Of the host's own words in an example, which count toward the lesson's size.
+/// Of the host's own words in an example, which count toward the summary's size.
 constexpr size_t longestName = 40;
 constexpr size_t longestArguments = 80;
 
@@ -173,19 +173,19 @@ std::string languageSummaryFor(const HostDescription &host) {
     return names && !names->empty();
   };
   bool hasActions = !host.actions().empty();
-  std::string lesson = acts;
-  auto addIf = [&](bool wanted, StringRef text) { lesson += wanted ? text : ""; };
+  std::string summary = acts;
+  auto addIf = [&](bool wanted, StringRef text) { summary += wanted ? text : ""; };
   addIf(has(host.delegates), delegates);
   addIf(has(host.renders), renders);
-  lesson += events;
+  summary += events;
   addIf(has(host.delegates), "- delegate: `X:accepted X:rejected`\n");
   addIf(hasActions, "- suggest: `X:done X:failed X:dismissed`\n");
   addIf(has(host.envs), "- block, step: `X:done X:failed`\n");
-  lesson += values;
+  summary += values;
   if (hasActions)
-    lesson += proposals + proposalExample(host) + outcomes;
+    summary += proposals + proposalExample(host) + outcomes;
   if (has(host.envs)) {
-    lesson += steps + stepExample(*host.envs);
+    summary += steps + stepExample(*host.envs);
     auto has = [&](Env wanted) {
       return llvm::any_of(*host.envs,
                           [&](const auto &env) { return envNamed(env.first) == wanted; });
@@ -194,7 +194,7 @@ std::string languageSummaryFor(const HostDescription &host) {
     addIf(has(Env::Sql), sqlSteps);
     addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
   }
-  return lesson;
+  return summary;
 }
 
 } // namespace dialc

@@ -6,7 +6,6 @@
 #include "Host/Shape.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 
 namespace dialc {
 namespace {
@@ -16,16 +15,13 @@ namespace {
 std::string escapedLine(StringRef line) {
   std::string result;
   while (!line.empty()) {
-    StringRef character = characterAt(line, 0);
+    auto [character, point] = decodeAt(line, 0);
     line = line.drop_front(character.size());
     bool opensTag = character == "<" && !line.startswith(" ") && !line.startswith("=");
-    SmallVector<llvm::UTF16, 2> units;
-    if (opensTag || (!llvm::isPrint(character.front()) && printable(character) != character))
-      llvm::convertUTF8ToUTF16String(character, units);
-    else
+    if (!opensTag && (llvm::isPrint(character.front()) || printable(character) == character))
       result += character;
-    for (llvm::UTF16 unit : units)
-      result += "\\u" + llvm::utohexstr(0x10000 + unit, true).substr(1);
+    else if (point != Character::invalid)
+      result += unicodeEscape(point);
   }
   return result + "\n";
 }

@@ -160,7 +160,7 @@ private:
   static std::string noteOn(const JsonValue &member, const JsonValue &schema) {
     Keyword keyword = keywordOf(member);
     // zod bounds each integer by what a double can hold.
-    if (formOf(keyword) == KeywordForm::Number && isNumber(member) &&
+    if (formOf(keyword) == KeywordForm::Number && member.isNumber() &&
         !member.written.endswith("9007199254740991"))
       return (limitWords(keyword) + " " + member.written).str();
     if (formOf(keyword) == KeywordForm::Count)

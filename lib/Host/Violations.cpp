@@ -46,9 +46,9 @@ bool isMultiple(double value, double divisor) {
 
 /// The same text for values that JSON Schema takes as equal.
 std::string canonical(const JsonValue &value) {
-  if (int64_t exact = 0; isNumber(value) && !value.written.getAsInteger(10, exact))
+  if (int64_t exact = 0; value.isNumber() && !value.written.getAsInteger(10, exact))
     return llvm::itostr(exact);
-  if (isNumber(value)) {
+  if (value.isNumber()) {
     double number = numberOf(value);
     return std::trunc(number) == number && std::abs(number) < 0x1p63
                ? llvm::itostr(static_cast<int64_t>(number))
@@ -147,7 +147,7 @@ private:
     Known knowledge = known(value);
     verdict.uncertain |= knowledge != Known::All;
     if (knowledge == Known::Nothing || tooDeep ||
-        (value.kind == JsonValue::Kind::Null && isTrue(schema.find("nullable"))))
+        (value.isNull() && isTrue(schema.find("nullable"))))
       return;
     Site site{schema, value, verdict};
     ArrayRef<JsonValue> keywords = whole.keywordsOf(schema);
@@ -194,7 +194,7 @@ private:
     const JsonValue &value = site.value;
     if (isAssertion(keyword))
       site.require(whole.assertionOf(member).holdsFor(value), member);
-    else if (keyword == Keyword::MultipleOf && isNumber(value))
+    else if (keyword == Keyword::MultipleOf && value.isNumber())
       site.require(isMultiple(numberOf(value), numberOf(member)), member);
     else if (keyword == Keyword::Pattern && value.isString())
       site.require(whole.patternFor(member.string).matches(value.string), member);

@@ -127,7 +127,7 @@ private:
       return checkJson(value.string) ? json : compactJson(value.string);
     }
     llvm::erase_if(types, [](StringRef type) { return type == "null"; });
-    if (!value.isString() && value.kind != JsonValue::Kind::Null && !types.empty() &&
+    if (!value.isString() && !value.isNull() && !types.empty() &&
         llvm::all_of(types, [](StringRef type) { return type == "string"; }))
       return jsonString(json);
     return json;

@@ -3,6 +3,7 @@
 #include "Lsp/Completers.h"
 #include "Lsp/HostFacts.h"
 #include "Lsp/Hover.h"
+#include "Syntax/Escapes.h"
 
 namespace dialc::lsp {
 namespace {
@@ -137,9 +138,9 @@ private:
 
   static std::string escapeValue(StringRef value) {
     std::string escaped = value.str();
-    for (auto [mark, entity] : {std::pair("&", "&amp;"), std::pair("<", "&lt;"),
-                                std::pair("\"", "&quot;"), std::pair("'", "&apos;")})
-      escaped = replaceAll(escaped, mark, entity);
+    for (const Entity &entity : entities)
+      escaped =
+          replaceAll(escaped, std::string(1, static_cast<char>(entity.character)), entity.written);
     return escaped;
   }
 

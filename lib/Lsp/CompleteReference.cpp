@@ -59,12 +59,7 @@ private:
     readJson(json, maxJsonDepth, root);
     const JsonValue *value = &root;
     for (StringRef member : splitMembers(reached.drop_front(key.size())))
-      if (size_t index = 0; value && value->isArray())
-        value = !member.getAsInteger(10, index) && index < value->members.size()
-                    ? &value->members[index]
-                    : nullptr;
-      else if (value)
-        value = value->find(member);
+      value = value ? value->child(member) : nullptr;
     if (value && value->isObject())
       for (const JsonValue &member : value->members)
         if (valuePathAt(member.key) == member.key)

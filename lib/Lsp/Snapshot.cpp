@@ -58,15 +58,8 @@ std::optional<Envelope> Snapshot::envelopeAt(size_t offset) const {
 }
 
 Snapshot Snapshot::edited(ArrayRef<Edit> edits) const {
-  std::string result;
-  size_t copied = 0;
-  for (const Edit &edit : edits) {
-    assert(copied <= edit.range.begin && edit.range.end <= text().size());
-    result.append(text().slice(std::exchange(copied, edit.range.end), edit.range.begin))
-        .append(edit.text);
-  }
   Source source = compilation.source;
-  source.hold(std::move(result.append(text().substr(copied))));
+  source.hold(applyEdits(text(), edits));
   Input input = checkedInput(std::move(source), compilation.kind);
   input.externals = compilation.externals;
   return {std::move(input), settings};

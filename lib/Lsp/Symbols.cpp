@@ -89,8 +89,8 @@ private:
   void addIds(NodeId node, StringRef name) {
     StringRef id = name.take_back(graph[node].id().size());
     if (id.size() < name.size() && !graph[graph.blockOf(node)].id().empty())
-      addId(graph.blockOf(node), rangeOf(name.drop_back(id.size() + 1)), false);
-    addId(node, rangeOf(id), false);
+      addId(graph.blockOf(node), rangeIn(text, name.drop_back(id.size() + 1)), false);
+    addId(node, rangeIn(text, id), false);
   }
 
   /// Looks in the source itself, so that each name is a view of it.
@@ -105,17 +105,12 @@ private:
   void addReference(const ValueReference &reference) {
     StringRef name = reference.name;
     if (reference.kind == ValueReference::Kind::Key) {
-      uses.push_back({Kind::Key, name, {}, {}, {rangeOf(name), false}});
+      uses.push_back({Kind::Key, name, {}, {}, {rangeIn(text, name), false}});
     } else if (reference.node) {
       addIds(reference.node, name);
     } else if (StringRef input = inputAt(settings, reference.path); !input.empty()) {
-      uses.push_back({Kind::Key, input, {}, {}, {rangeOf(input), false}});
+      uses.push_back({Kind::Key, input, {}, {}, {rangeIn(text, input), false}});
     }
-  }
-
-  Range rangeOf(StringRef view) const {
-    return {static_cast<size_t>(view.begin() - text.begin()),
-            static_cast<size_t>(view.end() - text.begin())};
   }
 
   const Envelope &envelope;

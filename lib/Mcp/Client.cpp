@@ -32,7 +32,7 @@ std::string textOf(const JsonValue &result) {
 std::string outputOf(const JsonValue &result) {
   std::string text = textOf(result);
   const JsonValue *structured = result.find("structuredContent");
-  if (!structured || structured->kind == JsonValue::Kind::Null)
+  if (!structured || structured->isNull())
     return text;
   // Structured content had to be an object, so servers wrap a plain text in one.
   bool wrapsText = structured->isObject() && structured->members.size() == 1 &&
@@ -185,7 +185,7 @@ void McpCall::finish(const Connection::Response &response) {
   const JsonValue *isError = response.result->find("isError");
   if (!type.empty() && type != "complete") {
     result->problem = client.describe("answered " + quote(type) + ", and did not finish the call");
-  } else if (isError && isError->written == "true") {
+  } else if (isTrue(isError)) {
     std::string text = textOf(*response.result);
     if (text.empty())
       text = outputOf(*response.result);

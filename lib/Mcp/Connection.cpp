@@ -17,23 +17,6 @@ uv_stream_t *streamOf(const Handle<uv_pipe_t> &pipe) {
   return reinterpret_cast<uv_stream_t *>(pipe.get());
 }
 
-/// The JSON with U+FFFD for each escape that is half of a surrogate pair. JavaScript writes one
-/// when it has cut a text in the middle of a character.
-std::string replaceLoneSurrogateEscapes(StringRef json) {
-  auto halfAt = [&](size_t at) {
-    unsigned unit = 0;
-    bool isEscape = json.substr(at, 2) == "\\u" && !json.substr(at + 2, 4).getAsInteger(16, unit);
-    return isEscape ? unit & 0xFC00 : 0;
-  };
-  std::string mended = json.str();
-  for (size_t at = json.find('\\'); at != npos; at = json.find('\\', at + 2))
-    if (unsigned half = halfAt(at); half == 0xD800 && halfAt(at + 6) == 0xDC00)
-      at += 6;
-    else if (half == 0xD800 || half == 0xDC00)
-      mended.replace(at + 2, 4, "fffd");
-  return mended;
-}
-
 } // namespace
 
 Error Connection::start(const std::string &command) {
@@ -175,7 +158,8 @@ void Connection::takeOutput(StringRef bytes) {
 
 void Connection::takeLine(StringRef line) {
   line.consume_front(utf8ByteOrderMark);
-  std::string json = replaceLoneSurrogateEscapes(line);
+  std::string json = line.str();
+  replaceLoneSurrogates(json);
   JsonValue message;
   std::optional<JsonFault> fault = readJson(json, maxJsonDepth, message);
   if (fault && line.startswith("{") && line.contains(R"("jsonrpc")") && !message.find("method"))
@@ -213,7 +197,7 @@ void Connection::takeMessage(const JsonValue &message) {
                     .str());
   const JsonValue *error = message.find("error");
   Response response{message.find("result")};
-  if (error && error->kind != JsonValue::Kind::Null) {
+  if (error && !error->isNull()) {
     StringRef text = error->stringAt("message");
     response = {nullptr,
                 "answered with an error: " +

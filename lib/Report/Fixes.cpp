@@ -71,10 +71,11 @@ Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety leastS
   }
   if (fixed.count == 0)
     return fixed;
-  size_t copied = 0;
-  for (const auto &[begin, edit] : edits)
-    fixed.text.append(text.slice(std::exchange(copied, edit->range.end), begin)).append(edit->text);
-  fixed.text += text.substr(copied);
+  std::vector<Edit> inOrder;
+  inOrder.reserve(edits.size());
+  for (const auto &entry : edits)
+    inOrder.push_back(*entry.second);
+  fixed.text = applyEdits(text, inOrder);
   return fixed;
 }
 

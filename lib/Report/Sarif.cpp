@@ -5,21 +5,9 @@
 #include "Report/Format.h"
 
 #include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
-
-std::string uriOf(StringRef path) {
-  std::string uri;
-  for (char c : path) {
-    if (llvm::isAlnum(c) || StringRef("-._~/").contains(c))
-      uri += c;
-    else
-      uri += "%" + llvm::toHex(StringRef(&c, 1));
-  }
-  return uri;
-}
 
 /// In a message, braces are placeholders, and `[text](target)` is a link.
 void writeMessage(JsonWriter &json, StringRef text) {
@@ -64,7 +52,7 @@ void begin(raw_ostream &out) {
 class ResultWriter {
 public:
   ResultWriter(raw_ostream &out, const Source &source)
-      : json(out), locator(source.text), uri(uriOf(source.name)) {}
+      : json(out), locator(source.text), uri(percentEncode(source.name, "/")) {}
 
   void write(const Diagnostic &diagnostic) {
     json.newLine().object([&] {

@@ -8,7 +8,6 @@
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 
 namespace dialc {
 namespace {
@@ -99,11 +98,6 @@ std::string declaredValue(const Item &declare) {
   std::string buffer;
   std::optional<StringRef> json = declaredJson(declare, buffer);
   return json ? compactJson(*json) : jsonString(textValue(declare, buffer));
-}
-
-bool isUtf8(StringRef text) {
-  const llvm::UTF8 *start = text.bytes_begin();
-  return llvm::isLegalUTF8String(&start, text.bytes_end()) != 0;
 }
 
 } // namespace dialc

@@ -57,7 +57,4 @@ private:
 /// As JSON: a declare's payload (an array, if it has several), or else its text.
 std::string declaredValue(const Item &declare);
 
-/// Whether a JSON string can hold exactly these bytes.
-bool isUtf8(StringRef text);
-
 } // namespace dialc

@@ -79,7 +79,7 @@ Error Session::set(StringRef key, StringRef json, bool isSecret) {
   return Error::success();
 }
 
-/// Part of the stored format. 32 bits show a change, and are too few to single out a key or token.
+/// Part of the stored format. 16 bits show a change, and are too few to single out a password.
 std::string Session::digestOf(StringRef name, StringRef value) const {
   if (value.empty())
     return "";
@@ -88,7 +88,7 @@ std::string Session::digestOf(StringRef name, StringRef value) const {
   llvm::SHA256 hash;
   hash.update(fingerprint + jsonString(name));
   hash.update(value);
-  return llvm::toHex(hash.final(), true).substr(0, 8);
+  return llvm::toHex(hash.final(), true).substr(0, 4);
 }
 
 std::string Session::findChangedSetting(const HostSettings &settings) const {

@@ -1,5 +1,7 @@
 #include "Session/OutputBudget.h"
 
+#include "Basic/Text.h"
+
 namespace dialc {
 namespace {
 

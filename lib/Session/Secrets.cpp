@@ -7,7 +7,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
-#include "llvm/Support/Format.h"
 
 #include <functional>
 #include <set>
@@ -61,38 +60,16 @@ size_t overlapAtStart(StringRef text, StringRef spelling) {
   return size;
 }
 
-std::string jsonEscaped(StringRef text) {
-  return StringRef(jsonString(text)).drop_front().drop_back().str();
-}
-
 /// The text with a \u escape for each character that `chosen` accepts.
 std::string withUnicodeEscapes(StringRef text, bool upperCase, bool (*chosen)(char32_t)) {
-  return printed([&](raw_ostream &out) {
-    auto escape = [&](char32_t unit) {
-      out << "\\u" << llvm::format_hex_no_prefix(unit, 4, upperCase);
-    };
-    for (size_t at = 0; at < text.size();) {
-      auto [bytes, point] = decodeAt(text, at);
-      at += bytes.size();
-      if (point == Character::invalid || !chosen(point)) {
-        out << bytes;
-      } else if (point > 0xFFFF) {
-        escape(0xD800 + ((point - 0x10000) >> 10));
-        escape(0xDC00 + (point & 0x3FF));
-      } else {
-        escape(point);
-      }
-    }
-  });
-}
-
-std::string percentEncoded(StringRef text) {
-  std::string encoded;
-  for (char c : text)
-    encoded += llvm::isAlnum(c) || StringRef("-._~").contains(c)
-                   ? std::string(1, c)
-                   : "%" + llvm::toHex(StringRef(&c, 1));
-  return encoded;
+  std::string escaped;
+  for (size_t at = 0; at < text.size();) {
+    auto [bytes, point] = decodeAt(text, at);
+    at += bytes.size();
+    escaped += point != Character::invalid && chosen(point) ? unicodeEscape(point, upperCase)
+                                                            : bytes.str();
+  }
+  return escaped;
 }
 
 /// JSON writers differ in what they escape: Python's all but ASCII, PHP's also `/`, and Go's `<>&`.
@@ -109,7 +86,7 @@ std::set<std::string> spellingsOf(StringRef value) {
           withUnicodeEscapes(json, false, isMarkup),
           replaceAll(json, "/", "\\/"),
           replaceAll(ascii, "/", "\\/"),
-          percentEncoded(value)};
+          percentEncode(value)};
 }
 
 /// The characters that encode the value alone, for each of the three places in a group of bytes at
@@ -123,7 +100,7 @@ std::set<std::string> base64SpellingsOf(StringRef value) {
     // In a stream, a start before a line end may have been shown already.
     for (StringRef text : {own, own.drop_front(shortestWrappedStart - 1)})
       all.insert({text.str(), replaceAll(replaceAll(text, "+", "-"), "/", "_"),
-                  replaceAll(text, "/", "\\/"), percentEncoded(text)});
+                  replaceAll(text, "/", "\\/"), percentEncode(text)});
   }
   return all;
 }

@@ -17,10 +17,7 @@ std::optional<std::string> memberOf(StringRef json, StringRef name) {
   JsonValue value;
   if (readJson(text, 1, value))
     return std::nullopt;
-  const JsonValue *member = value.isObject() ? value.find(name) : nullptr;
-  if (size_t place = 0;
-      value.isArray() && !name.getAsInteger(10, place) && place < value.members.size())
-    member = &value.members[place];
+  const JsonValue *member = value.child(name);
   return member ? std::optional(compactJson(member->written)) : std::nullopt;
 }
 
@@ -127,8 +124,7 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
       continue;
     filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
     std::string shown = valueText(value.json);
-    filled.text +=
-        inJson ? StringRef(jsonString(shown)).drop_front().drop_back() : StringRef(shown);
+    filled.text += inJson ? jsonEscaped(shown) : shown;
   }
   filled.text += text.drop_front(copied);
   return filled;

@@ -5,7 +5,6 @@
 #include "Syntax/JsonErrors.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 
 // RapidJSON's empty stack adds to a null pointer before it allocates, which Clang's sanitizer
 // reports.
@@ -120,9 +119,7 @@ struct Handler : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Handler<Visitor
 
   /// The parser lets the second half of a surrogate pair pass alone.
   static bool isWellFormed(StringRef decoded) {
-    const llvm::UTF8 *begin = decoded.bytes_begin();
-    return decoded.empty() || !decoded.contains('\xED') ||
-           llvm::isLegalUTF8String(&begin, decoded.bytes_end());
+    return decoded.empty() || !decoded.contains('\xED') || isUtf8(decoded);
   }
 
   size_t tokenBegin() const {
@@ -297,6 +294,16 @@ const JsonValue *JsonValue::find(StringRef name) const {
   return nullptr;
 }
 
+const JsonValue *JsonValue::child(StringRef name) const {
+  if (size_t index = 0; isArray() && !name.getAsInteger(10, index) && index < members.size())
+    return &members[index];
+  return find(name);
+}
+
+bool JsonValue::isStringArray() const {
+  return isArray() && llvm::all_of(members, std::mem_fn(&JsonValue::isString));
+}
+
 StringRef JsonValue::stringAt(StringRef name) const {
   const JsonValue *member = find(name);
   return member ? member->string : StringRef();
@@ -322,6 +329,22 @@ std::string compactJson(StringRef json) {
   parse(json, compactor, deepestJson);
   compact.resize(compactor.out - compact.data());
   return compact;
+}
+
+void replaceLoneSurrogates(std::string &json) {
+  constexpr unsigned high = 0xD800, low = 0xDC00;
+  auto halfAt = [&](size_t at) {
+    StringRef escape = StringRef(json).substr(at, 6);
+    unsigned unit = 0;
+    return escape.size() == 6 && escape.consume_front("\\u") && !escape.getAsInteger(16, unit)
+               ? unit & 0xFC00
+               : 0;
+  };
+  for (size_t at = json.find('\\'); at != npos; at = json.find('\\', at + 2))
+    if (unsigned half = halfAt(at); half == high && halfAt(at + 6) == low)
+      at += 6;
+    else if (half == high || half == low)
+      json.replace(at + 2, 4, "fffd");
 }
 
 } // namespace dialc

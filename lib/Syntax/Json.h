@@ -34,16 +34,26 @@ struct JsonValue {
   /// Holds the string and the key where they have escapes. Otherwise they are views of the input.
   std::vector<std::unique_ptr<std::string>> decoded;
 
+  bool isNull() const { return kind == Kind::Null; }
+  bool isBoolean() const { return kind == Kind::Boolean; }
+  bool isNumber() const { return kind == Kind::Number; }
   bool isString() const { return kind == Kind::String; }
   bool isArray() const { return kind == Kind::Array; }
   bool isObject() const { return kind == Kind::Object; }
+  /// An array that holds nothing but strings.
+  bool isStringArray() const;
   /// A string's content, or any other value as it is written.
   StringRef text() const { return isString() ? string : written; }
   /// The last member with this key, or null.
   const JsonValue *find(StringRef name) const;
+  /// The same; or of an array, the element whose index `name` spells.
+  const JsonValue *child(StringRef name) const;
   /// A member's content, if it is a string; else empty.
   StringRef stringAt(StringRef name) const;
 };
+
+inline bool isTrue(const JsonValue *value) { return value && value->written == "true"; }
+inline bool isFalse(const JsonValue *value) { return value && value->written == "false"; }
 
 /// Builds nothing.
 std::optional<JsonFault> checkJson(StringRef text);
@@ -56,5 +66,9 @@ std::optional<JsonFault> readJson(StringRef text, size_t depth, JsonValue &root,
 
 /// Valid JSON without the blank space between its tokens.
 std::string compactJson(StringRef json);
+
+/// Puts U+FFFD in place of each escape that is half of a surrogate pair, which UTF-8 cannot hold.
+/// JavaScript writes one when it has cut a text inside a character. No offset changes.
+void replaceLoneSurrogates(std::string &json);
 
 } // namespace dialc

@@ -34,11 +34,6 @@ public:
   }
 
 private:
-  Range rangeOf(StringRef view) const {
-    return {static_cast<size_t>(view.begin() - source.begin()),
-            static_cast<size_t>(view.end() - source.begin())};
-  }
-
   /// A view of the source where the string has no escapes.
   StringRef keep(StringRef content, StringRef written) {
     return content.size() + 2 == written.size() ? written.substr(1, content.size())
@@ -56,7 +51,8 @@ private:
   }
 
   void reportType(const JsonValue &value, const Twine &subject, StringRef wanted) {
-    diagnostics.report(Code::InvalidValue, rangeOf(value.written), subject + " is not " + wanted)
+    diagnostics
+        .report(Code::InvalidValue, rangeIn(source, value.written), subject + " is not " + wanted)
         .withHelp("write " + wanted + " here");
   }
 
@@ -68,16 +64,17 @@ private:
       StringRef written = field.isString() ? field.written.drop_front().drop_back() : field.written;
       addAttribute(attributes,
                    {keep(field.key, field.writtenKey), valueOf(field),
-                    rangeOf(field.writtenKey.drop_front().drop_back()), rangeOf(written)},
+                    rangeIn(source, field.writtenKey.drop_front().drop_back()),
+                    rangeIn(source, written)},
                    diagnostics);
     }
-    Range range = rangeOf(step.written);
+    Range range = rangeIn(source, step.written);
     tree.close(tree.openImplied(Tag::WuceStep, range.begin, attributes), range.end);
   }
 
   /// The field as the XML spelling has it.
   StringRef valueOf(const JsonValue &field) {
-    if (field.kind == JsonValue::Kind::Null || field.written == "\"\"")
+    if (field.isNull() || field.written == "\"\"")
       return {};
     if (field.key == "actionMeta")
       return field.written;
@@ -97,11 +94,11 @@ private:
   StringRef joinNames(const JsonValue &list, bool check) {
     std::string names;
     for (const JsonValue &name : list.members) {
-      if (check && !name.isString() && name.kind != JsonValue::Kind::Null)
+      if (check && !name.isString() && !name.isNull())
         reportType(name, "this name", "a string");
       else if (check && llvm::any_of(name.string, isBlank))
         diagnostics
-            .report(Code::InvalidValue, rangeOf(name.written),
+            .report(Code::InvalidValue, rangeIn(source, name.written),
                     quote(name.string) + " has a space in it, so DIAL would read two names")
             .withHelp("join the words with '-', or list them apart");
       if (!name.string.empty())

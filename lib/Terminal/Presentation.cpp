@@ -15,7 +15,7 @@ namespace {
 using Row = std::vector<std::string>;
 
 std::string cellOf(const JsonValue &value) {
-  if (value.kind == JsonValue::Kind::Null)
+  if (value.isNull())
     return {};
   return printableLine(value.isString() ? replaceAll(value.string, "\n", " ")
                                         : compactJson(value.written));

@@ -13,10 +13,6 @@ constexpr llvm::StringLiteral unmappedPrefix = "wuce:";
 constexpr llvm::StringLiteral commentPrefix = " wuce: ";
 
 /// The same JSON value, with escapes for the characters that XML cannot hold.
-inline std::string jsonForXml(StringRef json) {
-  return replaceNonXml(json, [](StringRef character) {
-    return StringRef(jsonString(character)).drop_front().drop_back().str();
-  });
-}
+inline std::string jsonForXml(StringRef json) { return replaceNonXml(json, jsonEscaped); }
 
 } // namespace dialc

@@ -50,7 +50,7 @@ std::string readSqlString(StringRef text) {
 Written string(StringRef text) { return jsonString(text); }
 
 Written number(const JsonValue &value) {
-  return value.kind == JsonValue::Kind::Number ? value.written.str() : Written();
+  return value.isNumber() ? value.written.str() : Written();
 }
 
 Written json(const JsonValue &value) { return compactJson(value.written); }

@@ -67,7 +67,7 @@ private:
     if (!written || isAllBlank(written->value))
       return meta;
     std::optional<JsonFault> fault = readJson(written->value, 1, meta);
-    if (!fault && (meta.isObject() || meta.kind == JsonValue::Kind::Null))
+    if (!fault && (meta.isObject() || meta.isNull()))
       return meta;
     Range range = written->valueRange;
     if (fault && written->value.size() == range.size())

@@ -1,5 +1,8 @@
-// The scanners that take eight bytes at a time, against plain loops.
+// The operations on text, and the quick ones against plain loops.
+#include "Basic/Text.h"
+#include "Basic/JsonWriter.h"
 #include "Basic/Locator.h"
+#include "Basic/NameIndex.h"
 #include "Basic/Scan.h"
 #include "Support/Property.h"
 
@@ -16,6 +19,57 @@ TEST(Text, ARunEndsAtEachByteThatIsNotPlainWhereverItStands) {
         EXPECT_EQ(skipPrintableAscii(text), isPrintable ? text.size() : at);
         EXPECT_EQ(skipPrintableAscii<'"'>(text), isPrintable && byte != '"' ? text.size() : at);
       }
+}
+
+TEST(Text, ASearchFindsEachMatchAtAnySizeAndFromAnyOffset) {
+  EXPECT_TRUE(holds([](Random &random) -> std::string {
+    // A vector, so that the sanitizer sees a read past its end.
+    std::vector<char> bytes(below(random, 2) == 0 ? below(random, 20) : below(random, 200));
+    for (char &byte : bytes)
+      byte = below(random, 8) == 0 ? '<' : static_cast<char>(below(random, 256));
+    StringRef text(bytes.data(), bytes.size());
+    for (size_t from = 0; from <= text.size(); ++from) {
+      std::vector<size_t> wanted, found;
+      for (size_t at = text.find('<', from); at != npos; at = text.find('<', at + 1))
+        wanted.push_back(at);
+      forEachByte(
+          text, from, [](auto byte) { return byte == '<'; },
+          [&](size_t at) { found.push_back(at); });
+      if (found != wanted ||
+          findAnyOf<'<'>(text, from) != (wanted.empty() ? text.size() : wanted[0]))
+        return "wrong from " + std::to_string(from) + " of " + printable(text);
+    }
+    return {};
+  }));
+}
+
+TEST(Text, NamesThatDifferInAnyOneByteAreNotTheSame) {
+  for (size_t size = 0; size < 20; ++size) {
+    const std::string name(size, 'a');
+    EXPECT_TRUE(isSameName(name, std::string(size, 'a')));
+    EXPECT_FALSE(isSameName(name, name + 'a'));
+    for (size_t at = 0; at < size; ++at)
+      EXPECT_FALSE(isSameName(name, std::string(name).replace(at, 1, "b")));
+  }
+}
+
+TEST(Text, AnIndexKeepsEachNameAsItGrows) {
+  using Id = std::optional<size_t>;
+  NameIndex<Id> index;
+  index.reset(1);
+  std::vector<std::string> names;
+  auto nameOf = [&](Id id) { return StringRef(names[*id]); };
+  for (size_t id = 0; id < 1000; ++id)
+    EXPECT_EQ(index.insert(names.emplace_back(std::to_string(id)), id, nameOf), id);
+  for (size_t id = 0; id < names.size(); ++id)
+    EXPECT_EQ(index.insert(names[id], names.size(), nameOf), id);
+}
+
+TEST(Text, EscapesFollowTheirFormats) {
+  EXPECT_EQ(percentEncode("a b/é~%", "/"), "a%20b/%C3%A9~%25");
+  EXPECT_EQ(percentDecode("a%20b/%c3%A9%zz%4"), "a b/é%zz%4");
+  EXPECT_EQ(unicodeEscape(U'é'), R"(\u00e9)");
+  EXPECT_EQ(unicodeEscape(U'😀', true), R"(\uD83D\uDE00)");
 }
 
 TEST(Text, APositionCountsTheLinesAndCharactersBeforeIt) {

@@ -1,5 +1,7 @@
 #include "PostgresRequest.h"
 
+#include "Basic/Text.h"
+
 namespace dialc {
 namespace {
 
@@ -15,7 +17,7 @@ Oid typeOf(const SqlValue &value) {
 }
 
 size_t charactersIn(StringRef text) {
-  return llvm::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
+  return text.size() - llvm::count_if(text, isContinuationByte);
 }
 
 } // namespace

@@ -19,7 +19,6 @@ using Kind = SqlValue::Kind;
 bool isPlainNumber(StringRef text) {
   text.consume_front("-");
   auto [whole, fraction] = text.split('.');
-  auto isDigits = [](StringRef part) { return !part.empty() && llvm::all_of(part, llvm::isDigit); };
   return isDigits(whole) && (whole == "0" || whole.front() != '0') &&
          (whole == text || isDigits(fraction));
 }

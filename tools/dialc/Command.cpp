@@ -77,6 +77,14 @@ Error Invocation::parse() const {
   return failure("wrong usage; see '" + program + " --help'");
 }
 
+Expected<std::pair<StringRef, StringRef>> splitAssignment(StringRef text, const Twine &shownAs) {
+  if (text.startswith("=") || !text.contains('='))
+    return failure(shownAs + ": write KEY=VALUE");
+  if (!isUtf8(text))
+    return failure(shownAs + ": the text is not UTF-8");
+  return text.split('=');
+}
+
 void printError(const Twine &message) { printMessage(Colour::Red, "error:", message); }
 
 void printWarning(const Twine &message) { printMessage(Colour::Yellow, "warning:", message); }

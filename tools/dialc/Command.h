@@ -34,6 +34,9 @@ inline Expected<Exit> exitAfter(Error error, Exit exit = Exit::Success) {
 /// The category of every flag that help shows.
 cl::cat shown();
 
+/// The parts of a flag's KEY=VALUE. `shownAs` is how a message names the flag.
+Expected<std::pair<StringRef, StringRef>> splitAssignment(StringRef text, const Twine &shownAs);
+
 void printError(const Twine &message);
 void printWarning(const Twine &message);
 

@@ -42,10 +42,10 @@ Expected<Exit> runPrompt(const Invocation &invocation) {
     if (Error error = readSession(statePath, {session, envelopeSession}).moveInto(state))
       return error;
   for (StringRef flag : sets) {
-    auto [key, text] = flag.split('=');
-    if (key.empty() || !flag.contains('='))
-      return failure("--set " + quote(flag) + ": write KEY=VALUE");
-    state.context.set(key, {jsonString(text)});
+    auto parts = splitAssignment(flag, "--set " + quote(flag));
+    if (!parts)
+      return parts.takeError();
+    state.context.set(parts->first, {jsonString(parts->second)});
   }
   std::string prompt = promptFor(config.host.get(), {state.context.asJson(), state.lastResults});
   return exitAfter(writeOutput(output, [&](raw_ostream &out) { out << prompt; }));

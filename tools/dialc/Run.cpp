@@ -162,12 +162,10 @@ private:
 
   Error readValues(const cl::list<std::string> &flags, bool isSecret) {
     for (StringRef flag : flags) {
-      auto [key, text] = flag.split('=');
-      std::string shown = "--" + flags.ArgStr.str() + (isSecret ? "" : " " + quote(flag));
-      if (key.empty() || !flag.contains('='))
-        return failure(shown + ": write KEY=VALUE");
-      if (!isUtf8(flag))
-        return failure(shown + ": the text is not UTF-8");
+      auto parts = splitAssignment(flag, "--" + flags.ArgStr + (isSecret ? "" : " " + quote(flag)));
+      if (!parts)
+        return parts.takeError();
+      auto [key, text] = *parts;
       // The last flag for a key counts.
       std::erase_if(options.values,
                     [key = key](const HostValue &value) { return value.key == key; });
@@ -211,7 +209,7 @@ private:
   OutputFlag output;
   JobsFlag jobs{"Run at most N steps at once (default 8)", RunOptions().jobs};
   cl::list<std::string> answers{"answer", cl::value_desc("ID=VALUE"), shown(),
-                                cl::desc("ScriptedAnswers a node's answer (may repeat)")};
+                                cl::desc("Script a node's answer (may repeat)")};
   cl::list<std::string> allowed{
       "allow", cl::value_desc("ENV"), cl::CommaSeparated, shown(),
       cl::desc("Let the steps of these envs run unasked, as in shell,sql")};

@@ -5,31 +5,6 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc::lsp {
-namespace {
-
-/// The UTF-16 unit that an escape at the offset stands for; else 0.
-unsigned escapedUnitAt(StringRef json, size_t at) {
-  unsigned unit = 0;
-  return json.substr(at, 2) == "\\u" && at + 6 <= json.size() &&
-                 !json.substr(at + 2, 4).getAsInteger(16, unit)
-             ? unit
-             : 0;
-}
-
-/// An editor's text may hold half of a surrogate pair, which UTF-8 cannot. U+FFFD takes its place
-/// and is as long, so the two texts stay in step.
-void replaceLoneSurrogates(std::string &json) {
-  auto isHalf = [&](size_t at, unsigned first) {
-    return (escapedUnitAt(json, at) & 0xFC00) == first;
-  };
-  for (size_t at = json.find('\\'); at != npos; at = json.find('\\', at + 2))
-    if (isHalf(at, 0xD800) && isHalf(at + 6, 0xDC00))
-      at += 6;
-    else if (isHalf(at, 0xD800) || isHalf(at, 0xDC00))
-      json.replace(at + 2, 4, "FFFD");
-}
-
-} // namespace
 
 char ProtocolError::ID;
 
@@ -51,7 +26,7 @@ void Message::read() {
     return;
   }
   const JsonValue *written = valueAt(&root, "id");
-  if (written && (written->isString() || written->kind == JsonValue::Kind::Number))
+  if (written && (written->isString() || written->isNumber()))
     id = written->written;
   if (!valueAt(&root, "method") && (valueAt(&root, "result") || valueAt(&root, "error")))
     return;
@@ -74,10 +49,7 @@ ArrayRef<JsonValue> elementsAt(const JsonValue *object, StringRef path) {
   return value && value->isArray() ? ArrayRef<JsonValue>(value->members) : ArrayRef<JsonValue>();
 }
 
-bool isTrueAt(const JsonValue *object, StringRef path) {
-  const JsonValue *value = valueAt(object, path);
-  return value && value->written == "true";
-}
+bool isTrueAt(const JsonValue *object, StringRef path) { return isTrue(valueAt(object, path)); }
 
 StringRef Params::string(StringRef path) {
   if (const JsonValue *value = valueAt(object, path); value && value->isString())

@@ -1,8 +1,7 @@
 #include "Lsp/Protocol/Synchronization.h"
 
+#include "Basic/Text.h"
 #include "Files/Paths.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 namespace dialc::lsp {
 namespace {
@@ -12,15 +11,7 @@ std::string pathOf(StringRef uri) {
   StringRef rest = uri.split(':').second.take_until([](char c) { return c == '?' || c == '#'; });
   if (rest.consume_front("//"))
     rest = rest.substr(rest.find('/'));
-  std::string path;
-  for (size_t at = 0; at < rest.size(); ++at) {
-    uint8_t byte = rest[at];
-    if (byte == '%' && at + 2 < rest.size() &&
-        llvm::tryGetHexFromNibbles(rest[at + 1], rest[at + 2], byte))
-      at += 2;
-    path += static_cast<char>(byte);
-  }
-  return path;
+  return percentDecode(rest);
 }
 
 struct Change {
@@ -32,8 +23,7 @@ struct Change {
 Expected<Change> readChange(const JsonValue &json) {
   Params params(&json);
   Change change{.text = params.string("text")};
-  if (const JsonValue *range = valueAt(&json, "range");
-      range && range->kind != JsonValue::Kind::Null)
+  if (const JsonValue *range = valueAt(&json, "range"); range && !range->isNull())
     change.range = {params.position("range.start"), params.position("range.end")};
   if (Error error = params.takeError())
     return error;
