@@ -6,7 +6,7 @@ namespace dialc {
 void checkEmptySteps(const PassContext &context) {
   const Graph &graph = context.graph;
   auto isContent = [](const Item &child) {
-    return isElement(child.tag) || (child.tag != Tag::Comment && !isAllBlank(child.text));
+    return isElement(child.tag) || (isText(child.tag) && !child.isBlank);
   };
   for (NodeId step : graph.allSteps()) {
     const Item &item = *graph[step].item;

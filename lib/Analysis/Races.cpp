@@ -66,6 +66,10 @@ public:
       for (StringRef path = use.path; !path.empty(); path = folderOf(path))
         if (auto found = changes.find(path); found != changes.end())
           checkUse(use, path, found->second);
+    // In the order of the file, which spares a large one most of its waits for memory.
+    llvm::sort(races);
+    for (auto [change, use] : std::exchange(races, {}))
+      report(*change, *use);
   }
 
 private:
@@ -113,21 +117,25 @@ private:
     for (auto next = changes.begin(); next != changes.end() && spend();) {
       const StepPath &change = **next;
       if (!reported[change.step.index] && change.step != use.step && !isHarmless(change) &&
-          conflict(change, use) && mayOverlap(change.step, use.step))
-        report(change, use);
+          conflict(change, use) && mayOverlap(change.step, use.step)) {
+        reported.set(change.step.index);
+        races.emplace_back(&change, &use);
+      }
       next = reported[change.step.index] ? changes.erase(next) : std::next(next);
     }
   }
 
-  /// The yields that can lead to the step, by their node.
-  std::map<NodeId, SmallVector<Condition, 1>> findCauses(NodeId step) {
-    std::map<NodeId, SmallVector<Condition, 1>> causes;
+  /// The yields that can lead to a step, by their node.
+  using Causes = llvm::SmallDenseMap<uint32_t, SmallVector<Condition, 1>, 8>;
+
+  Causes findCauses(NodeId step) {
+    Causes causes;
     for (SmallVector<NodeId> waiting = {step}; !waiting.empty();)
       for (const Observe &observe : graph.observesOf(waiting.pop_back_val()))
         for (const Yield *yield : graph.producersOf(observe.event)) {
           if (!spend())
             return causes;
-          SmallVector<Condition, 1> &conditions = causes[yield->node];
+          SmallVector<Condition, 1> &conditions = causes[yield->node.index];
           if (conditions.empty())
             waiting.push_back(yield->node);
           if (!llvm::is_contained(conditions, yield->when))
@@ -137,23 +145,24 @@ private:
   }
 
   /// Not if one leads to the other, or if they follow different outcomes of one step.
-  bool mayOverlap(NodeId a, NodeId b) {
-    if (graph[a].scope != graph[b].scope)
+  bool mayOverlap(NodeId change, NodeId use) {
+    if (graph[change].scope != graph[use].scope)
       return true;
-    auto causesOfA = findCauses(a);
-    auto causesOfB = findCauses(b);
-    return spend() && causesOfA.count(b) == 0 && causesOfB.count(a) == 0 &&
-           llvm::all_of(causesOfA, [&](const auto &cause) {
-             auto other = causesOfB.find(cause.first);
-             return other == causesOfB.end() ||
+    if (std::exchange(lastUse, use) != use)
+      causesOfUse = findCauses(use);
+    if (causesOfUse.count(change.index) > 0)
+      return false;
+    Causes causes = findCauses(change);
+    return spend() && causes.count(use.index) == 0 && llvm::all_of(causes, [&](const auto &cause) {
+             auto other = causesOfUse.find(cause.first);
+             return other == causesOfUse.end() ||
                     llvm::any_of(cause.second, [&](const Condition &condition) {
                       return llvm::is_contained(other->second, condition);
                     });
            });
   }
 
-  void report(const StepPath &change, const StepPath &use) {
-    reported.set(change.step.index);
+  void report(const StepPath &change, const StepPath &use) const {
     bool shareBlock = graph[change.step].scope == graph[use.step].scope;
     context
         .report(Code::Race, change.step, sourceRange(*graph[change.step].item, change.range),
@@ -170,6 +179,10 @@ private:
   /// When it is spent, nothing more is reported.
   size_t budget;
   llvm::BitVector reported;
+  NodeId lastUse;
+  Causes causesOfUse;
+  /// Each is a change, and the use that it can spoil.
+  std::vector<std::pair<const StepPath *, const StepPath *>> races;
 };
 
 SmallVector<EventId, 2> observedBy(const Graph &graph, NodeId block) {

@@ -37,6 +37,7 @@ std::vector<Result> collectInParallel(size_t count, Threads *threads, Work work)
       work(index, all);
     return all;
   }
+  all.reserve(count);
   inParallel(count, threads, [&](size_t begin, size_t end) -> Delivery {
     std::vector<Result> some;
     for (size_t index = begin; index < end; ++index)

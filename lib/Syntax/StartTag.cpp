@@ -74,7 +74,9 @@ private:
           equals > begin && equals + 1 < all.size() && all[equals] == '=' ? all[equals + 1] : '\0';
       if (mark != '"' && mark != '\'')
         return;
-      Range value(equals + 2, skipPlainValue(all, equals + 2, mark));
+      // With a constant mark, the search need not wait for its byte to be loaded.
+      Range value(equals + 2, mark == '"' ? skipPlainValue(all, equals + 2, '"')
+                                          : skipPlainValue(all, equals + 2, '\''));
       next = value.end + 1;
       if (next + 1 >= all.size() || all[value.end] != mark || !endsValue(next))
         return;
@@ -247,8 +249,12 @@ private:
     // Only a name whose bit is taken can be a repeat.
     uint64_t bit = uint64_t{1} << (name.size() * 5 + text.bytes_begin()[name.end - 1]) % 64;
     if ((std::exchange(nameBits, nameBits | bit) & bit) == 0 &&
-        tag.attributes.size() < maxAttributes)
-      return tag.attributes.push_back({slice(name), value, name, written});
+        tag.attributes.size() < maxAttributes) {
+      // Built in place, for the reason that Tree::open gives.
+      tag.attributes.resize_for_overwrite(tag.attributes.size() + 1);
+      tag.attributes.back() = {slice(name), value, name, written};
+      return;
+    }
     Attribute attribute{slice(name), value, name, written};
     if (Diagnostic *repeat = addAttribute(tag.attributes, attribute, diagnostics))
       repeat->withFix(Safety::Safe, {removalRange(attribute, text).begin, end}, "");

@@ -79,6 +79,7 @@ void Tree::addLeaf(Tag tag, StringRef text, Range range) {
   leaf.text = text;
   leaf.range = range;
   leaf.tag = tag;
+  leaf.isBlank = skipIndentation(text, 0) == text.size();
   for (size_t at = 0; (at = findAnyOf<'{', '&'>(text, at)) < text.size(); ++at) {
     char next = at + 1 < text.size() ? text[at + 1] : '\0';
     leaf.hasAmpersand |= text[at] == '&';

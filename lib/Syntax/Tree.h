@@ -80,7 +80,8 @@ struct Item {
   bool hasSyntaxError : 1 = false;
   /// No tag in the source stands for this element.
   bool implied : 1 = false;
-  // These two are noted while a leaf's text is in the cache, so that most is never read again.
+  // These three are noted while a leaf's text is in the cache, so that most is never read again.
+  bool isBlank : 1 = false;
   bool hasAmpersand : 1 = false;
   /// Its text has a numeric reference, or a `{` that opens no JSON object.
   bool mayHoldBraces : 1 = false;

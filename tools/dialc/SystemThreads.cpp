@@ -60,8 +60,13 @@ void SystemThreads::share(size_t helpers, function_ref<void()> job) {
     }
   }
   job();
+  if (running.empty())
+    return;
+  // While this thread waits, a helper may start another in its place.
+  spare.release();
   for (pthread_t helper : running)
     pthread_join(helper, nullptr);
+  spare.acquire();
 }
 
 } // namespace dialc
