@@ -63,6 +63,29 @@ __dial_killed() {
   __dial_pass "$1"
 } 2>/dev/null
 
+# Gives the status $1, or the failure $2 unless the script is plain bash here.
+__dial_fail() {
+  local lax=yes
+  if (($2)); then
+    __dial_try
+  fi
+  [[ $lax ]] || return "$2"
+  return "$1"
+} 2>/dev/null
+
+# Waits for the jobs that this shell has recorded, and keeps the status of one that failed. A job
+# that ended by SIGINT, SIGKILL, SIGPIPE or SIGTERM was stopped.
+__dial_wait() {
+  local IFS=' ' job status
+  __dial_job_status=0
+  for job in ${__dial_jobs[BASHPID]-}; do
+    wait "$job" && continue
+    status=$?
+    ((status == 130 || status == 137 || status == 141 || status == 143)) || __dial_job_status=$status
+  done
+  __dial_jobs[BASHPID]=''
+} 2>/dev/null
+
 # Takes a pipe's status, a letter for each stage but the last, and each stage's status. Gives that of
 # the first stage that failed. For `t`, status 1 is an answer (xargs makes it 123); for `a`, any is.
 # When a stage's pipe was broken, so may those of the stages before it be.
@@ -77,6 +100,7 @@ __dial_pipe() {
       *) [[ $broken ]] || failed=${!stage} ;;
     esac
   done
+  # Not by __dial_fail: the shell would end within this function, and an ERR trap would not run.
   if ((failed)); then
     __dial_try
   fi

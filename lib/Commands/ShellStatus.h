@@ -44,6 +44,9 @@ public:
   /// Whether the pipeline starts by testing `$?`, or by keeping it for a test.
   bool testsLastStatus(const ShellNode &pipeline) const;
 
+  /// `break`, or an `exit` or `return` that says all is well.
+  bool jumpsOnSuccess(const ShellNode &pipeline) const { return jumpOf(pipeline) == Jump::Success; }
+
   /// For each pipeline of the chain, whether the chain tests its status.
   SmallVector<bool, 4> findTested(const Chain &chain) const;
   /// Whether the chain is an `if` in short, so that to skip its end is no failure.

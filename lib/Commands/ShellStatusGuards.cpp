@@ -47,6 +47,7 @@ void StatusGuards::guardList(const ShellNode &list, Place place) {
       const ShellNode *job = chain.size() == 1 ? onlyCommand(*chain[0]) : nullptr;
       if (job && !job->is(ShellKind::Simple) && !job->is(ShellKind::Calculation))
         guardCommand(*job, {Status::Dropped});
+      recordJob(chain);
     } else if (next && script.written(*next).take_front(200).contains("PIPESTATUS")) {
       continue;
     } else if (next && reader.testsLastStatus(*next) && canBeTested(chain)) {
@@ -121,6 +122,11 @@ void StatusGuards::guardPipeline(const ShellNode &pipeline, Place place) {
 void StatusGuards::guardCommand(const ShellNode &command, Place place) {
   switch (command.kind) {
   case ShellKind::Simple:
+    if (ShellCalls calls(script, command);
+        calls.program() == "wait" && calls.arguments().empty() && !reader.followsKill(command))
+      return wrap(command.range, R"(; __dial_fail "$?" "$__dial_job_status")",
+                  [&] { edits.insert(command.range.begin, "__dial_wait; "); });
+    [[fallthrough]];
   case ShellKind::Calculation:
     wrap(command.range, excuseFor(command, place), [&] { guardWords(command); });
     break;
@@ -130,6 +136,9 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
     break;
   case ShellKind::While:
   case ShellKind::For: {
+    if (command.is(ShellKind::For) && place.status != Status::Dropped &&
+        place.output == Output::Shown && isLoopOfTries(command))
+      return guardTries(command);
     // Once after the loop costs less than once in each round.
     bool isForgiven = place.status != Status::Dropped && reader.endsOptionally(command);
     wrap(command.range, isForgiven ? R"(; __dial_pass "$?")" : "", [&] {

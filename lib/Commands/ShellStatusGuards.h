@@ -66,6 +66,13 @@ private:
   void guardWithin(const ShellNode &substitution, Output output, bool keepsFailure);
   bool guardDeclaration(const ShellCalls &calls);
 
+  // ShellWaitGuards.cpp
+  bool waitsForAllJobs() const;
+  void recordJob(const Chain &chain);
+  bool leavesOnSuccess(const Chain &chain) const;
+  bool isLoopOfTries(const ShellNode &loop) const;
+  void guardTries(const ShellNode &loop);
+
   // ShellEvalGuards.cpp
   void guardEval(const ShellNode &command);
   void guardKnownCode(Arguments words);
@@ -82,6 +89,7 @@ private:
   /// How many quotes of `edits` are open.
   size_t quotedDepth = 0;
   std::optional<std::string> lettersOfStrings;
+  std::optional<bool> recordsJobs;
 };
 
 } // namespace dialc

@@ -1,4 +1,5 @@
 // What fails a shell step, as real bash runs it.
+#include "Basic/Text.h"
 #include "Support/Bash.h"
 
 #include <gtest/gtest.h>
@@ -34,6 +35,40 @@ void expectSuccesses(Cases cases) {
       EXPECT_EQ(result.status, 0) << script << "\n" << result.errors;
       EXPECT_EQ(result.output, output) << script;
     }
+}
+
+TEST(ShellGuards, WaitFailsIfAJobDid) {
+  expectFailures({"false & true & wait", "(exit 3) & sleep 0.2; true; wait",
+                  "for n in 0 1 0; do (exit $n) & done; wait", "no-such-program &\nwait",
+                  "cat missing - <<E >f &\ntext\nE\nwait", "(IFS=,; true & false & wait)"});
+  expectSuccesses({{"echo a & wait; true & p=$!; wait; [ $p = $! ]", "a\n"},
+                   {"false & wait $! || echo a; wait", "a\n"},
+                   {"false & (wait; echo a)", "a\n"},
+                   {"grep -q a /dev/null & wait; echo a", "a\n"},
+                   {"sleep 9 & kill $!; wait; echo a", "a\n"},
+                   {"set +e; false & wait; echo $?", "0\n"},
+                   {"case a in a) true & ;; esac; { true & }; wait; echo a", "a\n"}});
+}
+
+TEST(ShellGuards, ALastLoopOfTriesFailsIfItRunsOut) {
+  Bash bash;
+  for (StringRef body :
+       {"TRY && break; sleep 0", "sleep 0\nif TRY; then echo up; exit 0; fi\n# again",
+        "n=$(echo 1); TRY && { echo up; break; }; echo again; [ $i = 3 ] || sleep 0"}) {
+    auto statusWith = [&](StringRef attempt, StringRef before = "", StringRef after = "") {
+      return run(bash, before + "for i in 1 2 3; do " + replaceAll(body, "TRY", attempt) +
+                           "\ndone" + after)
+          .status;
+    };
+    EXPECT_EQ(statusWith("false"), 1) << body.str();
+    EXPECT_EQ(statusWith("[ $i = 3 ]"), 0) << body.str();
+    EXPECT_EQ(statusWith("false", "", "; echo the script goes on"), 0) << body.str();
+    EXPECT_EQ(statusWith("false", "set +e; "), 0) << body.str();
+  }
+  expectSuccesses({{"for i in 1 2; do true || break; sleep 0; done", ""},
+                   {"for i in 1 2; do if ! true; then break; fi; sleep 0; done", ""},
+                   {"for i in 1 2; do [ -e stop ] && break; touch $i; sleep 0; done", ""},
+                   {"for i in; do false && break; sleep 0; done", ""}});
 }
 
 TEST(ShellGuards, AnyStageOfAPipeFails) {
@@ -271,7 +306,7 @@ TEST(ShellGuards, OrdinaryScriptsRunAsMeant) {
        {"f() { local p=$(command -v no-such); echo \"<$p>\"; }; f", "<>\n"},
        {"export \\\n A=$(echo a) B; printenv A", "a\n"},
        {"echo a >f; x=$(<f); y=$(); echo $x", "a\n"},
-       {"false && echo on & wait; sleep 9 | sleep 9 & kill %%; echo a", "a\n"},
+       {"[ -e no ] && echo on & wait; sleep 9 | sleep 9 & kill %%; echo a", "a\n"},
        {"set -u; trap 'echo bye' EXIT; echo a | cat && x=$(echo b | cat); echo $x", "a\nb\nbye\n"},
        {"f() { echo a | cat; }; export -f f; bash -c f", "a\n"},
        {"touch a b; echo !(a)", "b\n"},
