@@ -1,4 +1,4 @@
-// ambiguous-outcome: two names read as alternatives, and the same success or answer fires both.
+// ambiguous-outcome: two names read as alternatives, and one outcome fires both.
 #include "Analysis/EventFixes.h"
 #include "Analysis/GuessedOutcomes.h"
 #include "Analysis/Opposites.h"
@@ -39,6 +39,27 @@ public:
           return reportAlternatives(*name, *other, observer, !byWords && count == 2);
       }
     }
+  }
+
+  /// A failure fires every failure name, so none can say what it was that failed.
+  void checkFailures(NodeId node) {
+    Names names = sharedNames(graph, node);
+    auto isPaired = [&](const Yield *failure) {
+      return llvm::any_of(names, [&](const Yield *name) {
+        return name->when.side == Side::Positive && shareStem(nameOf(*name), nameOf(*failure));
+      });
+    };
+    Names failures;
+    for (const Yield *name : names)
+      if (name->when.side == Side::Negative && failures.size() < mostBranches)
+        failures.push_back(name);
+    for (const Yield *name : failures)
+      for (const Yield *other : failures)
+        if (name != other &&
+            (leadApart(name->event, other->event) ||
+             (!shareStem(nameOf(*name), nameOf(*other)) && isPaired(name) && isPaired(other))))
+          if (NodeId observer = observerWithout(name->event, other->event))
+            return reportFailures(*name, *other, observer);
   }
 
   /// An act that takes no answer fires all its names, even `confirmed cancelled`.
@@ -128,6 +149,19 @@ private:
     return entry->second;
   }
 
+  void reportFailures(const Yield &name, const Yield &other, NodeId observer) const {
+    context
+        .report(Code::AmbiguousOutcome, name.node, name.range,
+                quote(nameOf(name)) + " and " + quote(nameOf(other)) +
+                    " read as two failures, but any failure of " + graph.describe(name.node) +
+                    " fires both")
+        .withNote(graph.place(observer),
+                  graph.describe(observer) + " observes only " + quote(nameOf(name)))
+        .withHelp(Twine("give each job a ") +
+                  (graph[name.node].kind == Tag::Step ? "step" : "block") +
+                  " of its own; if both should fire, keep one name");
+  }
+
   void reportStatement(const Yield &first, const Yield &second, bool isPair) const {
     Diagnostic &both =
         context
@@ -184,6 +218,8 @@ void checkAmbiguousSuccess(const PassContext &context) {
     const Node &each = context.graph[node];
     if (each.yields.size() < 2)
       continue;
+    if (each.isCommand() && each.yields.size() > 2 && context.wuceSteps.empty())
+      success.checkFailures(node);
     if (each.isCommand() || each.takesText())
       success.check(node);
     else if (!each.isQuestion())

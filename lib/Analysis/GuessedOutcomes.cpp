@@ -4,6 +4,7 @@
 
 #include "Analysis/Consequences.h"
 #include "Analysis/EventFixes.h"
+#include "Analysis/Opposites.h"
 #include "IR/Words.h"
 #include "Syntax/TextValue.h"
 
@@ -90,10 +91,21 @@ private:
   }
 
   void reportOrder(const Yield &yield) const {
+    if (graph[yield.event].isObserved() && isGoodNews(graph[yield.event].name))
+      return reportGoodNews(yield);
     suggestSides(context.report(Code::OutcomeByOrder, yield.node, yield.range,
                                 nameOf(yield) + " is taken for the failure of " +
                                     graph.describe(yield.node) + ", as the second of a pair"),
                  yield);
+  }
+
+  void reportGoodNews(const Yield &yield) const {
+    Diagnostic &news =
+        context.report(Code::AmbiguousOutcome, yield.node, yield.range,
+                       nameOf(yield) + " stands second, like a failure, but reads as a success");
+    news.withHelp("if both should fire, call it " +
+                  quote(nameOnSide(graph, yield, Side::Positive)));
+    spellOutSide(news, context, yield, Side::Positive);
   }
 
   void suggestSides(Diagnostic &diagnostic, const Yield &yield) const {

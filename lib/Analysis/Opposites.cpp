@@ -59,4 +59,14 @@ bool isBadNews(StringRef name) {
   return llvm::is_contained(names, name);
 }
 
+bool isGoodNews(StringRef name) {
+  static constexpr StringRef words[] = {
+      "built",    "copied",    "created",  "delivered", "deployed", "exported",
+      "finished", "generated", "imported", "installed", "merged",   "published",
+      "pushed",   "saved",     "sent",     "signed",    "stored",   "tested",
+      "updated",  "uploaded",  "verified", "written"};
+  SmallVector<StringRef, 6> all = wordsOf(name);
+  return !all.empty() && llvm::is_contained(words, all.back().lower());
+}
+
 } // namespace dialc

@@ -12,4 +12,8 @@ bool areOpposites(StringRef a, StringRef b);
 /// what a name or an option is about, as in `prune-stale`.
 bool isBadNews(StringRef name);
 
+/// Its last word says that work was done, as `saved` does. Such a word is no done word, since a
+/// pair such as `created updated` may be of alternatives.
+bool isGoodNews(StringRef name);
+
 } // namespace dialc
