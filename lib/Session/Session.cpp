@@ -2,6 +2,7 @@
 #include "Session/Session.h"
 
 #include "Basic/Text.h"
+#include "Session/Lookups.h"
 
 #include <cmath>
 
@@ -262,6 +263,8 @@ Error Session::pretend(NodeId node, const Outcome &outcome) {
 }
 
 void Session::finishStep(NodeId step, const StepResult &result) {
+  if (result.succeeded() && isEmptyLookup(graph, step, result.out.ends(CappedText::capacity).head))
+    return finishStep(step, {.exit = 0, .err = result.err, .problem = "the query found no rows"});
   StepRecord kept = budget.fit(result, values.isReferenced(step), options.secrets);
   if (kept.directory.empty())
     llvm::consumeError(directoryFor(step).moveInto(kept.directory));

@@ -148,7 +148,7 @@ private:
       PGresult *result = owned.get();
       ExecStatusType status = PQresultStatus(result);
       if (status == PGRES_SINGLE_TUPLE || status == PGRES_TUPLES_OK) {
-        if (!std::exchange(namedColumns, true))
+        if (!std::exchange(namedColumns, true) && PQntuples(result) > 0)
           writeRow(out, PQnfields(result), [&](int column) { return PQfname(result, column); });
         for (int row = 0; row < PQntuples(result); ++row)
           writeRow(out, PQnfields(result),

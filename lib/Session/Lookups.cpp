@@ -1,0 +1,49 @@
+#include "Session/Lookups.h"
+
+#include "Basic/Text.h"
+#include "Commands/SqlLexer.h"
+#include "IR/Words.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+bool asksWhetherFound(const Graph &graph, NodeId node) {
+  auto has = [&](Side side, ArrayRef<StringRef> lastWords) {
+    return llvm::any_of(graph.yieldsOf(node), [&](const Yield &yield) {
+      SmallVector<StringRef, 6> words = wordsOf(graph[yield.event].name);
+      return yield.when.side == side && !words.empty() &&
+             llvm::is_contained(lastWords, words.back().lower());
+    });
+  };
+  // In `data:complete data:missing`, it may be the rows that are the bad news.
+  return has(Side::Negative, {"found"}) ||
+         (has(Side::Positive, {"found", "exists"}) &&
+          has(Side::Negative, {"none", "missing", "absent", "empty"}));
+}
+
+bool endsWithQuery(StringRef text) {
+  bool isQuery = false;
+  splitSql(text, SqlDialect::Postgres, {}, [&](ArrayRef<SqlToken> statement) {
+    auto changesRows = [](const SqlToken &token) {
+      return token.isOneOf({"insert", "update", "delete", "merge"});
+    };
+    isQuery = statement.front().is("select") ||
+              (statement.front().is("with") && llvm::none_of(statement, changesRows));
+  });
+  return isQuery;
+}
+
+} // namespace
+
+bool isEmptyLookup(const Graph &graph, NodeId step, StringRef output) {
+  // A host's driver may give its rows as JSON.
+  if (graph[step].env != Env::Sql || !(isAllBlank(output) || trimBlanks(output) == "[]"))
+    return false;
+  bool isAlone = graph[graph[step].scope].nodes.size() == 1;
+  return (asksWhetherFound(graph, step) ||
+          (isAlone && asksWhetherFound(graph, graph.blockOf(step)))) &&
+         endsWithQuery(textValue(*graph[step].item));
+}
+
+} // namespace dialc
