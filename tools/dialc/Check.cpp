@@ -162,7 +162,7 @@ private:
     if (fix && !diff) {
       fixed = fixAll(*compilation, leastSafe(), input.settings);
       if (fixed > 0 || path == "-")
-        if (Error error = save(path, compilation->source.text, compilation->source.encoding))
+        if (Error error = saveInPlace(path, compilation->source.text, compilation->source.encoding))
           return error;
     }
     const Diagnostics &diagnostics = compilation->diagnostics;
@@ -215,7 +215,8 @@ private:
   cl::opt<bool> forceExclude{"force-exclude", shown(),
                              cl::desc("Skip even a named file if the configuration excludes it")};
   cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
-  cl::opt<bool> diff{"diff", shown(), cl::desc("Show those fixes as a diff, and change nothing")};
+  cl::opt<bool> diff{"diff", shown(),
+                     cl::desc("Show what --fix would do as a diff, and change nothing")};
   cl::opt<bool> unsafeFixes{"unsafe-fixes", shown(),
                             cl::desc("Include guesses, such as a near name")};
   cl::opt<bool> exitZero{"exit-zero", shown(),

@@ -65,7 +65,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
     }
     if (check || (inPlace && !changed && path != "-"))
       return Error::success();
-    return save(inPlace ? path : output.getValue(), text, source.encoding);
+    return inPlace ? saveInPlace(path, text, source.encoding) : save(output, text, source.encoding);
   };
   BatchResult result;
   Error error = writeOutput("-", [&](raw_ostream &out) {

@@ -111,6 +111,14 @@ std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics) {
   });
 }
 
+Error saveInPlace(StringRef path, StringRef text, const Encoding &encoding) {
+  // The text would go back into the pipe that it came from, where nobody reads it.
+  if (path != "-" && !llvm::sys::fs::is_regular_file(path))
+    return failure("cannot rewrite '" + path +
+                   "': it is no regular file; pass it as '-', on standard input");
+  return save(path, text, encoding);
+}
+
 Error save(StringRef path, StringRef text, const Encoding &encoding) {
   if (!encoding.original)
     return writeOutput(path, [&](raw_ostream &out) { out << encoding.byteOrderMark << text; });

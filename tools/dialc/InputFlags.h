@@ -71,5 +71,7 @@ std::string render(const Source &source, ArrayRef<Diagnostic> diagnostics);
 
 /// Replaces the file with the text, saved as the source was. `-` is standard output.
 Error save(StringRef path, StringRef text, const Encoding &encoding);
+/// Likewise, for the path that the text was read from.
+Error saveInPlace(StringRef path, StringRef text, const Encoding &encoding);
 
 } // namespace dialc
