@@ -63,15 +63,16 @@ __dial_killed() {
   __dial_pass "$1"
 } 2>/dev/null
 
-# Gives the status $1, or the failure $2 unless the script is plain bash here.
+# Gives the status $1; or, unless the script is plain bash here, the failure $2 with the message $3.
 __dial_fail() {
   local lax=yes
   if (($2)); then
     __dial_try
   fi
-  [[ $lax ]] || return "$2"
-  return "$1"
-} 2>/dev/null
+  [[ ! $lax ]] || return "$1"
+  echo "dialc: $3" >&3
+  return "$2"
+} 3>&2 2>/dev/null
 
 # Waits for the jobs that this shell has recorded, and keeps the status of one that failed. A job
 # that ended by SIGINT, SIGKILL, SIGPIPE or SIGTERM was stopped.

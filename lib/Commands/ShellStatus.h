@@ -37,6 +37,7 @@ public:
   /// well.
   bool hasIdleStatus(const ShellNode &command) const;
   bool callsFunction(const ShellNode &command) const;
+  bool hasKill() const { return firstKill != npos; }
   /// Whether the script has a `kill` before the command.
   bool followsKill(const ShellNode &command) const { return firstKill < command.range.begin; }
   /// Whether some test of the script reads the variable, or it is given a default.

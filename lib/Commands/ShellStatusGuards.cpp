@@ -123,8 +123,9 @@ void StatusGuards::guardCommand(const ShellNode &command, Place place) {
   switch (command.kind) {
   case ShellKind::Simple:
     if (ShellCalls calls(script, command);
-        calls.program() == "wait" && calls.arguments().empty() && !reader.followsKill(command))
-      return wrap(command.range, R"(; __dial_fail "$?" "$__dial_job_status")",
+        calls.program() == "wait" && calls.arguments().empty() && !reader.hasKill())
+      return wrap(command.range,
+                  R"(; __dial_fail "$?" "$__dial_job_status" 'a background job failed')",
                   [&] { edits.insert(command.range.begin, "__dial_wait; "); });
     [[fallthrough]];
   case ShellKind::Calculation:

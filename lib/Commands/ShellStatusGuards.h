@@ -69,7 +69,8 @@ private:
   // ShellWaitGuards.cpp
   bool waitsForAllJobs() const;
   void recordJob(const Chain &chain);
-  bool leavesOnSuccess(const Chain &chain) const;
+  const ShellNode *findTry(const Chain &chain) const;
+
   bool isLoopOfTries(const ShellNode &loop) const;
   void guardTries(const ShellNode &loop);
 

@@ -4,9 +4,21 @@
 namespace dialc {
 namespace {
 
-/// The program of a pipeline that is one simple command; else empty.
-StringRef programOf(const ShellScript &script, const ShellNode &pipeline) {
-  return onlyCommand(pipeline) ? ShellCalls(script, *pipeline.first).program() : "";
+/// Whether the pipeline only sleeps, prints or sets variables.
+bool isIdle(const ShellScript &script, const ShellNode &pipeline) {
+  const ShellNode *command = onlyCommand(pipeline);
+  if (!command || !command->is(ShellKind::Simple))
+    return false;
+  ShellCalls calls(script, *command);
+  return calls.empty() || matchesPattern("sleep|echo|printf", calls.program());
+}
+
+/// A comparison or a search may as well watch for trouble, or for the last page.
+bool succeedsOnGoodNews(const ShellScript &script, const ShellNode &pipeline) {
+  const ShellNode *last = pipeline.last;
+  return last && !pipeline.negated && last->is(ShellKind::Simple) &&
+         !matchesPattern("[|test|let|expr|read|*grep|rg|ag|jq|yq|cmp|diff",
+                         ShellCalls(script, *last).program());
 }
 
 } // namespace
@@ -29,46 +41,44 @@ void StatusGuards::recordJob(const Chain &chain) {
   if (*recordsJobs && !reader.isTest(*chain.back()) &&
       !llvm::is_contained(reader.findTested(chain), true))
     edits.insert(script.text.find('&', chain.back()->range.end) + 1,
-                 R"( __dial_jobs[BASHPID]+=" $!";)");
+                 R"( __dial_jobs[BASHPID]+=" $!"; )");
 }
 
-/// Whether the chain is `TRY && break`, or `if TRY; then …; break; fi`.
-bool StatusGuards::leavesOnSuccess(const Chain &chain) const {
+/// What stands for TRY in `TRY && break`, or in `if TRY; then …; break; fi`; or null.
+const ShellNode *StatusGuards::findTry(const Chain &chain) const {
   if (chain.size() > 1)
-    return chain.end()[-2]->joint == Joint::And && !chain.front()->negated &&
-           reader.jumpsOnSuccess(*chain.back());
+    return chain[0]->joint == Joint::And && reader.jumpsOnSuccess(*chain[1]) ? chain[0] : nullptr;
   const ShellNode *command = onlyCommand(*chain.front());
   if (!command || !command->is(ShellKind::If))
-    return false;
+    return nullptr;
   const ShellNode &condition = *command->first;
-  return !condition.first->negated && reader.jumpsOnSuccess(*condition.next->last);
+  return reader.jumpsOnSuccess(*condition.next->last) ? condition.last : nullptr;
 }
 
 /// Whether the loop does nothing but try one thing, say so, and sleep.
 bool StatusGuards::isLoopOfTries(const ShellNode &loop) const {
   size_t tries = 0;
-  bool sleeps = false;
   for (const ShellNode *next = loop.firstChild(ShellKind::List)->first; next;) {
     Chain chain = chainFrom(*next);
     next = chain.back()->next;
-    const ShellNode *last = onlyCommand(*chain.back());
-    StringRef program = programOf(script, *chain.back());
-    sleeps = sleeps || program == "sleep";
-    if (chain.back()->joint == Joint::Background)
+    const ShellNode *attempt = findTry(chain);
+    if (chain.back()->joint == Joint::Background ||
+        !(attempt ? succeedsOnGoodNews(script, *attempt) : isIdle(script, *chain.back())))
       return false;
-    if (leavesOnSuccess(chain))
-      ++tries;
-    else if (!last || !last->is(ShellKind::Simple) ||
-             !(program.empty() || matchesPattern("sleep|echo|printf", program)))
-      return false;
+    tries += attempt ? 1 : 0;
   }
-  return tries == 1 && sleeps;
+  bool sleeps = false;
+  if (tries == 1)
+    forEachNode(loop, [&](const ShellNode &node) {
+      sleeps = sleeps || ShellCalls(script, node).program() == "sleep";
+    });
+  return sleeps;
 }
 
 /// A loop of tries that runs out has the status of `sleep`. This gives it that of a failure.
 void StatusGuards::guardTries(const ShellNode &loop) {
   const ShellNode &body = *loop.firstChild(ShellKind::List);
-  wrap(loop.range, R"(; __dial_fail "$?" "$__dial_unmet")", [&] {
+  wrap(loop.range, R"(; __dial_fail "$?" "$__dial_unmet" 'the loop ran out of tries')", [&] {
     edits.insert(loop.range.begin, "__dial_unmet=0; ");
     edits.insert(body.first->range.begin, "__dial_unmet=0; ");
     guardBranches(loop, {Status::Dropped});

@@ -17,19 +17,20 @@ bool asksWhetherFound(const Graph &graph, NodeId node) {
     });
   };
   // In `data:complete data:missing`, it may be the rows that are the bad news.
-  return has(Side::Negative, {"found"}) ||
+  return has(Side::Negative, {"found", "exists"}) ||
          (has(Side::Positive, {"found", "exists"}) &&
-          has(Side::Negative, {"none", "missing", "absent", "empty"}));
+          has(Side::Negative, {"none", "missing", "absent", "empty", "rows"}));
 }
 
 bool endsWithQuery(StringRef text) {
   bool isQuery = false;
   splitSql(text, SqlDialect::Postgres, {}, [&](ArrayRef<SqlToken> statement) {
-    auto changesRows = [](const SqlToken &token) {
-      return token.isOneOf({"insert", "update", "delete", "merge"});
+    auto has = [&](std::initializer_list<StringRef> words) {
+      return llvm::any_of(statement, [&](const SqlToken &token) { return token.isOneOf(words); });
     };
-    isQuery = statement.front().is("select") ||
-              (statement.front().is("with") && llvm::none_of(statement, changesRows));
+    if (!statement.front().isOneOf({"commit", "end"}))
+      isQuery = statement.front().is("select") || has({"returning"}) ||
+                (statement.front().is("with") && !has({"insert", "update", "delete", "merge"}));
   });
   return isQuery;
 }

@@ -47,13 +47,14 @@ TEST(ShellGuards, WaitFailsIfAJobDid) {
                    {"grep -q a /dev/null & wait; echo a", "a\n"},
                    {"sleep 9 & kill $!; wait; echo a", "a\n"},
                    {"set +e; false & wait; echo $?", "0\n"},
-                   {"case a in a) true & ;; esac; { true & }; wait; echo a", "a\n"}});
+                   {"case a in a) true &;; esac; { true & }; wait; echo a", "a\n"}});
 }
 
 TEST(ShellGuards, ALastLoopOfTriesFailsIfItRunsOut) {
   Bash bash;
   for (StringRef body :
-       {"TRY && break; sleep 0", "sleep 0\nif TRY; then echo up; exit 0; fi\n# again",
+       {"TRY && break; sleep 0", "TRY && break || sleep 0", "if TRY; then break; else sleep 0; fi",
+        "sleep 0\nif TRY; then echo up; exit 0; fi\n# again",
         "n=$(echo 1); TRY && { echo up; break; }; echo again; [ $i = 3 ] || sleep 0"}) {
     auto statusWith = [&](StringRef attempt, StringRef before = "", StringRef after = "") {
       return run(bash, before + "for i in 1 2 3; do " + replaceAll(body, "TRY", attempt) +
@@ -61,13 +62,16 @@ TEST(ShellGuards, ALastLoopOfTriesFailsIfItRunsOut) {
           .status;
     };
     EXPECT_EQ(statusWith("false"), 1) << body.str();
-    EXPECT_EQ(statusWith("[ $i = 3 ]"), 0) << body.str();
+    EXPECT_EQ(statusWith("command -v no-such"), 1) << body.str();
+    EXPECT_EQ(statusWith("sh -c \"exit $((3 - i))\""), 0) << body.str();
     EXPECT_EQ(statusWith("false", "", "; echo the script goes on"), 0) << body.str();
     EXPECT_EQ(statusWith("false", "set +e; "), 0) << body.str();
   }
   expectSuccesses({{"for i in 1 2; do true || break; sleep 0; done", ""},
                    {"for i in 1 2; do if ! true; then break; fi; sleep 0; done", ""},
                    {"for i in 1 2; do [ -e stop ] && break; touch $i; sleep 0; done", ""},
+                   {"for i in 1 2; do if [ -f crash ]; then break; fi; sleep 0; done", ""},
+                   {"for i in 1 2; do echo a | grep -q ERROR && break; sleep 0; done", ""},
                    {"for i in; do false && break; sleep 0; done", ""}});
 }
 
