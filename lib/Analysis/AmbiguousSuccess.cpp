@@ -150,16 +150,18 @@ private:
   }
 
   void reportFailures(const Yield &name, const Yield &other, NodeId observer) const {
-    context
-        .report(Code::AmbiguousOutcome, name.node, name.range,
-                quote(nameOf(name)) + " and " + quote(nameOf(other)) +
-                    " read as two failures, but any failure of " + graph.describe(name.node) +
-                    " fires both")
-        .withNote(graph.place(observer),
-                  graph.describe(observer) + " observes only " + quote(nameOf(name)))
-        .withHelp(Twine("give each job a ") +
-                  (graph[name.node].kind == Tag::Step ? "step" : "block") +
-                  " of its own; if both should fire, keep one name");
+    Diagnostic &both =
+        context
+            .report(Code::AmbiguousOutcome, name.node, name.range,
+                    quote(nameOf(name)) + " and " + quote(nameOf(other)) +
+                        " read as two failures, but any failure of " + graph.describe(name.node) +
+                        " fires both")
+            .withNote(graph.place(observer),
+                      graph.describe(observer) + " observes only " + quote(nameOf(name)))
+            .withHelp(Twine("give each job a ") +
+                      (graph[name.node].kind == Tag::Step ? "step" : "block") +
+                      " of its own; if both should fire, keep one name");
+    renameEvent(both, context, other, nameOf(name));
   }
 
   void reportStatement(const Yield &first, const Yield &second, bool isPair) const {
