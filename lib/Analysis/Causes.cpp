@@ -7,23 +7,41 @@
 namespace dialc {
 namespace {
 
-using YieldsByName = NameMap<const Yield *>;
+/// For a name that some scope observes without yielding it, the first yield in another scope.
+class ForeignYields {
+public:
+  explicit ForeignYields(const Graph &graph) : graph(graph) {
+    if (graph.scopes.size() == 1)
+      return;
+    auto nameOf = [&](EventId event) { return graph[event].name; };
+    first.resize(graph.events.size());
+    for (EventId id : graph.allEvents())
+      if (const Event &event = graph[id];
+          event.producers.empty() && !event.firedAtStart() && !event.isEither)
+        unyielded.insert(event.name, id, nameOf);
+    // Backwards, so that the first of several is kept.
+    for (const Yield &yield : llvm::reverse(graph.yields))
+      if (EventId event = find(yield.event))
+        first[event] = &yield;
+  }
 
-/// The first yield of each name that some scope observes without yielding it.
-YieldsByName findForeignYields(const Graph &graph) {
-  YieldsByName found;
-  for (const Event &event : graph.events)
-    if (event.producers.empty() && !event.firedAtStart() && !event.isEither)
-      found[event.name] = nullptr;
-  if (!found.empty())
-    for (const Yield &yield : graph.yields)
-      if (auto entry = found.find(graph[yield.event].name); entry != found.end() && !entry->second)
-        entry->second = &yield;
-  return found;
-}
+  const Yield *of(EventId observed) const {
+    EventId event = find(observed);
+    return event ? first[event] : nullptr;
+  }
+
+private:
+  EventId find(EventId namesake) const {
+    return unyielded.lookup(graph[namesake].name, [&](EventId event) { return graph[event].name; });
+  }
+
+  const Graph &graph;
+  NameIndex<EventId> unyielded;
+  Table<Event, const Yield *> first;
+};
 
 std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, NodeId node,
-                              const YieldsByName &foreign, const Table<Event, uint8_t> &unfired) {
+                              const ForeignYields &foreign, const Table<Event, uint8_t> &unfired) {
   if (liveness.clashes.contains(node))
     return Cause{Cause::Kind::Clash, node};
   Cause fault{Cause::Kind::Unfired, node};
@@ -34,7 +52,7 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
       continue;
     names.push_back(&observe);
     const Event &event = graph[observe.event];
-    const Yield *elsewhere = event.producers.empty() ? foreign.lookup(event.name) : nullptr;
+    const Yield *elsewhere = event.producers.empty() ? foreign.of(observe.event) : nullptr;
     if (!fault.observe || (elsewhere && !fault.elsewhere))
       std::tie(fault.observe, fault.elsewhere) = std::pair(&observe, elsewhere);
   }
@@ -69,7 +87,7 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     queue.push_back(node);
   };
 
-  YieldsByName foreign = findForeignYields(graph);
+  ForeignYields foreign(graph);
   Table<Event, uint8_t> unfired(graph.events.size());
   for (EventId event : graph.allEvents())
     unfired[event] = nothingFires(graph, event);

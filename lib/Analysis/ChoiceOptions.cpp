@@ -23,17 +23,18 @@ void checkPlanSize(const PassContext &context, NodeId ask) {
 
 void checkChoice(const PassContext &context, NodeId ask) {
   const Graph &graph = context.graph;
-  NameMap<Range> seen;
+  NameIndex<OptionId> seen(graph[ask].options.size());
+  auto valueOf = [&](OptionId id) { return graph[id].value; };
+  auto rangeOf = [&](OptionId id) { return graph[id].item->find("value")->valueRange; };
   bool hasEnabled = false;
   for (OptionId id : graph[ask].options) {
     const Option &option = graph[id];
     hasEnabled |= option.enabled;
-    Range range = option.item->find("value")->valueRange;
-    if (auto [earlier, isNew] = seen.try_emplace(option.value, range); !isNew)
+    if (OptionId first = seen.insert(option.value, id, valueOf); first != id)
       context
-          .report(Code::InvalidValue, ask, range,
+          .report(Code::InvalidValue, ask, rangeOf(id),
                   "two options have the value " + quote(option.value))
-          .withNote(earlier->second, "this is the first")
+          .withNote(rangeOf(first), "this is the first")
           .withHelp("give each option a value of its own");
   }
   checkPlanSize(context, ask);

@@ -30,8 +30,11 @@ void runPasses(CheckedGraph &envelope, StringRef source, const Options &options,
     envelope.live = std::move(liveness.live);
   };
   sideBySide(options.threadsFor(graph.envelope->descendantCount), nodePasses, graphPasses);
-  diagnostics.insert(diagnostics.end(), std::move_iterator(graphFaults.begin()),
-                     std::move_iterator(graphFaults.end()));
+  if (diagnostics.empty())
+    diagnostics = std::move(graphFaults);
+  else
+    diagnostics.insert(diagnostics.end(), std::move_iterator(graphFaults.begin()),
+                       std::move_iterator(graphFaults.end()));
 }
 
 } // namespace dialc

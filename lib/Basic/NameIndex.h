@@ -22,6 +22,8 @@ template <typename Value> using NameMap = llvm::SmallDenseMap<StringRef, Value, 
 /// a DenseMap, it can be told which name comes soon.
 template <typename Id> class NameIndex {
 public:
+  explicit NameIndex(size_t expected = 0) { reset(expected); }
+
   /// Empties it, and makes room for about so many names.
   void reset(size_t expected) {
     slots.assign(std::bit_ceil(expected + expected / 2 + 4), Slot());
@@ -36,13 +38,19 @@ public:
   /// The id that has the name already; or else `id`, which is added. `nameOf` gives an id's name.
   template <typename NameOf> Id insert(StringRef name, Id id, NameOf nameOf) {
     uint32_t hash = NameHashing::getHashValue(name);
-    Slot &slot = find(hash, [&](Id other) { return nameOf(other) == name; });
+    Slot &slot = slots[find(hash, [&](Id other) { return nameOf(other) == name; })];
     if (slot.id)
       return slot.id;
     slot = {hash, id};
     if (++count > slots.size() / 4 * 3)
       grow();
     return id;
+  }
+
+  /// No id if none has the name.
+  template <typename NameOf> Id lookup(StringRef name, NameOf nameOf) const {
+    return slots[find(NameHashing::getHashValue(name), [&](Id id) { return nameOf(id) == name; })]
+        .id;
   }
 
 private:
@@ -52,18 +60,18 @@ private:
   };
 
   /// The slot that matches, or else the free one that ends the search.
-  template <typename Matches> Slot &find(uint32_t hash, Matches matches) {
-    for (size_t index = hash;; ++index)
-      if (Slot &slot = slots[index & (slots.size() - 1)];
-          !slot.id || (slot.hash == hash && matches(slot.id)))
-        return slot;
+  template <typename Matches> size_t find(uint32_t hash, Matches matches) const {
+    size_t mask = slots.size() - 1;
+    for (size_t index = hash & mask;; index = (index + 1) & mask)
+      if (const Slot &slot = slots[index]; !slot.id || (slot.hash == hash && matches(slot.id)))
+        return index;
   }
 
   void grow() {
     Slots old = std::exchange(slots, Slots(2 * slots.size()));
     for (const Slot &slot : old)
       if (slot.id)
-        find(slot.hash, [](Id) { return false; }) = slot;
+        slots[find(slot.hash, [](Id) { return false; })] = slot;
   }
 
   using Slots = SmallVector<Slot, 64>;

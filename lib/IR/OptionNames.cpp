@@ -19,14 +19,15 @@ bool hasCapital(StringRef text) {
 
 class OptionsByValue {
 public:
-  OptionsByValue(Graph &graph, const Node &choice) {
+  OptionsByValue(Graph &graph, const Node &choice) : index(choice.options.size()) {
+    entries.reserve(choice.options.size());
     for (OptionId option : choice.options) {
-      exact.try_emplace(graph[option].value, option);
+      add(graph[option].value, option);
       longestValue = std::max(longestValue, graph[option].value.size());
     }
     for (OptionId option : choice.options)
       if (hasCapital(graph[option].value))
-        exact.try_emplace(StringRef(graph[option].value.lower()).copy(graph.arena), option);
+        add(StringRef(graph[option].value.lower()).copy(graph.arena), option);
   }
 
   /// A name belongs to an option if it ends in the option's value, as whole words. Only the longest
@@ -35,9 +36,9 @@ public:
     for (size_t at = name.size() - std::min(name.size(), longestValue); at < name.size(); ++at) {
       if (!startsWord(name, at))
         continue;
-      OptionId option = exact.lookup(name.substr(at));
+      OptionId option = find(name.substr(at));
       if (!option && hasCapital(name.substr(at)))
-        option = exact.lookup(name.substr(at).lower());
+        option = find(name.substr(at).lower());
       if (!option)
         continue;
       SmallVector<StringRef, 6> before = wordsOf(name.take_front(at));
@@ -47,8 +48,25 @@ public:
   }
 
 private:
+  struct Entry {
+    StringRef value;
+    OptionId option;
+  };
+
+  void add(StringRef value, OptionId option) {
+    entries.push_back({value, option});
+    index.insert(value, Id<Entry>(entries.size() - 1),
+                 [&](Id<Entry> id) { return entries[id.index].value; });
+  }
+
+  OptionId find(StringRef value) const {
+    Id<Entry> found = index.lookup(value, [&](Id<Entry> id) { return entries[id.index].value; });
+    return found ? entries[found.index].option : OptionId();
+  }
+
   /// Each value as written, and then in lower case.
-  NameMap<OptionId> exact;
+  SmallVector<Entry, 8> entries;
+  NameIndex<Id<Entry>> index;
   size_t longestValue = 0;
 };
 
