@@ -18,7 +18,7 @@ Snippet snippetOf(StringRef text, Range range) {
   size_t at = std::min<size_t>(range.begin, text.size());
   size_t begin = at - std::min(at, mostBytesBefore);
   for (char lineEnd : {'\n', '\r'})
-    if (const void *found = memrchr(text.data() + begin, lineEnd, at - begin))
+    if (const void *found = at > 0 ? memrchr(text.data() + begin, lineEnd, at - begin) : nullptr)
       begin = static_cast<const char *>(found) - text.data() + 1;
   StringRef window = text.take_front(at + mostBytesAfter);
   size_t end = findAnyOf<'\n', '\r'>(window, at);

@@ -142,6 +142,10 @@ class Processes(Case):
         steps = [step("echo >> log"), step("SELECT 1", "sql"), step("x", "own")]
         Path("turn.dial").write_text(block(*steps * 2))
         flags = ("--allow=shell,sql,own", "--db=:memory:", "--executor=own=cat", "--trace=trace", "--reply=reply")
+        # UBSan opens a pipe to read a vtable, and calls the vtable invalid if it cannot.
+        Path("suppressions").write_text("vptr:*\n")
+        options = os.environ.get("UBSAN_OPTIONS", "") + f":suppressions={self.folder}/suppressions"
+        self.enterContext(mock.patch.dict(os.environ, UBSAN_OPTIONS=options))
         for more in ((), ("--state=state", "--fresh")):
             statuses = []
             for limit in range(14, 32):
