@@ -9,16 +9,21 @@ namespace {
 
 /// For a name that some scope observes without yielding it, the first yield in another scope.
 class ForeignYields {
+  auto nameOf() const {
+    return [this](EventId event) { return graph[event].name; };
+  }
+
 public:
   explicit ForeignYields(const Graph &graph) : graph(graph) {
     if (graph.scopes.size() == 1)
       return;
-    auto nameOf = [&](EventId event) { return graph[event].name; };
-    first.resize(graph.events.size());
     for (EventId id : graph.allEvents())
       if (const Event &event = graph[id];
           event.producers.empty() && !event.firedAtStart() && !event.isEither)
-        unyielded.insert(event.name, id, nameOf);
+        unyielded.insert(event.name, id, nameOf());
+    if (unyielded.empty())
+      return;
+    first.resize(graph.events.size());
     // Backwards, so that the first of several is kept.
     for (const Yield &yield : llvm::reverse(graph.yields))
       if (EventId event = find(yield.event))
@@ -31,9 +36,7 @@ public:
   }
 
 private:
-  EventId find(EventId namesake) const {
-    return unyielded.lookup(graph[namesake].name, [&](EventId event) { return graph[event].name; });
-  }
+  EventId find(EventId namesake) const { return unyielded.lookup(graph[namesake].name, nameOf()); }
 
   const Graph &graph;
   NameIndex<EventId> unyielded;

@@ -30,6 +30,8 @@ public:
     count = 0;
   }
 
+  bool empty() const { return count == 0; }
+
   /// Starts to load the name's part of the table into the cache.
   [[gnu::always_inline]] void prefetch(StringRef name) const {
     __builtin_prefetch(&slots[NameHashing::getHashValue(name) & (slots.size() - 1)]);

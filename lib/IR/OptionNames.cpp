@@ -53,14 +53,17 @@ private:
     OptionId option;
   };
 
+  auto valueOf() const {
+    return [this](Id<Entry> id) { return entries[id.index].value; };
+  }
+
   void add(StringRef value, OptionId option) {
     entries.push_back({value, option});
-    index.insert(value, Id<Entry>(entries.size() - 1),
-                 [&](Id<Entry> id) { return entries[id.index].value; });
+    index.insert(value, Id<Entry>(entries.size() - 1), valueOf());
   }
 
   OptionId find(StringRef value) const {
-    Id<Entry> found = index.lookup(value, [&](Id<Entry> id) { return entries[id.index].value; });
+    Id<Entry> found = index.lookup(value, valueOf());
     return found ? entries[found.index].option : OptionId();
   }
 
