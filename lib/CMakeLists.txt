@@ -5,10 +5,12 @@ if(LLVM_VERSION_MAJOR LESS 14)
 endif()
 find_package(Threads REQUIRED)
 
-# dialc_library(LIBRARY...) makes this folder's sources the library dialcFOLDER.
+# dialc_library(LIBRARY...) makes the sources in and below this folder the library dialcFOLDER.
 function(dialc_library)
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  # The programs that use Xerces are targets of their own.
+  list(FILTER sources EXCLUDE REGEX "/Schema/Xerces/")
   add_library(dialc${folder} STATIC ${sources})
   target_link_libraries(dialc${folder} PUBLIC ${ARGN})
 endfunction()

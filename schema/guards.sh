@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The functions that the guards of a shell step call; see lib/Commands/ShellGuards.h. dialc joins
+# The functions that the guards of a shell step call; see lib/Commands/Shell/Strict. dialc joins
 # these lines into one, so each comment needs a line of its own. They keep out of `set -x`.
 
 # Its element 0 expands to nothing, and any other is unset. So a guard can stand within a word.

@@ -1,9 +1,9 @@
 // What a pass is given. A pass reads the graph and reports; it changes nothing.
 #pragma once
 
-#include "Analysis/Causes.h"
-#include "Analysis/Precedence.h"
-#include "Analysis/StepFacts.h"
+#include "Analysis/Facts/Causes.h"
+#include "Analysis/Facts/Precedence.h"
+#include "Analysis/Facts/StepFacts.h"
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
 #include "IR/Values.h"

@@ -1,6 +1,6 @@
 #include "Api/ShellDirectory.h"
 
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc::api {
@@ -30,7 +30,7 @@ bool reportsDirectory(const Session &session, NodeId node) {
 std::string scriptWithDirectories(const Session &session, const StepTask &task) {
   std::string script = task.command.text;
   // A relative one came from the host, which alone knows where it starts.
-  if (StringRef(task.directory).startswith("/"))
+  if (startsWith(task.directory, "/"))
     script = "cd " + shellQuote(task.directory) + " || exit; " + script;
   if (reportsDirectory(session, task.node))
     script += "\n\n(exit $?) || exit; printf '" + reportStart.str() + R"(%s]\n' "$PWD")";

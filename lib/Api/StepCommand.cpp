@@ -2,9 +2,9 @@
 
 #include "Api/ShellDirectory.h"
 #include "Basic/Text.h"
-#include "Commands/Http.h"
+#include "Commands/Http/Http.h"
 #include "Commands/Slots.h"
-#include "Commands/SqlLexer.h"
+#include "Commands/Sql/Lexer.h"
 #include "IR/ContextKeys.h"
 
 #include "llvm/Support/Base64.h"
@@ -55,12 +55,12 @@ BoundCommand withPlainParameters(const BoundCommand &command, const Context &con
     if (json.empty())
       continue;
     plain.text.append(std::exchange(copied, parameter.text.end()), parameter.text.begin());
-    if (parameter.text.endswith("\"")) {
+    if (endsWith(parameter.text, "\"")) {
       plain.text += '"' + replaceAll(valueText(json), "\"", "\"\"") + '"';
       continue;
     }
     plain.text += ":" + parameter.content.str();
-    plain.values.push_back({parameter.content.str(), parameter.text.endswith("'")
+    plain.values.push_back({parameter.content.str(), endsWith(parameter.text, "'")
                                                          ? jsonString(valueText(json))
                                                          : json.str()});
   }

@@ -33,7 +33,7 @@ size_t Locator::countLines(size_t from, size_t to, uint32_t &line) const {
   forEachByte(
       head, from, [](auto byte) { return byte == '\n' || byte == '\r'; },
       [&](size_t at) {
-        if (!text.substr(at).startswith("\r\n")) {
+        if (!startsWith(text.substr(at), "\r\n")) {
           ++line;
           lineStart = at + 1;
         }

@@ -1,9 +1,9 @@
 #include "Commands/Command.h"
 
-#include "Commands/Http.h"
-#include "Commands/Python.h"
-#include "Commands/Shell.h"
-#include "Commands/Sql.h"
+#include "Commands/Http/Http.h"
+#include "Commands/Python/Python.h"
+#include "Commands/Shell/Shell.h"
+#include "Commands/Sql/Sql.h"
 
 namespace dialc {
 

@@ -60,14 +60,14 @@ struct CommandFacts {
   /// Each `:name`, which a context key must fill.
   std::vector<VariableUse> parameters;
 
-  /// Known of Python only; see PythonNames.h.
+  /// Known of Python only; see Python/Names.h.
   bool readsUndefinedNames = false;
 
   // The rest is known of shell commands only.
   std::vector<VariableUse> variables;
   /// It sources a file or uses `eval`.
   bool setsUnknownVariables = false;
-  /// It may delete or write a path; see ShellPaths.h.
+  /// It may delete or write a path; see Shell/Lint/Paths.h.
   bool changesFiles = false;
   /// It does nothing but `cd`.
   bool onlyChangesDirectory = false;

@@ -19,13 +19,13 @@ bool isDisposable(const Argument &path, ArrayRef<StringRef> scratchVariables) {
     return false;
   if (const ShellNode *part = path.word->first; part && part->is(ShellKind::Parameter))
     return part->expansion != Expansion::Edit && llvm::is_contained(scratchVariables, part->text);
-  if (!isLiteral(*path.word) || path.text.startswith("/") || path.text.startswith("~"))
+  if (!isLiteral(*path.word) || startsWith(path.text, "/") || startsWith(path.text, "~"))
     return false;
   return llvm::any_of(llvm::split(path.text, '/'), isRebuiltName);
 }
 
 bool isDevice(StringRef path) {
-  return path.startswith("/dev/") && path != "/dev/null" &&
+  return startsWith(path, "/dev/") && path != "/dev/null" &&
          llvm::none_of(formsOfKind(FormKind::Stream),
                        [&](const Form &form) { return matchesPattern(form.name, path); });
 }
@@ -61,7 +61,8 @@ bool findsDisposable(const ShellCall &find, ArrayRef<StringRef> scratchVariables
     hasName = hasName || test.text == "-name";
   }
   return hasName && llvm::none_of(roots, [](const Argument &root) {
-           return root.text.startswith("/") || root.text.startswith("~") || !isLiteral(*root.word);
+           return startsWith(root.text, "/") || startsWith(root.text, "~") ||
+                  !isLiteral(*root.word);
          });
 }
 
@@ -141,7 +142,7 @@ private:
       return findsDisposable(call, scratchVariables);
     if (call.program == "dd")
       return llvm::none_of(call.arguments, [&](const Argument &word) {
-        return word.text.startswith("of=") && mayBeDevice(word.text.substr(3), scratchVariables);
+        return startsWith(word.text, "of=") && mayBeDevice(word.text.substr(3), scratchVariables);
       });
     if (call.program == "tee" || call.program == "cp")
       return llvm::none_of(call.arguments.take_back(call.program == "cp" ? 1 : npos),
@@ -170,7 +171,7 @@ private:
       return false;
     bool found =
         llvm::any_of(code.words, [&](const Argument &word) { return isDownload(*word.word); });
-    if (!call.arguments.empty() && call.arguments[0].word->text.startswith("<("))
+    if (!call.arguments.empty() && startsWith(call.arguments[0].word->text, "<("))
       found = found || isDownload(*call.arguments[0].word);
     if (code.readsInput && !call.getsPaths)
       forEachEarlierStage(calls.command,

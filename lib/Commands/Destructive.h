@@ -1,8 +1,8 @@
 // Matches commands against schema/destructive.txt.
 #pragma once
 
-#include "Commands/ShellCalls.h"
-#include "Commands/Sql.h"
+#include "Commands/Shell/Parse/Calls.h"
+#include "Commands/Sql/Sql.h"
 
 namespace dialc {
 

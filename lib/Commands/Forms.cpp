@@ -161,7 +161,7 @@ size_t readFlag(const Form &form, Arguments arguments, function_ref<void(const A
       visit(&value);
     return count;
   };
-  if (text.startswith("--"))
+  if (startsWith(text, "--"))
     return std::max<size_t>(read(text.split('=').first, text.split('=').second), 1);
   if (size_t count = text.size() > 2 ? read(text, {}) : 0)
     return count;
@@ -179,7 +179,7 @@ ArrayRef<Form> formsOfProgram(StringRef program) {
   ArrayRef<Form> forms = table().find(program);
   if (!forms.empty())
     return forms;
-  StringRef stem = program.startswith("mkfs.") ? "mkfs" : program;
+  StringRef stem = startsWith(program, "mkfs.") ? "mkfs" : program;
   while (!stem.empty() && (llvm::isDigit(stem.back()) || stem.back() == '.'))
     stem = stem.drop_back();
   return stem.size() == program.size() ? forms : table().find(stem);
@@ -205,7 +205,7 @@ bool matchesPattern(StringRef pattern, StringRef word) {
     auto [start, end] = splitAt(alternative, '*');
     StringRef rest = word;
     if (start.size() == alternative.size() ? word == start
-                                           : rest.consume_front(start) && rest.endswith(end))
+                                           : rest.consume_front(start) && endsWith(rest, end))
       return true;
   }
   return false;
@@ -226,7 +226,7 @@ std::optional<Arguments> afterSubcommands(const Form &form, Arguments arguments)
       // A value is more likely than a subcommand after a flag, where any word would match.
       bool mayBeValue =
           std::exchange(afterFlag, argument.isFlag() && !argument.text.contains('=') &&
-                                       !argument.text.startswith("--no-"));
+                                       !startsWith(argument.text, "--no-"));
       if (argument.isFlag() || (mayBeValue && subcommand == "*"))
         continue;
       if (matchesPattern(subcommand, argument.text))

@@ -1,7 +1,7 @@
 // The rows of schema/programs.txt and schema/destructive.txt, which say what each kind means.
 #pragma once
 
-#include "Commands/ShellTree.h"
+#include "Commands/Shell/Parse/Tree.h"
 
 namespace dialc {
 

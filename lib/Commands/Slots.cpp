@@ -16,7 +16,7 @@ ArrayRef<Slot> slotsWithin(ArrayRef<Slot> slots, Range range) {
 
 std::string valueText(StringRef json) {
   JsonValue value;
-  return json.startswith("\"") && !readJson(json, 0, value) ? value.string.str() : json.str();
+  return startsWith(json, "\"") && !readJson(json, 0, value) ? value.string.str() : json.str();
 }
 
 Error refuseToBind(const CommandFacts &facts) {
@@ -33,7 +33,7 @@ void reportContextVariables(StringRef text, CommandFacts &facts) {
       continue;
     StringRef key = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
     size_t end = rangeIn(text, key).end;
-    end += isBraced && text.substr(end).startswith("}") ? 1 : 0;
+    end += isBraced && startsWith(text.substr(end), "}") ? 1 : 0;
     facts.faults.push_back({{at, end},
                             ("nothing would expand $" + prefix + key + " here").str(),
                             "write the context key in braces, as {{" + key.lower() + "}}"});

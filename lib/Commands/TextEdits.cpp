@@ -1,6 +1,6 @@
 #include "Commands/TextEdits.h"
 
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 
 #include "llvm/ADT/STLExtras.h"
 

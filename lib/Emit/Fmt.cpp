@@ -15,7 +15,7 @@ StringRef lineEndOf(StringRef source, ArrayRef<const Item *> elements) {
     if (element->range.begin <= at && at < element->range.end)
       at = source.find_first_of("\r\n", element->range.end);
   at = at == npos ? first : at;
-  return at == npos ? "\n" : source.substr(at, source.substr(at).startswith("\r\n") ? 2 : 1);
+  return at == npos ? "\n" : source.substr(at, startsWith(source.substr(at), "\r\n") ? 2 : 1);
 }
 
 /// The indentation of an element that starts its line.

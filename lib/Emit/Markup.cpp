@@ -115,7 +115,7 @@ private:
     newLine();
     if (isElement(child.tag))
       return writeElement(child);
-    if (child.text.contains("--") || child.text.endswith("-"))
+    if (child.text.contains("--") || endsWith(child.text, "-"))
       diagnostics.report(Code::NotRepresentable, child.range, "XML allows no '--' inside a comment")
           .withHelp("reword the comment");
     checkCharacters(child.text, child.range);
@@ -163,16 +163,16 @@ private:
 
   void writeText(StringRef text, Range range, bool escapesMarkdown) {
     // Blank space at either end is layout, unless it is a reference.
-    if (text.startswith(" "))
+    if (startsWith(text, " "))
       writeReference(' ');
-    bool endsInSpace = text.size() > 1 && text.endswith(" ");
-    StringRef inner = text.drop_front(text.startswith(" ") ? 1 : 0).drop_back(endsInSpace ? 1 : 0);
+    bool endsInSpace = text.size() > 1 && endsWith(text, " ");
+    StringRef inner = text.drop_front(startsWith(text, " ") ? 1 : 0).drop_back(endsInSpace ? 1 : 0);
     writeEscaped(inner, range, [&](size_t at) {
       const char *byte = inner.data() + at;
       if (isCodeMark(*byte))
         return escapesMarkdown || closesFence(inner, at);
       if (*byte == '>')
-        return escapesMarkdown || inner.take_front(at).endswith("]]");
+        return escapesMarkdown || endsWith(inner.take_front(at), "]]");
       return *byte == '\r' || (*byte == '\n' && style.oneLine) ||
              (isBlank(*byte) && (byte == text.begin() || byte + 1 == text.end()));
     });
@@ -181,7 +181,7 @@ private:
   }
 
   bool closesFence(StringRef text, size_t at) const {
-    if (style.fence.empty() || !text.substr(at).startswith(style.fence))
+    if (style.fence.empty() || !startsWith(text.substr(at), style.fence))
       return false;
     StringRef before = text.take_front(at).rtrim(" \t");
     return before.empty() || before.back() == '\n';
@@ -205,8 +205,9 @@ private:
         writeReference(character.point);
       else if (text[end] == '\n')
         out.append(style.lineEnd)
-            .append(text.substr(at, 2).startswith("\n") && at + 1 < text.size() ? ""
-                                                                                : style.textMargin);
+            .append(startsWith(text.substr(at, 2), "\n") && at + 1 < text.size()
+                        ? ""
+                        : style.textMargin);
       else
         out += character.bytes;
     }

@@ -106,7 +106,7 @@ private:
     for (size_t at = 0; at < text.size(); ++at) {
       char c = text[at];
       bool startsList =
-          at < 3 && (c == '-' || c == '.' || c == ')') && text.substr(at + 1).startswith(" ");
+          at < 3 && (c == '-' || c == '.' || c == ')') && startsWith(text.substr(at + 1), " ");
       if ((c == ':' || c == ' ') ? !keyword : plain.has(c) && !startsList)
         out << c;
       else

@@ -2,7 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 #include "IR/Calls.h"
 #include "Session/Session.h"
 #include "Syntax/TextValue.h"

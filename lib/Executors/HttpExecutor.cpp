@@ -1,5 +1,5 @@
-#include "Commands/Http.h"
-#include "Commands/ShellTree.h"
+#include "Commands/Http/Http.h"
+#include "Commands/Shell/Parse/Tree.h"
 #include "Executors/Executors.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -36,8 +36,8 @@ const Executor sqlExecutor = {"sql", prepare, needs};
 bool isPostgres(StringRef database) {
   StringRef rest = database.ltrim();
   StringRef keyword = rest.take_while([](char c) { return llvm::isAlpha(c) || c == '_'; });
-  return database.startswith("postgresql://") || database.startswith("postgres://") ||
-         (!keyword.empty() && rest.drop_front(keyword.size()).ltrim().startswith("="));
+  return startsWith(database, "postgresql://") || startsWith(database, "postgres://") ||
+         (!keyword.empty() && startsWith(rest.drop_front(keyword.size()).ltrim(), "="));
 }
 
 StringRef passwordIn(StringRef database) {

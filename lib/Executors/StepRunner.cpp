@@ -62,7 +62,7 @@ Error StepRunner::checkVariables(StringRef text) const {
   forEachVariable(text, [&](StringRef name) {
     StringRef before = text.take_front(name.data() - text.data());
     auto variable = variables.find(name.str());
-    if ((before.endswith("$") || before.endswith("${")) && variable != variables.end() &&
+    if ((endsWith(before, "$") || endsWith(before, "${")) && variable != variables.end() &&
         !variable->second)
       problem = "the value of $" + name.str() +
                 " does not fit in a variable; read it from the file $DIALC_CONTEXT";

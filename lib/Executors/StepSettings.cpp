@@ -1,7 +1,7 @@
 #include "Executors/StepSettings.h"
 
 #include "Basic/Text.h"
-#include "Commands/ShellTree.h"
+#include "Commands/Shell/Parse/Tree.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -124,7 +124,7 @@ private:
     if ((isFolder ? name == ".git" : !isFile || !wanted(name)) || isSkipped(parent, name, isFolder))
       return;
     if (!isFolder)
-      found.paths.push_back(StringRef(path).startswith("./") ? path.substr(2) : std::move(path));
+      found.paths.push_back(startsWith(path, "./") ? path.substr(2) : std::move(path));
     else if (isLink)
       linkedFolders.push_back(path);
     else

@@ -38,7 +38,7 @@ Error Filter::runOn(StringRef path, raw_ostream &out) {
       return error;
     if (lines.empty())
       break;
-    if (lines.front().startswith("\xFF\xFE") || lines.front().startswith("\xFE\xFF"))
+    if (startsWith(lines.front(), "\xFF\xFE") || startsWith(lines.front(), "\xFE\xFF"))
       return failure("JSON Lines must be UTF-8, and this is UTF-16");
     answer(lines, out);
     out.flush();

@@ -1,6 +1,6 @@
 #include "Files/GitIgnore.h"
 
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,7 +39,7 @@ bool isInRepository(StringRef folder) {
 
 std::optional<std::vector<std::string>> ignoredPaths(StringRef folder) {
   std::string script =
-      (prologue + "cd -P " + (folder.startswith("/") ? "" : "./") + shellQuote(folder) + " && " +
+      (prologue + "cd -P " + (startsWith(folder, "/") ? "" : "./") + shellQuote(folder) + " && " +
        (isInRepository(folder) ? "" : inScratchRepository) + query)
           .str();
   FILE *pipe = popen(script.c_str(), "re");

@@ -12,7 +12,7 @@ namespace {
 
 /// In any letter case. Nearly every ending is in lower case, which is much quicker to compare.
 bool hasEnding(StringRef path, StringRef ending) {
-  return path.endswith(ending) || path.endswith_insensitive(ending);
+  return endsWith(path, ending) || endsWithAnyCase(path, ending);
 }
 
 StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
@@ -37,8 +37,8 @@ std::string absolutePath(StringRef path) {
 
 std::string repositoryPath(StringRef name) {
   // Nearly every name is relative and normal already, and std::filesystem is slow to see that.
-  if (!name.startswith("/") && !name.startswith(".") && std::string_view(name).find("/.") == npos &&
-      std::string_view(name).find("//") == npos)
+  if (!startsWith(name, "/") && !startsWith(name, ".") &&
+      std::string_view(name).find("/.") == npos && std::string_view(name).find("//") == npos)
     return name.str();
   std::filesystem::path path = name.str();
   std::error_code error;

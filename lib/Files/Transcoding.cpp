@@ -100,7 +100,7 @@ std::optional<Encoding> markedEncoding(StringRef bytes) {
                                                                  {"UTF-16LE", {"\xFF\xFE", 2}},
                                                                  {"UTF-16BE", {"\xFE\xFF", 2}}};
   for (const auto &[name, mark] : marks)
-    if (!bytes.empty() && bytes.front() == mark.front() && bytes.startswith(mark))
+    if (!bytes.empty() && bytes.front() == mark.front() && startsWith(bytes, mark))
       return Encoding{name, mark};
   return std::nullopt;
 }
@@ -108,7 +108,7 @@ std::optional<Encoding> markedEncoding(StringRef bytes) {
 /// A view of the encoding's name in the XML declaration; empty if there is none.
 StringRef declaredEncoding(StringRef bytes) {
   StringRef start = bytes.slice(skipBlanks(bytes.take_front(256), 0), 256);
-  if (!start.startswith("<?xml"))
+  if (!startsWith(start, "<?xml"))
     return {};
   StringRef value = start.split("?>").first.split("encoding").second.ltrim(" \t\r\n=\"'");
   return value.take_while([](char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; });
@@ -125,7 +125,7 @@ Input decodeInput(Source source) {
   } else if (declared = declaredEncoding(bytes);
              // A declaration that reads as ASCII is in none of the wide encodings, whatever it
              // says.
-             !declared.empty() && !declared.startswith_insensitive("UTF")) {
+             !declared.empty() && !startsWithAnyCase(declared, "UTF")) {
     source.encoding.name = declared.str();
   }
   if (source.encoding.name == "UTF-8")

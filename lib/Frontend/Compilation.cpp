@@ -1,6 +1,6 @@
 #include "Frontend/Compilation.h"
 
-#include "Analysis/JsonText.h"
+#include "Analysis/Facts/JsonText.h"
 #include "Analysis/Portability.h"
 #include "Basic/Parallel.h"
 #include "Frontend/Directives.h"

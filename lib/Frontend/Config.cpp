@@ -94,7 +94,7 @@ private:
   /// Gives `add` the text of each file that the value names.
   Error forEachFile(Value value, function_ref<Error(const Source &)> add) const {
     return forEachString(value, [&](StringRef file, Value place) -> Error {
-      Expected<Source> source = readText((file.startswith("/") ? "" : config.root) + file.str());
+      Expected<Source> source = readText((startsWith(file, "/") ? "" : config.root) + file.str());
       if (Error error = source ? add(*source) : source.takeError())
         return fail(place, llvm::toString(std::move(error)));
       return Error::success();

@@ -12,7 +12,7 @@ namespace {
 
 bool isDirective(const Item &item) {
   return item.tag == Tag::Comment &&
-         item.text.substr(skipBlanks(item.text, 0)).startswith("dialc:");
+         startsWith(item.text.substr(skipBlanks(item.text, 0)), "dialc:");
 }
 
 } // namespace

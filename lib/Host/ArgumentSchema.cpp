@@ -69,11 +69,11 @@ bool appliesInPlace(Keyword keyword) {
 
 /// Enough of RFC 3986 to tell which `$id` a `$ref` names.
 std::string resolveUri(StringRef base, StringRef uri) {
-  if (uri.empty() || uri.startswith("#"))
+  if (uri.empty() || startsWith(uri, "#"))
     return (base + uri).str();
   if (uri.take_until([](char c) { return c == '/' || c == '#'; }).contains(':'))
     return uri.str();
-  if (uri.startswith("/"))
+  if (startsWith(uri, "/"))
     return (base.take_front(base.find('/', base.find("//") + 2)) + uri).str();
   uri.consume_front("./");
   return (base.take_front(base.rfind('/') + 1) + uri).str();
@@ -145,7 +145,7 @@ private:
     if (keyword == Keyword::Unknown)
       return skip(member, quote(member.key));
     // Draft 4 and OpenAPI 3.0 have this form.
-    if (member.key.startswith("exclusive") && member.isBoolean())
+    if (startsWith(member.key, "exclusive") && member.isBoolean())
       return skip(member, quote(member.key) + " as true or false");
     if (StringRef wanted = wantedForm(member, keyword); !wanted.empty())
       return fail(member.written, quote(member.key) + " must be " + wanted);
@@ -183,7 +183,7 @@ private:
     const JsonValue *root = document.empty() ? &schema.root : named.lookup(document);
     if (!root)
       return skip(*ref.keyword, "the remote '$ref' " + quote(ref.keyword->string));
-    const JsonValue *target = fragment.empty() || fragment.startswith("/")
+    const JsonValue *target = fragment.empty() || startsWith(fragment, "/")
                                   ? followPointer(root, percentDecode(fragment))
                                   : named.lookup(ref.uri);
     if (!target)

@@ -79,7 +79,7 @@ private:
 std::string toolListOf(ArrayRef<std::string> tools);
 
 /// Whether a step's env is `mcp` or `mcp:NAME`.
-inline bool isMcpEnv(StringRef env) { return env == "mcp" || env.startswith("mcp:"); }
+inline bool isMcpEnv(StringRef env) { return env == "mcp" || startsWith(env, "mcp:"); }
 
 /// The name of a tool that several servers have: "SERVER.TOOL".
 inline std::string qualifiedName(StringRef server, StringRef tool) {

@@ -56,7 +56,7 @@ std::string translate(StringRef rest) {
       result += "(?s:.)";
     } else if (!inClass && rest.consume_front(".")) {
       result += R"([^\n\r\x{2028}\x{2029}])";
-    } else if (!inClass && !rest.startswith("(?<=") && !rest.startswith("(?<!") &&
+    } else if (!inClass && !startsWith(rest, "(?<=") && !startsWith(rest, "(?<!") &&
                rest.consume_front("(?<")) {
       rest = rest.split('>').second;
       result += "(?:";
@@ -102,7 +102,7 @@ void Pattern::compile() const {
   // most password rules have this form.
   StringRef rest = source;
   bool anchored = findOutermost(rest, '|') == npos && rest.consume_front("^");
-  while (anchored && (rest.startswith("(?=") || rest.startswith("(?!"))) {
+  while (anchored && (startsWith(rest, "(?=") || startsWith(rest, "(?!"))) {
     size_t size = findOutermost(rest.drop_front(3), ')');
     if (size == npos || rest.substr(size + 4, 1).find_first_of("?*+{") != npos)
       break;

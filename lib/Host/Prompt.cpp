@@ -17,7 +17,7 @@ std::string escapedLine(StringRef line) {
   while (!line.empty()) {
     auto [character, point] = decodeAt(line, 0);
     line = line.drop_front(character.size());
-    bool opensTag = character == "<" && !line.startswith(" ") && !line.startswith("=");
+    bool opensTag = character == "<" && !startsWith(line, " ") && !startsWith(line, "=");
     if (!opensTag && (llvm::isPrint(character.front()) || printable(character) == character))
       result += character;
     else if (point != Character::invalid)

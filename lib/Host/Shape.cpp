@@ -161,7 +161,7 @@ private:
     Keyword keyword = keywordOf(member);
     // zod bounds each integer by what a double can hold.
     if (formOf(keyword) == KeywordForm::Number && member.isNumber() &&
-        !member.written.endswith("9007199254740991"))
+        !endsWith(member.written, "9007199254740991"))
       return (limitWords(keyword) + " " + member.written).str();
     if (formOf(keyword) == KeywordForm::Count)
       return (member.key + " " + member.written).str();

@@ -27,7 +27,7 @@ const Item *firstJsonPayload(const Item &element) {
 
 Call proposalOf(const Item &suggest, const Item *next) {
   Call call{suggest.value("action"), firstJsonPayload(suggest)};
-  call.hasCards = call.holder && opening(*call.holder).startswith("[");
+  call.hasCards = call.holder && startsWith(opening(*call.holder), "[");
   if (call.hasCards)
     call.holder = nullptr;
   if (call.holder || !next || next->tag != Tag::Declare)
@@ -36,7 +36,7 @@ Call proposalOf(const Item &suggest, const Item *next) {
   const Item &holder = payload ? *payload : *next;
   // A declare under another key that holds no object is about something else.
   if (isArgumentsKey(next->value("context-key")) ||
-      (opening(holder).startswith("{") && !opening(holder).startswith("{{") &&
+      (startsWith(opening(holder), "{") && !startsWith(opening(holder), "{{") &&
        (!payload || isJsonPayload(holder))))
     std::tie(call.holder, call.declare) = std::pair(&holder, next);
   return call;

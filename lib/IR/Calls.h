@@ -22,7 +22,7 @@ std::optional<Call> callOf(const Item &item, const Item *next);
 std::optional<Call> callOf(const Graph &graph, NodeId node);
 
 /// Whether a `context-key` says that its declare holds arguments.
-inline bool isArgumentsKey(StringRef key) { return key.endswith("Suggestion"); }
+inline bool isArgumentsKey(StringRef key) { return endsWith(key, "Suggestion"); }
 
 /// Whether the node is a declare that holds a proposal's arguments, and so sets no context key.
 bool declaresArguments(const Graph &graph, NodeId node);

@@ -1,6 +1,6 @@
 #include "IR/ForeignBraces.h"
 
-#include "Commands/Python.h"
+#include "Commands/Python/Python.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -23,7 +23,7 @@ bool followsFString(StringRef before) {
 
 /// `sed 's/` or `.replace("`: the command fills in a placeholder of its own.
 bool startsReplacement(StringRef before) {
-  if (before.endswith(".replace(\"") || before.endswith(".replace('"))
+  if (endsWith(before, ".replace(\"") || endsWith(before, ".replace('"))
     return true;
   StringRef last = before.take_back(3);
   return last.size() == 3 && StringRef("'\"; ").contains(last[0]) && last[1] == 's' &&
@@ -33,7 +33,7 @@ bool startsReplacement(StringRef before) {
 } // namespace
 
 bool isTemplateKeyword(StringRef path) {
-  return path.startswith("this.") ||
+  return startsWith(path, "this.") ||
          isAnyOf(path, {"end", "else", "this", "break", "continue", "print", "println", "yield"});
 }
 
@@ -45,7 +45,7 @@ bool ForeignBraces::has(Range range, StringRef path) {
       pythonTemplates = findPythonTemplates(text);
   }
   StringRef before = text.take_front(range.begin);
-  bool isTripled = before.endswith("{") && text.substr(range.end).startswith("}");
+  bool isTripled = endsWith(before, "{") && startsWith(text.substr(range.end), "}");
   if (isTemplate || isTripled || isTemplateKeyword(path) || llvm::isDigit(path.front()) ||
       (firstAwk < range.begin && isAnyOf(path, {"next", "nextfile", "exit", "getline"})))
     return true;

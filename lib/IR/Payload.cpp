@@ -13,8 +13,8 @@ bool isJsonPayload(const Item &payload) {
   StringRef type = valueOrDefault(payload, "type");
   type = trimBlanks(type.take_front(type.find(';')));
   StringRef encoding = payload.value("encoding");
-  return (type.endswith("/json") || type.endswith_insensitive("/json") ||
-          type.endswith_insensitive("+json")) &&
+  return (endsWith(type, "/json") || endsWithAnyCase(type, "/json") ||
+          endsWithAnyCase(type, "+json")) &&
          (encoding.empty() || encoding.equals_insensitive("utf-8") ||
           encoding.equals_insensitive("utf8"));
 }
@@ -28,7 +28,7 @@ bool looksLikeJson(StringRef text) {
 
 std::optional<StringRef> declaredJson(const Item &act, std::string &buffer) {
   StringRef text = act.tag == Tag::Declare ? trimBlanks(decodedText(act, buffer)) : StringRef();
-  if ((text.startswith("{") || text.startswith("[")) && !checkJson(text))
+  if ((startsWith(text, "{") || startsWith(text, "[")) && !checkJson(text))
     return text;
   return std::nullopt;
 }
@@ -42,10 +42,10 @@ std::string quoteReferences(StringRef json, StringRef opener, StringRef closer) 
       ++at;
     } else if (json[at] == '"') {
       inString = !inString;
-    } else if (!inString && json.substr(at).startswith("{{")) {
+    } else if (!inString && startsWith(json.substr(at), "{{")) {
       StringRef path = valuePathAt(json.substr(at + 2).ltrim(' '));
       size_t end = path.empty() ? npos : json.find_first_not_of(' ', path.end() - json.begin());
-      if (!json.substr(end).startswith("}}"))
+      if (!startsWith(json.substr(end), "}}"))
         continue;
       result += (json.slice(done, at) + opener + json.slice(at + 2, end) + closer).str();
       done = end + 2;

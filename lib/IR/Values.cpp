@@ -52,7 +52,7 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
   SmallVector<ValueReference, 2> references;
   ForeignBraces foreign(text, graph[user].env);
   for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
-    if (!text.substr(at).startswith("{{"))
+    if (!startsWith(text.substr(at), "{{"))
       continue;
     StringRef inside = text.substr(at + 2).ltrim(' ');
     StringRef path = valuePathAt(inside);

@@ -2,7 +2,7 @@
 // compiled, and compared with the old one.
 #include "Lsp/Rename.h"
 
-#include "Analysis/ValueUses.h"
+#include "Analysis/Facts/ValueUses.h"
 #include "IR/NameList.h"
 #include "IR/Outcomes.h"
 

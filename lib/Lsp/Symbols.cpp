@@ -1,6 +1,6 @@
 #include "Lsp/Symbols.h"
 
-#include "Analysis/ValueUses.h"
+#include "Analysis/Facts/ValueUses.h"
 #include "IR/NameList.h"
 #include "Lsp/HostFacts.h"
 

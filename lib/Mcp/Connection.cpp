@@ -162,7 +162,7 @@ void Connection::takeLine(StringRef line) {
   replaceLoneSurrogates(json);
   JsonValue message;
   std::optional<JsonFault> fault = readJson(json, maxJsonDepth, message);
-  if (fault && line.startswith("{") && line.contains(R"("jsonrpc")") && !message.find("method"))
+  if (fault && startsWith(line, "{") && line.contains(R"("jsonrpc")") && !message.find("method"))
     return failUnreadable(message, *fault);
   // Servers do log to their standard output, though MCP forbids it.
   if (fault || (!message.isArray() && !message.find("jsonrpc")))

@@ -52,7 +52,7 @@ void writeCodesAsMarkdown(raw_ostream &out, ArrayRef<CodeInfo> codes) {
     out << "| [`" << code.name << "`](#" << code.name << ") | " << nameOf(code.severity) << " | "
         << code.summary << " |\n";
   for (const CodeInfo &code : codes) {
-    StringRef fence = code.command.endswith(".json") ? "```json" : "```xml";
+    StringRef fence = endsWith(code.command, ".json") ? "```json" : "```xml";
     out << "\n## " << code.name << "\n\n";
     writeWrapped(out, code.explanation, 120);
     out << "\nWrong, for `dialc " << code.command << "`:\n\n"

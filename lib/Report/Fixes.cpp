@@ -49,7 +49,7 @@ std::vector<Change> changesBetween(ArrayRef<StringRef> before, ArrayRef<StringRe
 
 void writeLines(raw_ostream &out, char mark, ArrayRef<StringRef> lines, size_t begin, size_t end) {
   for (StringRef line : lines.slice(begin, end - begin))
-    out << mark << line << (line.endswith("\n") ? "" : "\n\\ No newline at end of file\n");
+    out << mark << line << (endsWith(line, "\n") ? "" : "\n\\ No newline at end of file\n");
 }
 
 } // namespace

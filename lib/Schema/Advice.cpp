@@ -91,7 +91,7 @@ void adviseOnSeveralAnswers(Diagnostic &invalid, const Item &ask, const Attribut
     return;
   invalid.withFix(Safety::Guess, type.valueRange, "text");
   for (const Item *option : options) {
-    bool startsLine = source.take_front(option->range.begin).rtrim(" \t").endswith("\n");
+    bool startsLine = endsWith(source.take_front(option->range.begin).rtrim(" \t"), "\n");
     invalid.withFix(Safety::Guess, option->range,
                     (startsLine ? "- " : "\n- ") + writtenLabel(*option, source));
   }
@@ -103,7 +103,7 @@ void adviseOnMethod(Diagnostic &unknown, const Item &step, const Attribute &meth
                    "headers, a blank line and the body");
   Range text = textRange(step);
   if (method.name == "method" && llvm::all_of(method.value, llvm::isAlpha) &&
-      source.substr(text.begin).startswith("http"))
+      startsWith(source.substr(text.begin), "http"))
     unknown.withFix(Safety::Guess, removalRange(method, source), "")
         .withFix(Safety::Guess, {text.begin, text.begin}, method.value.upper() + " ");
 }
@@ -117,8 +117,8 @@ std::string lettersOf(StringRef value) {
 
 /// But a multiple-choice question has one answer.
 bool asksForSeveral(StringRef letters) {
-  return (letters.startswith("multi") && !isOneOf(letters, "multiplechoice multiline")) ||
-         letters.endswith("multi") || letters.endswith("multiple") || letters.endswith("many") ||
+  return (startsWith(letters, "multi") && !isOneOf(letters, "multiplechoice multiline")) ||
+         endsWith(letters, "multi") || endsWith(letters, "multiple") || endsWith(letters, "many") ||
          isOneOf(letters, "checkbox checkboxes checklist tags");
 }
 
@@ -189,7 +189,7 @@ const EventNames::Uses *EventNames::find(StringRef name) {
 
 bool EventNames::standIn(StringRef text) {
   return llvm::any_of(wordsOf(text, " ,|+&!=()[]{}\"'"),
-                      [&](StringRef word) { return word.startswith("choice:") || find(word); });
+                      [&](StringRef word) { return startsWith(word, "choice:") || find(word); });
 }
 
 void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, StringRef source,
@@ -197,7 +197,7 @@ void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, S
   diagnostic.withFix(safety, element.nameRange(), name + attributes);
   StringRef written = source.slice(element.range.begin, element.range.end);
   if (written.consume_back(">") && (written = written.rtrim()).consume_back(element.text) &&
-      written.endswith("</")) {
+      endsWith(written, "</")) {
     size_t begin = element.range.begin + written.size();
     diagnostic.withFix(safety, {begin, begin + element.text.size()}, name);
   }
@@ -211,8 +211,8 @@ bool soundsLikeAGate(StringRef attribute) {
   static constexpr StringRef ends[] = {"-if", "_if", "If", "-when", "_when", "When", "-on", "_on"};
   return isOneOf(attribute, "on once upon") ||
          llvm::any_of(starts,
-                      [&](StringRef start) { return attribute.startswith_insensitive(start); }) ||
-         llvm::any_of(ends, [&](StringRef end) { return attribute.endswith(end); });
+                      [&](StringRef start) { return startsWithAnyCase(attribute, start); }) ||
+         llvm::any_of(ends, [&](StringRef end) { return endsWith(attribute, end); });
 }
 
 bool adviseOnAttribute(Diagnostic &unknown, const Item &element, const Attribute &attribute,

@@ -116,7 +116,7 @@ bool validateEnvelope(XmlSchema &schema, const Item &envelope, Language language
     Range place = placeOf(fault.message, element);
     if (skipped.contains(element.range) || undeclared.contains(place.begin))
       continue;
-    if (StringRef(fault.message).startswith("no declaration found for element")) {
+    if (startsWith(fault.message, "no declaration found for element")) {
       undeclared.insert(place.begin);
       skipped = element.range;
     }

@@ -34,7 +34,7 @@ bool isRoot(Tag tag) { return tag == Tag::Dial || tag == Tag::Wuce; }
 } // namespace
 
 bool isNamespaceAttribute(StringRef name) {
-  return name == "xmlns" || name.startswith("xmlns:") || name.startswith("xsi:");
+  return name == "xmlns" || startsWith(name, "xmlns:") || startsWith(name, "xsi:");
 }
 
 std::vector<StrayValue> Validator::validate(const Item &envelope) {

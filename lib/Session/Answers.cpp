@@ -110,7 +110,7 @@ Resolution superseded(const Graph &graph, NodeId proposal, StringRef message) {
 }
 
 Expected<Resolution> readProposalAnswer(const Graph &graph, NodeId node, StringRef value) {
-  if (trimBlanks(value).startswith("{"))
+  if (startsWith(trimBlanks(value), "{"))
     return editedArguments(graph, node, value);
   if (value == nameOf(ActionStatus::Superseded))
     return superseded(graph, node, "");
@@ -171,7 +171,7 @@ Expected<Resolution> typedAnswer(const Graph &graph, NodeId node, StringRef line
     return textAnswer(graph, node, line);
   if (std::optional<Resolution> card = findCard(graph, node, line))
     return *card;
-  if (graph[node].isProposal && line.startswith("{"))
+  if (graph[node].isProposal && startsWith(line, "{"))
     return editedArguments(graph, node, line);
   // One word is more likely a slip than a new request.
   if (graph[node].isProposal && line.contains(' '))

@@ -16,8 +16,8 @@ bool needsVariable(StringRef text, StringRef name) {
   StringRef after = text.drop_front(before.size() + name.size());
   after.consume_front(":");
   bool hasDefault = !after.empty() && StringRef("-=+").contains(after.front());
-  return ((before.endswith("$") && !before.endswith("\\$")) ||
-          (before.endswith("${") && !hasDefault)) &&
+  return ((endsWith(before, "$") && !endsWith(before, "\\$")) ||
+          (endsWith(before, "${") && !hasDefault)) &&
          !before.contains((name + "=").str());
 }
 

@@ -1,7 +1,7 @@
 #include "Session/Lookups.h"
 
 #include "Basic/Text.h"
-#include "Commands/SqlLexer.h"
+#include "Commands/Sql/Lexer.h"
 #include "IR/Words.h"
 #include "Syntax/TextValue.h"
 

@@ -47,7 +47,7 @@ private:
 /// The size of the longest start of `spelling`, short of all, with which the text ends.
 size_t overlapAtEnd(StringRef text, StringRef spelling) {
   size_t size = std::min(text.size(), spelling.size() - 1);
-  while (!text.endswith(spelling.take_front(size)))
+  while (!endsWith(text, spelling.take_front(size)))
     --size;
   return size;
 }
@@ -55,7 +55,7 @@ size_t overlapAtEnd(StringRef text, StringRef spelling) {
 /// The size of the longest end of `spelling`, short of all, with which the text starts.
 size_t overlapAtStart(StringRef text, StringRef spelling) {
   size_t size = std::min(text.size(), spelling.size() - 1);
-  while (!text.startswith(spelling.take_back(size)))
+  while (!startsWith(text, spelling.take_back(size)))
     --size;
   return size;
 }
@@ -223,7 +223,7 @@ bool namesSecret(StringRef variable) {
     word.consume_back("s");
     return word.consume_back("key")
                ? llvm::is_contained(kindsOfKey, word)
-               : llvm::any_of(endings, [&](StringRef ending) { return word.endswith(ending); });
+               : llvm::any_of(endings, [&](StringRef ending) { return endsWith(word, ending); });
   });
 }
 

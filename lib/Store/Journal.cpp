@@ -190,7 +190,7 @@ Expected<SessionState> readSession(StringRef path, const SessionName &session) {
   if (Error error = (*file)->read([&](Tables &tables) {
         state.context = tables.contextAt(session, tables.newestValue());
         tables.forEachEntry(tables.lastTurn(session), [&](StringRef json) {
-          if (json.startswith(R"({"type":"resolve")"))
+          if (startsWith(json, R"({"type":"resolve")"))
             state.lastResults.push_back(json.str());
         });
       }))

@@ -74,7 +74,7 @@ Error checkHeader(StringRef line, StringRef path) {
 } // namespace
 
 Error importVersion1(StringRef text, StringRef path, Tables &tables) {
-  if (header.startswith(text))
+  if (startsWith(header, text))
     return Error::success();
   auto [first, rest] = text.split('\n');
   if (Error error = checkHeader(first, path))
@@ -93,7 +93,7 @@ Error importVersion1(StringRef text, StringRef path, Tables &tables) {
     if (!importer.add(record, line))
       return damaged("this is no record");
   }
-  if (!rest.startswith(recordStart) && !recordStart.startswith(rest))
+  if (!startsWith(rest, recordStart) && !startsWith(recordStart, rest))
     return damaged("this is no record");
   return Error::success();
 }

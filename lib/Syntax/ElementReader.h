@@ -45,7 +45,7 @@ private:
   };
 
   static bool opensAsJson(Tag tag, StringRef content) {
-    return tag == Tag::Declare && (content.startswith("{") || content.startswith("["));
+    return tag == Tag::Declare && (startsWith(content, "{") || startsWith(content, "["));
   }
 
   Mode modeOf(Tag tag) const;

@@ -23,9 +23,9 @@ bool endsInQuotes(StringRef command) {
 /// Deals with a `<` that starts no tag.
 bool ElementReader::readSection() {
   StringRef rest = text.substr(at);
-  bool isCData = rest.startswith(cdataOpener);
-  if (!isCData && !rest.startswith(commentOpener)) {
-    if (!scanner.isComplete() && (cdataOpener.startswith(rest) || commentOpener.startswith(rest)))
+  bool isCData = startsWith(rest, cdataOpener);
+  if (!isCData && !startsWith(rest, commentOpener)) {
+    if (!scanner.isComplete() && (startsWith(cdataOpener, rest) || startsWith(commentOpener, rest)))
       return false;
     ++at;
     return true;
@@ -120,12 +120,12 @@ Answer ElementReader::endsText(size_t from) {
   if (from < commentsAreTextUntil || from < commentsEndTextUntil)
     return answerOf(from >= commentsAreTextUntil);
   size_t opener = from;
-  while (text.substr(from).startswith(commentOpener)) {
+  while (startsWith(text.substr(from), commentOpener)) {
     size_t closer = text.find(commentCloser, from + commentOpener.size());
     from = closer == npos ? text.size() : skipBlanks(text, closer + commentCloser.size());
   }
-  TagHead next = text.substr(from).startswith("<") ? scanner.headAt(from) : TagHead();
-  if (next.isUnsettled || (!scanner.isComplete() && commentOpener.startswith(text.substr(from)))) {
+  TagHead next = startsWith(text.substr(from), "<") ? scanner.headAt(from) : TagHead();
+  if (next.isUnsettled || (!scanner.isComplete() && startsWith(commentOpener, text.substr(from)))) {
     waitToReread();
     return Answer::Unsettled;
   }

@@ -10,7 +10,7 @@ Reference referenceAt(StringRef text) {
   if (!rest.consume_front("&#")) {
 #pragma GCC unroll 5
     for (const auto &[name, character] : entities)
-      if (text.startswith(name))
+      if (startsWith(text, name))
         return {name.size(), character};
     return {};
   }
@@ -36,7 +36,7 @@ void checkEscapes(const Item &step, Diagnostics &diagnostics) {
       reference = "<![CDATA[";
       referenceRange = {piece.range.begin, piece.range.begin + reference.size()};
     }
-    followsTag = piece.text.endswith(">");
+    followsTag = endsWith(piece.text, ">");
     if (piece.tag != Tag::Text)
       continue;
     auto rangeAt = [&](size_t at, size_t size) {

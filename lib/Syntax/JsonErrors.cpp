@@ -32,12 +32,12 @@ JsonFault explainJsonError(StringRef text, size_t at, rapidjson::ParseErrorCode 
   }
 
   StringRef before = text.take_front(at).rtrim();
-  if ((found == "]" || found == "}") && before.endswith(","))
+  if ((found == "]" || found == "}") && endsWith(before, ","))
     return {JsonFault::Kind::Malformed, before.size() - 1, "no value follows this comma",
             "remove the comma"};
-  if (text.substr(at).startswith("```"))
+  if (startsWith(text.substr(at), "```"))
     return malformed("a Markdown fence is no part of JSON", "remove the fence lines");
-  if (found == "/" || text.substr(at).startswith("<!--"))
+  if (found == "/" || startsWith(text.substr(at), "<!--"))
     return malformed("JSON has no comments", "remove the comment");
   if (found == "'" || found == "“" || found == "‘")
     return malformed("a string opens with " + found, "use straight double quotes");

@@ -16,7 +16,7 @@ public:
     tree.language = Language::Wuce;
     size_t first = skipBlanks(source, 0);
     size_t flow = tree.openImplied(Tag::Wuce, first, {});
-    bool isArray = source.substr(first).startswith("[");
+    bool isArray = startsWith(source.substr(first), "[");
     JsonValue root;
     auto take = [&](JsonValue &step) {
       if (isArray)
@@ -82,7 +82,7 @@ private:
       return keep(field.string, field.written);
     bool isList = field.key == "observe" || field.key == "yield";
     // An unknown field is one fault, whatever its type.
-    bool isText = field.key.startswith("step") || field.key == "actionDomain" ||
+    bool isText = startsWith(field.key, "step") || field.key == "actionDomain" ||
                   field.key == "actionType" || field.key == "observationDomain";
     if (field.isArray() && !isText)
       return joinNames(field, isList);

@@ -17,7 +17,7 @@ bool holdsMarkup(StringRef info, StringRef content) {
                                             "text", "txt", "plaintext", "markdown", "md"};
   return !info.contains("no-check") && content.contains('<') &&
          (llvm::is_contained(languages, info.take_until(isBlank).lower()) ||
-          trimBlanks(content).startswith("<"));
+          startsWith(trimBlanks(content), "<"));
 }
 
 /// Searches the file's prose, or the inside of one fence.
@@ -67,7 +67,7 @@ private:
 
   /// Returns the offset after it.
   size_t readMarkup(size_t begin) {
-    if (size_t end = text.substr(begin).startswith("<!--") ? scanner.commentEnd(begin) : npos;
+    if (size_t end = startsWith(text.substr(begin), "<!--") ? scanner.commentEnd(begin) : npos;
         end != npos) {
       comments = {withComments(begin), end};
       code.restart(end);
@@ -99,7 +99,7 @@ private:
     StartTag tag = readStartTag(text, head, scratch, ignored);
     bool isClosed = elementEnd(head, tag) != npos;
     size_t next = skipBlanks(text, tag.end);
-    TagHead first = text.substr(next).startswith("<") ? scanner.headAt(next) : TagHead();
+    TagHead first = startsWith(text.substr(next), "<") ? scanner.headAt(next) : TagHead();
     if (!isAct(first.tag) || first.closes)
       return followsWords(head.begin) || isExplained(tag.end) || !isClosed;
     StartTag firstTag = readStartTag(text, first, scratch, ignored);
@@ -117,8 +117,8 @@ private:
     // What is never closed is a faulty example if content follows, and else one of a list of tags.
     StringRef after = text.substr(skipBlanks(text, tag.end));
     bool isListed =
-        after.empty() || after.startswith("-") ||
-        (after.startswith("<") && isAct(scanner.headAt(text.size() - after.size()).tag));
+        after.empty() || startsWith(after, "-") ||
+        (startsWith(after, "<") && isAct(scanner.headAt(text.size() - after.size()).tag));
     return !startsLineOrFollowsTag(text, head.begin) || isExplained(tag.end) ||
            (tag.attributes.empty() && (isListed || head.tag == Tag::Unknown));
   }

@@ -14,7 +14,7 @@ class Lines {
 public:
   explicit Lines(StringRef text) : text(text) {
     for (size_t at = 0; at < text.size(); ++at)
-      if (text[at] == '\n' || (text[at] == '\r' && !text.substr(at).startswith("\r\n")))
+      if (text[at] == '\n' || (text[at] == '\r' && !startsWith(text.substr(at), "\r\n")))
         begins.push_back(at + 1);
   }
 
@@ -37,7 +37,7 @@ std::string withoutInlineBrackets(StringRef markdown) {
   bool inMargin = true;
   for (size_t at = 0; at < text.size(); ++at) {
     char byte = text[at];
-    if (byte == '[' || (byte == '<' && !inMargin && !markdown.substr(at).startswith("</")))
+    if (byte == '[' || (byte == '<' && !inMargin && !startsWith(markdown.substr(at), "</")))
       text[at] = 'x';
     inMargin = isLineEnd(byte) || (inMargin && margin.has(byte));
   }
@@ -54,11 +54,11 @@ std::optional<MarkdownBlock> fenceOf(cmark_node *code, const Lines &lines) {
   // Indented code holds its own first line, while a fence would end at a copy of its opener.
   if (info.empty() && (fence.size() < 3 || fence != opener ||
                        (cmark_node_get_start_column(code) > 1 &&
-                        trimBlanks(content.split('\n').first).endswith(fence) &&
-                        trimBlanks(lines[first]).endswith(trimBlanks(content.split('\n').first)))))
+                        endsWith(trimBlanks(content.split('\n').first), fence) &&
+                        endsWith(trimBlanks(lines[first]), trimBlanks(content.split('\n').first)))))
     return std::nullopt;
   size_t limit = first + 1 + content.count('\n');
-  bool isClosed = trimBlanks(lines[limit]).startswith(fence) &&
+  bool isClosed = startsWith(trimBlanks(lines[limit]), fence) &&
                   static_cast<size_t>(cmark_node_get_end_line(code)) >= limit;
   return MarkdownBlock{lines.range(first, isClosed ? limit + 1 : limit), fence, info.str(),
                        lines.range(first + 1, limit)};

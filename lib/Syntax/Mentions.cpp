@@ -12,8 +12,8 @@ Answer isMentioned(const TagScanner &scanner, Range tag) {
   StringRef before = scanner.text().take_front(tag.begin);
   StringRef after = scanner.text().substr(tag.end);
   for (const auto &[opener, closer] : quotes)
-    if (before.endswith(opener))
-      return scanner.awaits(tag.end) ? Answer::Unsettled : answerOf(after.startswith(closer));
+    if (endsWith(before, opener))
+      return scanner.awaits(tag.end) ? Answer::Unsettled : answerOf(startsWith(after, closer));
 
   if (!before.consume_back(" ") || before.empty() ||
       !(llvm::isAlnum(before.back()) || before.back() == ',' || !llvm::isASCII(before.back())))
@@ -22,7 +22,7 @@ Answer isMentioned(const TagScanner &scanner, Range tag) {
     return Answer::Unsettled;
   char second = after.size() > 1 ? after[1] : '\n';
   // A capital starts a new sentence, as an answer does after the reasoning.
-  if (after.startswith(" "))
+  if (startsWith(after, " "))
     return answerOf(!isBlank(second) && second != '<' && (second < 'A' || second > 'Z'));
   return answerOf(!after.empty() && StringRef(".,;:!?)").contains(after[0]) &&
                   (isBlank(second) || second == '.' || second == '<'));
@@ -40,7 +40,7 @@ bool isMisspeltAct(const TagHead &head, StringRef text) {
     return false;
   if (head.isDial())
     return true;
-  bool hasAttributes = text.substr(head.nameRange().end).startswith(" ");
+  bool hasAttributes = startsWith(text.substr(head.nameRange().end), " ");
   for (size_t index = 0; isAct(static_cast<Tag>(index)); ++index) {
     StringRef name = nameOf(static_cast<Tag>(index));
     bool isAsLong = std::max(name.size(), head.name.size()) <=

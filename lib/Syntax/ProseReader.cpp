@@ -64,7 +64,7 @@ bool ProseReader::readBracket() {
   Marker marker = isElement ? Marker() : markerAt(scanner, at);
   if (marker.isUnsettled)
     return false;
-  bool isDeclaration = isAngle && text.substr(at + 1).startswith("!");
+  bool isDeclaration = isAngle && startsWith(text.substr(at + 1), "!");
   bool isCut = isAngle && isCutTag(head);
   if (!isElement && !marker && !isDeclaration && !isCut)
     return passOver();
@@ -111,7 +111,7 @@ bool ProseReader::isCutTag(const TagHead &head) const {
   if (head.begin + 1 == text.size())
     return startsLineOrFollowsTag(text, head.begin);
   return head && head.nameRange().end == text.size() &&
-         (head.isDial() || StringRef("dial").startswith_insensitive(head.name));
+         (head.isDial() || startsWithAnyCase("dial", head.name));
 }
 
 bool ProseReader::readTag(const TagHead &head, bool fenced) {
@@ -119,7 +119,7 @@ bool ProseReader::readTag(const TagHead &head, bool fenced) {
   if (fenced && !isEnvelope && examples == Examples::FencedActs)
     return passOver();
   size_t nameEnd = head.nameRange().end;
-  bool isBare = text.substr(nameEnd).startswith(">");
+  bool isBare = startsWith(text.substr(nameEnd), ">");
   if (Answer mentioned = isBare ? isMentioned(scanner, {at, nameEnd + 1}) : Answer::No;
       mentioned != Answer::No)
     return mentioned == Answer::Yes && passOver();
@@ -215,7 +215,7 @@ bool ProseReader::readLoneCloser(const Marker &marker, bool fenced) {
 /// Deals with a `<!`.
 bool ProseReader::readDeclaration() {
   StringRef rest = text.substr(at);
-  if (rest.startswith(commentOpener)) {
+  if (startsWith(rest, commentOpener)) {
     size_t end = scanner.commentEnd(at);
     if (end == npos)
       reportUnclosedSection(text, {at, at + commentOpener.size()}, commentCloser, diagnostics);
@@ -225,13 +225,13 @@ bool ProseReader::readDeclaration() {
   }
   if (scanner.awaits(at + doctypeOpener.size()))
     return false;
-  if (sawDoctype && rest.startswith(entityOpener)) {
+  if (sawDoctype && startsWith(rest, entityOpener)) {
     diagnostics
         .report(Code::Syntax, {at, at + entityOpener.size()}, "DIAL has no declared entities")
         .withHelp("remove the DOCTYPE, and write each entity's text where it is used");
     sawDoctype = false;
   }
-  sawDoctype |= rest.startswith(doctypeOpener);
+  sawDoctype |= startsWith(rest, doctypeOpener);
   return passOver();
 }
 

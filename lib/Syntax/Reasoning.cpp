@@ -31,14 +31,14 @@ size_t endOfMarkerTag(const TagScanner &scanner, size_t at) {
   size_t size = rest.take_until([](char c) { return c == '<' || c == '>'; }).size();
   if (size == rest.size())
     return size == longestAttributes ? npos : scanner.notFound();
-  return rest[size] == '>' && !rest.take_front(size).endswith("/") ? at + size + 1 : npos;
+  return rest[size] == '>' && !endsWith(rest.take_front(size), "/") ? at + size + 1 : npos;
 }
 
 /// The offset after `marker`, if that stands at `at`.
 size_t endOfMarker(const TagScanner &scanner, size_t at, StringRef marker) {
   bool isTag = marker.consume_back(">");
   StringRef written = scanner.text().substr(at, marker.size());
-  if (!(marker[0] == '<' ? marker.startswith_insensitive(written) : marker.startswith(written)))
+  if (!(marker[0] == '<' ? startsWithAnyCase(marker, written) : startsWith(marker, written)))
     return npos;
   if (written.size() < marker.size())
     return scanner.notFound();

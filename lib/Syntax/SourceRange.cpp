@@ -19,7 +19,7 @@ size_t findNonBlank(StringRef text, size_t count) {
 size_t writtenSize(const Item &element, size_t offset) {
   for (const Item &piece : element.children())
     if (piece.tag == Tag::Text && piece.range.contains({offset, offset + 1}))
-      if (StringRef rest = piece.text.substr(offset - piece.range.begin); rest.startswith("&"))
+      if (StringRef rest = piece.text.substr(offset - piece.range.begin); startsWith(rest, "&"))
         return std::max<size_t>(referenceAt(rest).size, 1);
   return 1;
 }

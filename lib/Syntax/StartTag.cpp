@@ -59,7 +59,7 @@ private:
   void skipRest() {
     tag.incomplete = true;
     size_t end = nextAngleBracket();
-    at = end > at && text.substr(end - 1).startswith("/>") ? end - 1 : end;
+    at = end > at && startsWith(text.substr(end - 1), "/>") ? end - 1 : end;
   }
 
   /// Reads on while attributes are as nearly all are: in straight quotes, and with nothing to
@@ -157,14 +157,14 @@ private:
     size_t begin = ++at;
     size_t end = text.find(mark, begin);
     if (!isEnd(end) && (endsValue(end + 1) || text[end + 1] == ',' || text[end + 1] == '<' ||
-                        text.substr(end + 1).startswith("\u00A0"))) {
+                        startsWith(text.substr(end + 1), "\u00A0"))) {
       at = end + 1;
       return add(name, {begin, end});
     }
     StringRef value = text.slice(begin, end);
     if (end == npos && !value.contains("</") && !value.contains("/>")) {
       at = text.size();
-    } else if (end == npos || value.rtrim().endswith("=") || value.contains("</")) {
+    } else if (end == npos || endsWith(value.rtrim(), "=") || value.contains("</")) {
       diagnostics
           .report(Code::Syntax, {begin - 1, begin},
                   "the value of " + quote(slice(name)) + " is never closed")

@@ -30,7 +30,7 @@ bool mayBecomeReference(StringRef rest) {
 bool mayBeFenceOpener(StringRef tail) {
   StringRef rest = tail.ltrim('`');
   return rest.empty() ||
-         (tail.startswith(shortestFence) && isAllBlank(rest.drop_while(llvm::isAlnum)));
+         (startsWith(tail, shortestFence) && isAllBlank(rest.drop_while(llvm::isAlnum)));
 }
 
 /// How much of the text can be shown, whatever follows it.
@@ -55,7 +55,7 @@ void StreamDisplay::prose(Range range, ProseEnd end) {
   StringRef fresh = text.slice(shownUntil, range.end);
   size_t size = end == ProseEnd::Final ? fresh.size() : settledSize(fresh, /*holdsFences=*/true);
   if (end == ProseEnd::BeforeFencedElement) {
-    bool isOpener = fresh.substr(size).startswith(shortestFence);
+    bool isOpener = startsWith(fresh.substr(size), shortestFence);
     inTurnFence |= isOpener;
     size = isOpener ? size : fresh.size();
   }
@@ -71,7 +71,7 @@ bool StreamDisplay::skipFenceCloser(size_t end, bool mayGrow) {
   StringRef rest = closer.ltrim('`');
   if (rest.empty() && fresh.size() < longestHeld && (mayGrow || closer.empty()))
     return false;
-  if (closer.startswith(shortestFence))
+  if (startsWith(closer, shortestFence))
     shownUntil += fresh.size() - rest.size();
   inTurnFence = false;
   return true;

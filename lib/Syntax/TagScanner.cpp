@@ -9,8 +9,8 @@ namespace {
 
 /// Blanks and punctuation outside ASCII, which word processors put where plain ones were typed.
 bool isWidePunctuation(StringRef character) {
-  return character.startswith("\xC2") || character.startswith("\xE2") ||
-         character.startswith("\xE3\x80") || character == "\xEF\xBB\xBF";
+  return startsWith(character, "\xC2") || startsWith(character, "\xE2") ||
+         startsWith(character, "\xE3\x80") || character == "\xEF\xBB\xBF";
 }
 
 } // namespace
@@ -25,7 +25,7 @@ bool TagHead::isDial() const {
   if (tag != Tag::Unknown)
     return tag != Tag::Step && tag != Tag::Wuce && tag != Tag::WuceStep;
   // `sort <dial-log.txt` reads a file.
-  return name.startswith_insensitive("dial-") && !name.contains('.');
+  return startsWithAnyCase(name, "dial-") && !name.contains('.');
 }
 
 std::string TagHead::spelling() const { return (closes ? "</" : "<") + shorten(name, 80) + ">"; }
@@ -58,7 +58,7 @@ size_t TagScanner::find(Tag tag, bool closes, size_t from) {
     cursor = at;
     if (awaits(at + 1))
       return unsettled;
-    if (known.substr(at).startswith("</") != closes)
+    if (startsWith(known.substr(at), "</") != closes)
       continue;
     if (TagHead head = headAt(at); head.isUnsettled || head.tag == tag)
       return head.isUnsettled ? unsettled : at;

@@ -30,7 +30,7 @@ void TextLayout::addWritten(StringRef run, std::string &out) {
   for (size_t at = run.find('\r'); at != npos; at = run.find('\r')) {
     addLines(run.take_front(at), out);
     blanks += '\n';
-    run = run.drop_front(run.substr(at).startswith("\r\n") ? at + 2 : at + 1);
+    run = run.drop_front(startsWith(run.substr(at), "\r\n") ? at + 2 : at + 1);
   }
   addLines(run, out);
 }

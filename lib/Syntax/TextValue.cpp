@@ -66,7 +66,7 @@ std::string decodeAttribute(StringRef written) {
       return;
     }
     for (size_t at = 0; at < run.size(); ++at)
-      if (!run.substr(at).startswith("\r\n"))
+      if (!startsWith(run.substr(at), "\r\n"))
         value += isBlank(run[at]) ? ' ' : run[at];
   });
   return value;

@@ -76,7 +76,7 @@ void Screen::refresh() {
     rows += (std::max<size_t>(displayWidth(prompt), 1) - 1) / columns;
   }
   wanted += prompt;
-  if (!StringRef(wanted).startswith(drawn))
+  if (!startsWith(wanted, drawn))
     erase();
   outputQueue.add(llvm::errs(), StringRef(wanted).drop_front(drawn.size()));
   drawn = std::move(wanted);

@@ -116,7 +116,7 @@ std::optional<std::string> readSlot(const Entry::Slot &slot, bool isLast, String
   constexpr int mostTries = 64;
   size_t end =
       isLast ? text.size() - std::min(text.size(), slot.after.size()) : text.find(slot.after);
-  for (int tries = 0; tries < mostTries && end != npos && text.substr(end).startswith(slot.after);
+  for (int tries = 0; tries < mostTries && end != npos && startsWith(text.substr(end), slot.after);
        ++tries) {
     std::string json = slot.quoting->read(text.take_front(end));
     JsonValue value;

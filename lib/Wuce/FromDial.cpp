@@ -88,7 +88,7 @@ private:
         continue;
       std::string text = textValue(payload);
       if (!action.meta.empty() || !isJsonPayload(payload) || payload.find("schema") ||
-          !StringRef(text).startswith("{"))
+          !startsWith(text, "{"))
         return std::nullopt;
       action.meta = compactJson(text);
     }

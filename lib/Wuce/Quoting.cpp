@@ -2,7 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 
 namespace dialc {
 namespace {
@@ -20,7 +20,7 @@ Written path(StringRef text) {
     return text.str();
   if (text.consume_front("~/"))
     return "~/" + shellQuote(text);
-  return text.startswith("-") ? shellQuote("./" + text.str()) : shellQuote(text);
+  return startsWith(text, "-") ? shellQuote("./" + text.str()) : shellQuote(text);
 }
 
 /// Undoes `word` and `path`. It needs no shell parser, since only a text that they wrote is taken.

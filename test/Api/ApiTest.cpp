@@ -36,7 +36,7 @@ TEST(Api, HandlesOutliveTheirCompilerAndTheirText) {
   Stream stream = streamOf(compilerWith(withBell));
   call(dialc_stream_push, stream, inputNamed("garden.dial"));
   EXPECT_NE(call(dialc_turn_next, turn, 0).text.find("Which bed, this spring?"), npos);
-  EXPECT_TRUE(StringRef(call(dialc_stream_end, stream).text).startswith(R"({"ok":true)"));
+  EXPECT_TRUE(startsWith(StringRef(call(dialc_stream_end, stream).text), R"({"ok":true)"));
   EXPECT_EQ(call(dialc_stream_push, stream, "more").status, DIALC_BAD_CALL);
 }
 

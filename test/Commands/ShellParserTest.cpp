@@ -1,6 +1,6 @@
 // Holds the parser to `bash -O extglob -n`.
-#include "Commands/ShellTree.h"
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
+#include "Commands/Shell/Parse/Tree.h"
 #include "Support/Bash.h"
 #include "Support/Property.h"
 
@@ -28,7 +28,7 @@ std::vector<std::string> scriptsIn(ArrayRef<const char *> folders, bool needsShe
       StringRef text = file ? (*file)->getBuffer() : "";
       StringRef line = text.split('\n').first;
       if (!needsShebang ||
-          (line.startswith("#!") && (line.contains("bash") || line.contains("/sh"))))
+          (startsWith(line, "#!") && (line.contains("bash") || line.contains("/sh"))))
         scripts.push_back(text.str());
     }
   llvm::sort(scripts);

@@ -58,7 +58,7 @@ TEST(CappedText, IsCutBetweenCharactersAndCountsWhatIsCut) {
     for (size_t limit : {size_t{0}, size_t{10}, CappedText::capacity}) {
       auto [head, tail, cut] = kept.ends(limit);
       EXPECT_TRUE(isUtf8(head) && isUtf8(tail));
-      EXPECT_TRUE(StringRef(text).startswith(head) && StringRef(text).endswith(tail));
+      EXPECT_TRUE(startsWith(text, head) && endsWith(text, tail));
       EXPECT_LE(head.size() + tail.size(), limit);
       EXPECT_EQ(head.size() + cut + tail.size(), text.size());
     }

@@ -1,7 +1,7 @@
 // The oracles of the SQL, Python and HTTP readers.
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
-#include "Commands/Http.h"
+#include "Commands/Http/Http.h"
 #include "Commands/Slots.h"
 #include "Support/Oracles.h"
 
@@ -40,9 +40,7 @@ std::string judgeStep(Env env, StringRef text,
   if (!bound) {
     // A value that stands for a whole URL can be a wrong one.
     std::string problem = llvm::toString(bound.takeError());
-    return StringRef(problem).startswith("a value makes")
-               ? ""
-               : "check passes, and bind says: " + problem;
+    return startsWith(problem, "a value makes") ? "" : "check passes, and bind says: " + problem;
   }
   return StringRef(bound->text).contains(awkwardValue) ? "a value was spliced" : judge(*bound);
 }
@@ -73,7 +71,7 @@ std::string judgeHttpStep(StringRef text) {
     });
     if (!request)
       return "the request cannot be built: " + llvm::toString(request.takeError());
-    if (!StringRef(request->url).startswith_insensitive("http") || !fitsInHeader(request->url))
+    if (!startsWithAnyCase(request->url, "http") || !fitsInHeader(request->url))
       return "a dangerous URL: " + request->url;
     for (const HttpHeader &header : request->headers)
       if (!isHeaderLine(header.name + ": " + header.value))

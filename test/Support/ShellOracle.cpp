@@ -1,4 +1,4 @@
-#include "Commands/ShellPaths.h"
+#include "Commands/Shell/Lint/Paths.h"
 #include "Support/Bash.h"
 #include "Support/Oracles.h"
 

@@ -1,6 +1,6 @@
 // Sends a step's request. It follows redirects itself, since libcurl would turn a POST into a GET,
 // and would hand most headers to another origin.
-#include "Commands/Http.h"
+#include "Commands/Http/Http.h"
 #include "Basic/Text.h"
 #include "Client.h"
 
@@ -41,7 +41,7 @@ public:
 
   Expected<Response> perform() {
     std::string origin = originOf(request.url);
-    if (!StringRef(origin).startswith("http ") && !StringRef(origin).startswith("https "))
+    if (!startsWith(origin, "http ") && !startsWith(origin, "https "))
       return failure(quote(request.url) + " is not an http:// or https:// URL");
     std::array<char, CURL_ERROR_SIZE> message{};
     set(CURLOPT_ERRORBUFFER, message.data());
@@ -146,7 +146,7 @@ Error follow(const Response &response, HttpRequest &request) {
     request.method = "GET";
     request.body.reset();
     std::erase_if(request.headers, [](const HttpHeader &header) {
-      return StringRef(header.name).startswith_insensitive("Content-");
+      return startsWithAnyCase(header.name, "Content-");
     });
   }
   if (originOf(response.location) != originOf(request.url)) {

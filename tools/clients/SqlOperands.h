@@ -2,7 +2,7 @@
 // equal to none, so a value must be given the type of what it meets.
 #pragma once
 
-#include "Commands/SqlLexer.h"
+#include "Commands/Sql/Lexer.h"
 
 namespace dialc {
 

@@ -25,14 +25,14 @@ bool isPlainNumber(StringRef text) {
 
 SqlValue valueOf(const SqlToken &parameter, StringRef json) {
   std::string text = valueText(json);
-  if (parameter.text.endswith("\""))
+  if (endsWith(parameter.text, "\""))
     return {Kind::Identifier, text};
-  if (parameter.text.endswith("'"))
+  if (endsWith(parameter.text, "'"))
     return {Kind::Text, text};
   if (json == "null" || json == "true" || json == "false")
     return {json == "null" ? Kind::Null : Kind::Boolean, text};
   bool isNumber = llvm::isDigit(json.back()) || isPlainNumber(text);
-  return {isNumber ? Kind::Number : Kind::Text, text, !json.startswith("\"")};
+  return {isNumber ? Kind::Number : Kind::Text, text, !startsWith(json, "\"")};
 }
 
 /// `1,2,3`, or a number on each line.
@@ -49,7 +49,7 @@ Error addValues(SqlStatement &statement, size_t index, StringRef json) {
   SqlValue whole = valueOf(tokens[index], json);
   whole.token = index;
   bool startsList = index >= 2 && tokens[index - 2].is("in") && tokens[index - 1].is("(") &&
-                    !tokens[index].text.endswith("'") && whole.kind == Kind::Text;
+                    !endsWith(tokens[index].text, "'") && whole.kind == Kind::Text;
   if (startsList && isListOfNumbers(whole.text))
     return failure("a value in IN (…) holds several numbers; give them as a JSON list, as [1, 2]");
   JsonValue list;

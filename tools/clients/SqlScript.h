@@ -3,7 +3,7 @@
 
 #include "Client.h"
 
-#include "Commands/SqlLexer.h"
+#include "Commands/Sql/Lexer.h"
 
 namespace dialc {
 

@@ -27,8 +27,7 @@ int authorize(void *columnsRead, int action, const char *first, const char *seco
     static_cast<Columns *>(columnsRead)->emplace(first, second);
   // VACUUM attaches a temporary database with no name. An expression as the name comes as null.
   bool opensFile = action == SQLITE_ATTACH && (!first || *first != '\0');
-  bool movesFiles =
-      action == SQLITE_PRAGMA && StringRef(first).endswith_insensitive("_store_directory");
+  bool movesFiles = action == SQLITE_PRAGMA && endsWithAnyCase(first, "_store_directory");
   return opensFile || movesFiles ? SQLITE_DENY : SQLITE_OK;
 }
 

@@ -22,11 +22,11 @@ std::vector<std::string> withoutResponseFiles(ArrayRef<const char *> arguments) 
   bool wantsValue = false;
   for (StringRef argument : arguments) {
     bool isValue = std::exchange(wantsValue, false);
-    if (argument.startswith("@") && isValue)
+    if (startsWith(argument, "@") && isValue)
       safe.back() += "=" + argument.str();
     else
-      safe.push_back((argument.startswith("@") ? "./" : "") + argument.str());
-    if (!isValue && argument.startswith("-"))
+      safe.push_back((startsWith(argument, "@") ? "./" : "") + argument.str());
+    if (!isValue && startsWith(argument, "-"))
       if (cl::Option *flag = cl::getRegisteredOptions().lookup(argument.ltrim('-')))
         wantsValue = flag->getValueExpectedFlag() == cl::ValueRequired;
   }
@@ -78,7 +78,7 @@ Error Invocation::parse() const {
 }
 
 Expected<std::pair<StringRef, StringRef>> splitAssignment(StringRef text, const Twine &shownAs) {
-  if (text.startswith("=") || !text.contains('='))
+  if (startsWith(text, "=") || !text.contains('='))
     return failure(shownAs + ": write KEY=VALUE");
   if (!isUtf8(text))
     return failure(shownAs + ": the text is not UTF-8");

@@ -64,7 +64,7 @@ private:
     std::string absolute = absolutePath(path);
     StringRef relative = llvm::sys::path::filename(absolute);
     for (const std::string &folder : folders)
-      if (StringRef(absolute).startswith(folder))
+      if (startsWith(absolute, folder))
         relative = StringRef(absolute).drop_front(folder.size());
     size_t ending = std::max({dialEnding(relative).size(), wuceEnding(relative).size(),
                               llvm::sys::path::extension(relative).size()});

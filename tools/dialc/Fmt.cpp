@@ -19,7 +19,7 @@ std::string format(Compilation &compilation) {
       entry->second = encode(character, source.encoding.name).has_value();
     return entry->second;
   };
-  bool isUnicode = StringRef(source.encoding.name).startswith("UTF");
+  bool isUnicode = startsWith(source.encoding.name, "UTF");
   return formatEnvelopes(compilation,
                          isUnicode ? nullptr : function_ref<bool(StringRef)>(canEncode),
                          compilation.diagnostics);

@@ -152,7 +152,7 @@ private:
   void readEnvironment() {
     for (char **variable = environ; *variable; ++variable) {
       auto [name, value] = StringRef(*variable).split('=');
-      if (name.startswith("DIAL_"))
+      if (startsWith(name, "DIAL_"))
         options.session.variables.emplace(name);
       if (namesSecret(name) || llvm::is_contained(variables, name))
         options.session.secrets.add(name, value);
@@ -183,7 +183,7 @@ private:
     for (const cl::opt<std::string> *flag : std::initializer_list<const cl::opt<std::string> *>{
              &statePath, &database, &tracePath, &replyPath, &output}) {
       StringRef path = *flag;
-      if (path.empty() || path == "-" || path.startswith("/dev/"))
+      if (path.empty() || path == "-" || startsWith(path, "/dev/"))
         continue;
       if (llvm::any_of(used, [&](StringRef other) {
             return other == absolutePath(path) || llvm::sys::fs::equivalent(other, path);

@@ -195,7 +195,7 @@ Error Runner::checkEarlierRun() {
     return Error::success();
   std::error_code ignored;
   for (const std::filesystem::path earlier : std::exchange(journal->earlierFolders, {}))
-    if (StringRef(earlier.filename().string()).startswith(scratchPrefix))
+    if (startsWith(StringRef(earlier.filename().string()), scratchPrefix))
       std::filesystem::remove_all(earlier, ignored);
   return Error::success();
 }

@@ -1,6 +1,6 @@
 // What a run does with each kind of task.
 #include "Basic/Text.h"
-#include "Commands/ShellWords.h"
+#include "Commands/Shell/Parse/Quoting.h"
 #include "Runner.h"
 #include "Terminal/Questions.h"
 

@@ -1,0 +1,214 @@
+// unknown-value, and the search for the references that value-not-ready is about.
+
+#include "Analysis/Facts/Readiness.h"
+#include "Analysis/Facts/ValueUses.h"
+#include "IR/Calls.h"
+#include "IR/ForeignBraces.h"
+#include "Syntax/TextValue.h"
+
+namespace dialc {
+namespace {
+
+using Kind = ValueReference::Kind;
+
+class ReferenceCheck {
+public:
+  explicit ReferenceCheck(const PassContext &context) : context(context), graph(context.graph) {}
+
+  void check(NodeId node) {
+    reported.clear();
+    forEachTextWithBraces(graph, node, [&](const Item &item, StringRef itsText) {
+      // A declare's arguments are filled in when its proposal starts.
+      user = declaresArguments(graph, node) ? NodeId(node.index - 1) : node;
+      arguments = callOf(graph, user).value_or(Call()).holder;
+      element = &item;
+      text = itsText;
+      for (const ValueReference &reference : context.values.referencesIn(user, text))
+        checkReference(reference);
+      checkOtherSpellings();
+    });
+  }
+
+private:
+  /// Finding a place takes a pass over the text.
+  static constexpr size_t mostPerNode = 50;
+
+  bool isNew(StringRef path) {
+    return reported.size() < mostPerNode && reported.insert(path).second;
+  }
+  Range placeOf(Range range) const { return sourceRange(*element, range); }
+
+  void checkReference(const ValueReference &reference) {
+    checkDollar(reference);
+    if (!isNew(reference.path))
+      return;
+    if (reference.kind == Kind::Unknown)
+      checkUnknown(reference);
+    else if (asksForMemberOfAnswer(reference))
+      reportMisspelt(context, user, placeOf(reference.range),
+                     "an answer has no member " + quote(reference.members), reference.name);
+    if (reference.kind != Kind::Unknown)
+      checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
+  }
+
+  /// In a command, `${{branch}}` may mean the value alone, as it does in GitHub's workflows.
+  void checkDollar(const ValueReference &reference) {
+    StringRef before = text.take_front(reference.range.begin);
+    if (element->tag != Tag::Step || !before.consume_back("$") || endsWith(before, "\\"))
+      return;
+    Range written(before.size(), reference.range.end);
+    StringRef spelling = text.slice(written.begin, written.end);
+    if (!isNew(spelling))
+      return;
+    std::string plain = spelling.drop_front().str();
+    context
+        .report(Code::UnknownValue, user, placeOf(written),
+                quote(spelling) + " may mean the value, or a dollar sign and the value")
+        .withHelp("write " + plain + "; for a dollar sign too, " +
+                  (graph[user].env == Env::Shell ? "write \\$" + plain + " outside single quotes"
+                                                 : "put that in a string of its own"))
+        .withFix(Safety::Guess, placeOf(written), plain);
+  }
+
+  /// Typed text may be JSON, but `{{name.text}}` is far more likely a word for the answer itself.
+  bool asksForMemberOfAnswer(const ValueReference &reference) const {
+    static constexpr StringRef wordsForAnswer[] = {"text",   "response", "input",
+                                                   "result", "output",   "reply"};
+    ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
+    return !reference.members.empty() && sources.size() == 1 &&
+           graph[sources.front()].kind == Tag::Ask &&
+           (graph[sources.front()].askType != AskType::Text ||
+            llvm::is_contained(wordsForAnswer, reference.members));
+  }
+
+  void checkUnknown(const ValueReference &reference) {
+    StringRef name = reference.path.take_until([](char c) { return c == '.' || c == '['; });
+    if (isSupplied(reference.path) || isSupplied(name) || isTemplateKeyword(reference.path))
+      return;
+    std::string unset = "nothing in this turn sets " + quote(reference.path);
+    if (std::string meant = guessPath(reference, name); !meant.empty()) {
+      reportMisspelt(context, user, placeOf(reference.range), unset, meant);
+    } else if (ArrayRef<NodeId> nodes = context.values.nodesWithId(name);
+               !nodes.empty() && !reference.mayBeText) {
+      explainNode(context.report(Code::UnknownValue, user, placeOf(reference.range), unset), name,
+                  nodes);
+    } else if (!reference.mayBeText && (!holdsData() || element == arguments)) {
+      reportUnset(context, user, placeOf(reference.range), reference.path, name);
+    }
+  }
+
+  bool isSupplied(StringRef key) const {
+    return context.options.suppliedKeys.contains(std::string_view(key));
+  }
+
+  /// Data often holds a template that is meant for someone else.
+  bool holdsData() const { return (element->tag == Tag::Payload || element->tag == Tag::Declare); }
+
+  void explainNode(Diagnostic &diagnostic, StringRef id, ArrayRef<NodeId> nodes) const {
+    NodeId node = nodes.front();
+    diagnostic.withNote(graph.place(node), graph.describe(node) + " has that id");
+    if (nodes.size() > 1 && graph[node].kind == Tag::Step)
+      diagnostic.withHelp("several blocks have such a step; name one, as in {{" +
+                          graph.localId(graph.blockOf(node)) + "." + id + ".output}}");
+    else if (graph[node].isCommand())
+      diagnostic.withHelp("only what it prints can be used, as {{" + id + ".output}}");
+    else
+      diagnostic.withHelp("only an ask, a suggest, a declare, a step or a block gives a value");
+  }
+
+  /// A path that is near to this one, and names something; or else nothing.
+  std::string guessPath(const ValueReference &reference, StringRef name) {
+    static constexpr StringRef prefixes[] = {"context", "ctx", "steps", "step", "ask", "answers"};
+    StringRef path = reference.path;
+    if (knownNames.empty())
+      for (const Node &node : graph.nodes)
+        for (StringRef known : {node.contextKey(), node.id()})
+          if (!known.empty())
+            knownNames.push_back(known);
+    auto resolves = [&](StringRef guess) {
+      return context.values.resolve(user, guess).kind != Kind::Unknown;
+    };
+    if (StringRef rest = path.split('.').second; !reference.mayBeText &&
+                                                 llvm::is_contained(prefixes, name) &&
+                                                 !rest.empty() && resolves(rest))
+      return rest.str();
+    for (StringRef typo : {path, name}) {
+      StringRef near = context.speller.nearest(typo, knownNames);
+      if (near.empty() || !isSlipOf(typo, near))
+        continue;
+      StringRef rest = path.drop_front(typo.size());
+      if (std::string guess = (near + rest).str(); resolves(guess))
+        return guess;
+      // A step's id alone, or an id with the word of another kind of node after it.
+      for (StringRef word : {".output", ".value"})
+        if (std::string guess = (near + word).str();
+            typo == near && resolves(guess) &&
+            (rest.empty() || isSlipOf(rest, word) || rest == ".value" || rest == ".output"))
+          return guess;
+      if (std::string guess = near.str(); typo == near && resolves(guess))
+        return guess;
+    }
+    return {};
+  }
+
+  /// All of `${ID.value}`, `{key}` or `{{key | upper}}`, if the brace and the path after it begin
+  /// one of those and it is not part of the step's own language.
+  std::optional<Range> findOtherSpelling(size_t brace, StringRef path, size_t afterPath) const {
+    Env env = graph[user].env;
+    StringRef before = text.take_front(brace);
+    StringRef after = text.substr(afterPath);
+    if (before.consume_back("{")) {
+      constexpr size_t longestFilter = 80;
+      size_t end = after.take_front(longestFilter).find("}}");
+      bool filters = startsWith(after.ltrim(' '), "|") || startsWith(after, "(");
+      return filters && end != npos && !endsWith(before, "$") && env != Env::Python
+                 ? std::optional(Range(before.size(), afterPath + end + 2))
+                 : std::nullopt;
+    }
+    // In a shell `${name}` is a variable, and in Python these braces are an f-string's.
+    bool isForeign = before.consume_back("$")
+                         ? env != Env::Python && (env != Env::Shell || path.contains('.'))
+                         : env == Env::Sql || env == Env::Http;
+    return isForeign && startsWith(after, "}") && path.data() == text.data() + brace + 1
+               ? std::optional(Range(before.size(), afterPath + 1))
+               : std::nullopt;
+  }
+
+  void checkOtherSpellings() {
+    for (size_t at = holdsData() ? npos : text.find('{'); at != npos; at = text.find('{', at + 1)) {
+      StringRef path = valuePathAt(text.substr(at + 1).ltrim(' '));
+      std::optional<Range> written =
+          path.empty() ? std::nullopt : findOtherSpelling(at, path, path.end() - text.begin());
+      if (!written)
+        continue;
+      ValueReference reference = context.values.resolve(user, path);
+      StringRef spelling = text.slice(written->begin, written->end);
+      if (reference.kind == Kind::Unknown || !isNew(spelling))
+        continue;
+      reportMisspelt(context, user, placeOf(*written), "nothing fills in " + quote(spelling),
+                     spelling.contains('(') ? path.rsplit('.').first : path);
+      if (isNew(path))
+        checkValueIsReady(context, user, reference, [&] { return placeOf(*written); });
+    }
+  }
+
+  const PassContext &context;
+  const Graph &graph;
+  std::vector<StringRef> knownNames;
+  NodeId user;
+  const Item *element = nullptr;
+  const Item *arguments = nullptr;
+  StringRef text;
+  llvm::StringSet<> reported;
+};
+
+} // namespace
+
+void checkValueReferences(const PassContext &context) {
+  ReferenceCheck references(context);
+  for (NodeId node : context.graph.allNodes())
+    if (context.graph[node].mayHoldBraces)
+      references.check(node);
+}
+
+} // namespace dialc

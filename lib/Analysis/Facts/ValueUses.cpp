@@ -1,0 +1,88 @@
+#include "Analysis/Facts/ValueUses.h"
+
+#include "IR/Calls.h"
+#include "IR/ContextKeys.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace dialc {
+
+void forEachTextWithBraces(const Graph &graph, NodeId node,
+                           function_ref<void(const Item &, StringRef)> visit) {
+  if (!graph[node].mayHoldBraces)
+    return;
+  std::string buffer;
+  auto visitElement = [&](const Item &element) {
+    if (isElement(element.tag) && element.tag != Tag::Yield &&
+        llvm::any_of(element.children(), [](const Item &piece) { return piece.mayHoldBraces; }))
+      visit(element, textValue(element, buffer));
+  };
+  visitElement(*graph[node].item);
+  llvm::for_each(graph[node].item->descendants(), visitElement);
+}
+
+bool isSlipOf(StringRef typo, StringRef name) {
+  auto lettersOf = [](StringRef text) {
+    std::string letters = text.lower();
+    std::erase_if(letters, [](char c) { return llvm::isASCII(c) && !llvm::isAlnum(c); });
+    return letters;
+  };
+  std::string a = lettersOf(typo);
+  std::string b = lettersOf(name);
+  constexpr size_t shortestWithSlip = 4;
+  if (a == b || std::max(a.size(), b.size()) < shortestWithSlip)
+    return a == b;
+  unsigned distance = StringRef(a).edit_distance(b, true, 2);
+  return distance == 1 || (distance == 2 && std::ranges::is_permutation(a, b));
+}
+
+void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
+                    StringRef meant) {
+  context.report(Code::UnknownValue, user, place, message)
+      .withHelp("write {{" + meant + "}}")
+      .withFix(Safety::Guess, place, "{{" + meant + "}}");
+}
+
+void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
+                 StringRef key) {
+  context.report(Code::UnknownValue, user, place, "nothing in this turn sets " + quote(written))
+      .withHelp(
+          "give an ask or a declare that context-key; or the host must supply it, as with --set " +
+          shorten(key, 80) + "=VALUE")
+      .severity = Severity::Warning;
+}
+
+void UsedAnswers::add(const PassContext &context, NodeId act) {
+  const Graph &graph = context.graph;
+  addOwn(context, act);
+  if (callOf(graph, act).value_or(Call()).declare)
+    addOwn(context, NodeId(act.index + 1));
+  for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>()) {
+    addOwn(context, step);
+    std::string command = textValue(*graph[step].item);
+    forEachVariable(command, [&](StringRef name) { variables.insert(name); });
+    if (graph[step].env == Env::Sql)
+      for (StringRef after : llvm::drop_begin(llvm::split(command, ':')))
+        variables.insert(
+            variableFor(after.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })));
+  }
+}
+
+void UsedAnswers::addOwn(const PassContext &context, NodeId node) {
+  forEachTextWithBraces(context.graph, node, [&](const Item &, StringRef text) {
+    for (const ValueReference &reference : context.values.referencesIn(node, text)) {
+      if (reference.kind == ValueReference::Kind::Key)
+        variables.insert(variableFor(reference.name));
+      else if (reference.kind == ValueReference::Kind::Answer)
+        asks.insert(reference.node);
+    }
+  });
+}
+
+bool UsedAnswers::has(const Graph &graph, NodeId ask) const {
+  StringRef key = graph[ask].contextKey();
+  return asks.contains(ask) || (!key.empty() && variables.contains(variableFor(key)));
+}
+
+} // namespace dialc
