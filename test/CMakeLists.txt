@@ -1,12 +1,10 @@
 find_package(GTest REQUIRED)
-# The tests judge JSON with a parser that dialc does not use.
-find_package(nlohmann_json 3.11 REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_library(dialcOracles STATIC EXCLUDE_FROM_ALL
   Support/Bash.cpp Support/CommandOracles.cpp Support/Library.cpp Support/Oracles.cpp Support/ShellOracle.cpp Support/Turns.cpp)
 target_include_directories(dialcOracles PUBLIC .)
-target_link_libraries(dialcOracles PUBLIC nlohmann_json::nlohmann_json dialcApi dialcFiles dialcStore dialcExecutors)
+target_link_libraries(dialcOracles PUBLIC dialcApi dialcFiles dialcStore dialcExecutors)
 
 file(GLOB sources CONFIGURE_DEPENDS */*Test.cpp)
 add_executable(dialc-tests EXCLUDE_FROM_ALL ${sources})

@@ -1,4 +1,5 @@
-dialc_library(LLVMSupport Threads::Threads)
+find_package(nlohmann_json 3.11 REQUIRED)
+dialc_library(LLVMSupport Threads::Threads nlohmann_json::nlohmann_json)
 target_include_directories(dialcBasic PUBLIC .. ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(dialcBasic SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(dialcBasic PUBLIC DIALC_VERSION="${PROJECT_VERSION}")
