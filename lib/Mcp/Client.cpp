@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
+#include "Session/ToolResult.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -14,31 +15,6 @@ constexpr StringRef handshakeVersions[] = {"2025-11-25", "2025-06-18", "2025-03-
 constexpr StringRef statelessVersion = "2026-07-28";
 constexpr StringRef clientInfo = R"({"name":"dialc","version":")" DIALC_VERSION R"("})";
 constexpr size_t maxPages = 10'000;
-
-/// The text of a result's content. Of an image or the like, only what it is.
-std::string textOf(const JsonValue &result) {
-  std::vector<std::string> parts;
-  if (const JsonValue *content = result.find("content"))
-    for (const JsonValue &block : content->members) {
-      const JsonValue &body = block.find("resource") ? *block.find("resource") : block;
-      StringRef about = body.stringAt(body.find("uri") ? "uri" : "mimeType");
-      parts.push_back(body.find("text")
-                          ? body.stringAt("text").str()
-                          : ("[" + block.stringAt("type") + ": " + about + "]").str());
-    }
-  return llvm::join(parts, "\n");
-}
-
-std::string outputOf(const JsonValue &result) {
-  std::string text = textOf(result);
-  const JsonValue *structured = result.find("structuredContent");
-  if (!structured || structured->isNull())
-    return text;
-  // Structured content had to be an object, so servers wrap a plain text in one.
-  bool wrapsText = structured->isObject() && structured->members.size() == 1 &&
-                   structured->members[0].isString() && structured->members[0].string == text;
-  return wrapsText ? text : compactJson(structured->written);
-}
 
 } // namespace
 
@@ -176,27 +152,8 @@ void McpCall::stop(StringRef reason) {
 
 void McpCall::finish(const Connection::Response &response) {
   timer.stop();
-  result.emplace();
-  if (!response.result) {
-    result->problem = client.describe(response.problem);
-    return;
-  }
-  StringRef type = response.result->stringAt("resultType");
-  const JsonValue *isError = response.result->find("isError");
-  if (!type.empty() && type != "complete") {
-    result->problem = client.describe("answered " + quote(type) + ", and did not finish the call");
-  } else if (isTrue(isError)) {
-    std::string text = textOf(*response.result);
-    if (text.empty())
-      text = outputOf(*response.result);
-    result->exit = 1;
-    result->err.append(text);
-    if (text.empty())
-      result->problem = client.describe("reported an error, and gave no reason");
-  } else {
-    result->exit = 0;
-    result->out.append(outputOf(*response.result));
-  }
+  result = response.result ? readToolResult(*response.result)
+                           : StepResult{.problem = client.describe(response.problem)};
 }
 
 } // namespace dialc
