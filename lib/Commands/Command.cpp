@@ -26,6 +26,12 @@ CommandFacts inspectCommand(Env env, StringRef text, ArrayRef<Slot> slots) {
 Expected<BoundCommand> bindCommand(Env env, StringRef text, ArrayRef<Slot> slots,
                                    ArrayRef<std::string> values) {
   assert(slots.size() == values.size());
+  // A check reports this too, but only if it knows that the host has the value.
+  for (const Slot &slot : slots)
+    if (StringRef before = text.take_front(slot.range.begin);
+        endsWith(before, "$") && !endsWith(before, "\\$"))
+      return failure("'$" + text.slice(slot.range.begin, slot.range.end) +
+                     "' may mean the value, or a dollar sign and the value");
   switch (env) {
   case Env::Shell:
     return bindShell(text, slots, values);

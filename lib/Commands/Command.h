@@ -5,6 +5,7 @@
 #include "Basic/Failure.h"
 #include "Basic/Source.h"
 #include "Commands/Env.h"
+#include "Commands/Paths.h"
 
 #include <optional>
 #include <string>
@@ -17,6 +18,8 @@ struct Slot {
   Range range;
   /// The value is a number ask's answer, so arithmetic on it runs no code.
   bool isNumber = false;
+  /// The value is known to be a text, such as what a process printed, and so is no list.
+  bool isText = false;
 };
 
 struct Finding {
@@ -54,6 +57,11 @@ struct CommandFacts {
   /// The first part that would wait for a person, or never end.
   std::optional<Finding> interactive;
 
+  /// The literal paths that the command names, runs or changes, in order.
+  std::vector<PathUse> paths;
+  /// The files into which the command writes a value. Each range is the place of that value.
+  std::vector<PathUse> valueFiles;
+
   // These two are known of SQL only.
   /// The first part at which the step will fail, although it can start.
   std::optional<Finding> failure;
@@ -67,8 +75,6 @@ struct CommandFacts {
   std::vector<VariableUse> variables;
   /// It sources a file or uses `eval`.
   bool setsUnknownVariables = false;
-  /// It may delete or write a path; see Shell/Lint/Paths.h.
-  bool changesFiles = false;
   /// It does nothing but `cd`.
   bool onlyChangesDirectory = false;
   /// The last command, if all that it does is to source a file.

@@ -34,6 +34,14 @@ bool consumeAnswerAccessor(StringRef &members) {
   return consumeAccessor(members, {"value", "answer"});
 }
 
+/// Whether the path is a member of one of the contexts of GitHub's workflows.
+bool isWorkflowContext(StringRef path) {
+  static constexpr StringRef contexts[] = {"github",   "env",    "vars",   "job",
+                                           "jobs",     "steps",  "runner", "secrets",
+                                           "strategy", "matrix", "needs",  "inputs"};
+  return path.contains('.') && llvm::is_contained(contexts, path.split('.').first);
+}
+
 } // namespace
 
 SmallVector<StringRef, 4> splitMembers(StringRef members) {
@@ -68,8 +76,9 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
     ValueReference resolved = resolve(user, path);
     // In a workflow that a step writes, `${{env.CI}}` is no member of the answer `env`.
     if (followsDollar && graph[user].kind == Tag::Step &&
-        (resolved.kind == Kind::Unknown ||
-         (resolved.kind != Kind::Output && !resolved.members.empty())))
+        (resolved.kind == Kind::Unknown
+             ? isWorkflowContext(path)
+             : resolved.kind != Kind::Output && !resolved.members.empty()))
       continue;
     ValueReference &reference = references.emplace_back(resolved);
     reference.range = range;

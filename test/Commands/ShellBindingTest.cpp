@@ -15,14 +15,14 @@ struct Position {
 
 constexpr Position positions[] = {
     {"printf '<%s>' {{v}}", "<@>"},
-    {"printf '<%s>' a{{v}}b{{v}} \\{{v}} ${{v}}", "<a@b@><@><$@>"},
-    {R"x(printf '<%s>' "a {{v}} \{{v}} ${{v}} \\{{v}}")x", R"x(<a @ \@ $@ \@>)x"},
+    {"printf '<%s>' a{{v}}b{{v}} \\{{v}} \\${{v}}", "<a@b@><@><$@>"},
+    {R"x(printf '<%s>' "a {{v}} \{{v}} \${{v}} \\{{v}}")x", R"x(<a @ \@ $@ \@>)x"},
     {R"x(printf '<%s>' '{{v}} $HOME \{{v}}')x", R"x(<@ $HOME \@>)x"},
     {R"x(printf '<%s>' $'\t{{v}}\'\{{v}}\n')x", "<\t@'\\@\n>"},
     {"x=a; printf '<%s>' $x{{v}} \"$x{{v}}\" {a,{{v}}}", "<a@><a@><a><@>"},
     {"cat <<END\n{{v}}\n'{{v}}' \"{{v}}\" \\{{v}} \\$\nEND", "@\n'@' \"@\" \\@ $\n"},
-    {"cat <<'END'\n{{v}}\n$HOME `a` \\ \\{{v}} ${{v}} \\\nEND\necho z",
-     "@\n$HOME `a` \\ \\@ $@ \\\nz\n"},
+    {"cat <<'END'\n{{v}}\n$HOME `a` \\ \\{{v}} $ {{v}} \\\nEND\necho z",
+     "@\n$HOME `a` \\ \\@ $ @ \\\nz\n"},
     {"cat <<-\"A B\"\n\t{{v}}\n\tDIALC_END0\n\tA B", "@\nDIALC_END0\n"},
     {"cat <<A | cat - /dev/fd/3 3<<\\B\n{{v}}\nA\n$1{{v}}\nB", "@\n$1@\n"},
     {"x=$(cat <<'END'\n{{v}}) it's.\nEND\n); printf %s \"$x\"", "@) it's."},

@@ -22,7 +22,9 @@ std::vector<Slot> findSlots(StringRef text) {
 /// Holds check and bind to each other, and hands a bound command to `judge`.
 std::string judgeStep(Env env, StringRef text,
                       function_ref<std::string(const BoundCommand &)> judge) {
-  if (findNonXml(text) != npos || text.contains("SECRET") || text.contains("dialc_"))
+  // The check of references reports `${{v}}`, and `inspectCommand` does not.
+  if (findNonXml(text) != npos || text.contains("SECRET") || text.contains("dialc_") ||
+      text.contains("${{"))
     return {};
   std::vector<Slot> slots = findSlots(text);
   CommandFacts facts = inspectCommand(env, text, slots);

@@ -1,4 +1,4 @@
-#include "Commands/Shell/Lint/Paths.h"
+#include "Commands/Shell/Parse/Tree.h"
 #include "Support/Bash.h"
 #include "Support/Oracles.h"
 
@@ -12,7 +12,7 @@ std::string judgeShell(StringRef text) {
     ranges.push_back(finding.range);
   for (const VariableUse &use : facts.variables)
     ranges.push_back(use.range);
-  for (const PathUse &use : findPaths(text, slots))
+  for (const PathUse &use : facts.paths)
     ranges.push_back(use.range);
   if (llvm::any_of(ranges,
                    [&](Range range) { return range.begin > range.end || range.end > text.size(); }))

@@ -1,11 +1,9 @@
 // race
 #include "Analysis/Pass.h"
-#include "Basic/NameIndex.h"
-#include "Basic/Parallel.h"
-#include "Commands/Shell/Lint/Paths.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <list>
 #include <map>
@@ -49,24 +47,19 @@ public:
   void check(ArrayRef<NodeId> blocks) {
     if (blocks.size() == 1 && isSequence(blocks.front()))
       return;
-    SmallVector<NodeId, 16> steps;
+    std::vector<StepPath> paths;
     for (NodeId block : blocks)
       for (NodeId step : graph[graph[block].steps].nodes)
-        if (Env env = graph[step].env;
-            (env == Env::Shell || env == Env::Python) && context.liveness.live[step])
-          steps.push_back(step);
-    std::vector<StepPath> paths = collectInParallel<StepPath>(
-        steps.size(), context.options.threadsFor(steps.size()),
-        [&](size_t index, std::vector<StepPath> &found) { addPaths(steps[index], found); });
-    NameMap<Changes> changes;
+        if (context.liveness.live[step])
+          addPaths(step, paths);
+    llvm::StringMap<Changes> changes;
     for (const StepPath &path : paths)
-      if (path.kind != Use::Names)
+      if (path.changesPath())
         changes[path.path].push_back(&path);
     for (const StepPath &use : paths)
       for (StringRef path = use.path; !path.empty(); path = folderOf(path))
         if (auto found = changes.find(path); found != changes.end())
           checkUse(use, path, found->second);
-    // In the order of the file, which spares a large one most of its waits for memory.
     llvm::sort(races);
     for (auto [change, use] : std::exchange(races, {}))
       report(*change, *use);
@@ -88,12 +81,13 @@ private:
   }
 
   void addPaths(NodeId step, std::vector<StepPath> &paths) const {
-    std::string buffer;
-    StringRef text = textValue(*graph[step].item, buffer);
-    for (PathUse &use : graph[step].env == Env::Shell
-                            ? findPaths(text, slotsOf(context, step, text))
-                            : findQuotedPaths(text))
-      paths.push_back({std::move(use), step});
+    if (graph[step].env == Env::Python) {
+      for (PathUse &use : findQuotedPaths(textValue(*graph[step].item)))
+        paths.push_back({std::move(use), step});
+    } else if (const StepFacts *facts = factsOf(context, step)) {
+      for (const PathUse &use : facts->paths)
+        paths.push_back({use, step});
+    }
   }
 
   bool spend() { return budget > 0 && --budget > 0; }
@@ -204,7 +198,8 @@ void checkRaces(const PassContext &context) {
   NodeId previous;
   for (const StepFacts &facts : context.stepFacts)
     if (NodeId block = graph.blockOf(facts.step);
-        facts.changesFiles && std::exchange(previous, block) != block)
+        llvm::any_of(facts.paths, [](const PathUse &use) { return use.changesPath(); }) &&
+        std::exchange(previous, block) != block)
       groups[observedBy(graph, block)];
   if (groups.empty())
     return;

@@ -56,6 +56,9 @@ private:
     StringRef before = text.take_front(reference.range.begin);
     if (element->tag != Tag::Step || !before.consume_back("$") || endsWith(before, "\\"))
       return;
+    if (reference.kind == Kind::Unknown && !isSupplied(reference.path) &&
+        !isSupplied(reference.path.split('.').first))
+      return;
     Range written(before.size(), reference.range.end);
     StringRef spelling = text.slice(written.begin, written.end);
     if (!isNew(spelling))

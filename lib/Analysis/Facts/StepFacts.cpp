@@ -8,22 +8,13 @@
 namespace dialc {
 namespace {
 
-bool isEmpty(const CommandFacts &facts) {
-  return facts.faults.empty() && facts.unsafeSlots.empty() && !facts.destructive &&
-         facts.variables.empty() && !facts.setsUnknownVariables && !facts.changesFiles &&
-         !facts.interactive && !facts.failure && facts.parameters.empty() &&
-         !facts.onlyChangesDirectory && !facts.readsUndefinedNames;
-}
-
-/// Starts to load the texts of the steps that follow, each in two rounds. Inlined for the reason
-/// that `Item::prefetch` gives.
-[[gnu::always_inline]] inline void prefetchTexts(const Graph &graph, NodeId step) {
-  __builtin_prefetch(graph[NodeId(step.index + 4)].item);
-  __builtin_prefetch(graph[NodeId(step.index + 4)].item + 1);
-  for (const Item &piece : graph[NodeId(step.index + 2)].item->descendants().take_front()) {
-    __builtin_prefetch(piece.text.begin());
-    __builtin_prefetch(piece.text.end());
-  }
+bool isText(const PassContext &context, const ValueReference &reference) {
+  ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
+  return reference.members.empty() && !sources.empty() && llvm::all_of(sources, [&](NodeId id) {
+           const Node &source = context.graph[id];
+           return source.askType == AskType::Text || source.env == Env::Shell ||
+                  source.env == Env::Python;
+         });
 }
 
 void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &all) {
@@ -35,11 +26,8 @@ void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &al
   }
   std::string buffer;
   StringRef text = textValue(*node.item, buffer);
-  if (text.empty())
-    return;
-  if (CommandFacts facts = inspectCommand(node.env, text, slotsOf(context, step, text));
-      !isEmpty(facts))
-    all.push_back({std::move(facts), step});
+  if (!text.empty())
+    all.push_back({inspectCommand(node.env, text, slotsOf(context, step, text)), step});
 }
 
 } // namespace
@@ -54,7 +42,8 @@ SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef 
   };
   for (const ValueReference &reference : context.values.referencesIn(step, text))
     if (!reference.mayBeText || isSupplied(reference.path))
-      slots.push_back({reference.range, context.values.isNumber(reference)});
+      slots.push_back(
+          {reference.range, context.values.isNumber(reference), isText(context, reference)});
   return slots;
 }
 
@@ -64,13 +53,10 @@ std::vector<StepFacts> inspectSteps(const PassContext &context) {
   Threads *threads = context.options.threadsFor(steps.size());
   if (threads && llvm::any_of(steps, [&](NodeId step) { return graph[step].mayHoldBraces; }))
     context.values.index();
-  return collectInParallel<StepFacts>(
-      steps.size(), threads, [&](size_t index, std::vector<StepFacts> &all) {
-        NodeId step(steps.first + index);
-        if (steps.size() > mostCachedNodes && step.index + 4 < steps.limit)
-          prefetchTexts(graph, step);
-        inspect(context, step, all);
-      });
+  return collectInParallel<StepFacts>(steps.size(), threads,
+                                      [&](size_t index, std::vector<StepFacts> &all) {
+                                        inspect(context, NodeId(steps.first + index), all);
+                                      });
 }
 
 const StepFacts *factsOf(const PassContext &context, NodeId step) {

@@ -14,10 +14,10 @@ struct StepFacts : CommandFacts {
   NodeId step;
 };
 
-/// In the order of the steps. A step of which there is nothing to say is left out.
+/// In the order of the steps. A step with no command is left out, unless its action is destructive.
 std::vector<StepFacts> inspectSteps(const PassContext &context);
 
-/// Null if there is nothing to say of the step.
+/// Gives null for a step that `inspectSteps` leaves out.
 const StepFacts *factsOf(const PassContext &context, NodeId step);
 
 /// The places in the step's textValue that values will fill.

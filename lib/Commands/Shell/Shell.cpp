@@ -1,8 +1,8 @@
 #include "Commands/Shell/Shell.h"
 
 #include "Basic/Text.h"
-#include "Commands/Destructive.h"
 #include "Commands/Shell/Bind/Slots.h"
+#include "Commands/Shell/Lint/Destructive.h"
 #include "Commands/Shell/Lint/Mistakes.h"
 #include "Commands/Shell/Lint/Paths.h"
 #include "Commands/Shell/Lint/Variables.h"
@@ -75,6 +75,7 @@ CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
     facts.faults.push_back(explainFault(script));
     return facts;
   }
+  PathFinder paths(facts.paths);
   SmallVector<StringRef, 2> scratchVariables;
   forEachNode(script.root(), [&](const ShellNode &node) {
     if (node.is(ShellKind::Text) || node.is(ShellKind::Word))
@@ -83,7 +84,8 @@ CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
         mistake && facts.faults.size() < maxFindings && !repeatsCause(facts.faults, *mistake))
       facts.faults.push_back(*mistake);
     noteVariables(script, node, facts);
-    facts.changesFiles = facts.changesFiles || writesFile(script, node);
+    if (node.is(ShellKind::Redirect))
+      paths.addRedirect(script, node);
     if (node.is(ShellKind::Assignment) && assignsScratchPath(script, node) &&
         scratchVariables.size() < maxScratchVariables)
       scratchVariables.push_back(node.text);
@@ -93,7 +95,7 @@ CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
       return;
     ShellCalls calls(script, node);
     noteVariables(calls, facts);
-    facts.changesFiles = facts.changesFiles || changesFiles(calls);
+    paths.addCommand(calls);
     if (!facts.destructive && isDestructive(calls, scratchVariables))
       facts.destructive = node.range;
     if (!facts.interactive)

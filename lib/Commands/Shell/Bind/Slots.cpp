@@ -1,7 +1,7 @@
 #include "Commands/Shell/Bind/Slots.h"
 
 #include "Basic/Text.h"
-#include "Commands/Destructive.h"
+#include "Commands/Shell/Lint/Destructive.h"
 #include "Commands/Shell/Lint/Variables.h"
 
 #include "llvm/ADT/BitVector.h"

@@ -5,24 +5,28 @@
 
 namespace dialc {
 
-struct PathUse {
-  enum class Kind : uint8_t { Names, MakesFolder, Appends, Writes, Deletes };
-  Kind kind;
-  /// With no `.` or `..`, and from the folder that the step starts in unless it is absolute.
-  std::string path;
-  Range range;
+/// Takes the commands and redirections of a script in their order, and follows each `cd`. Any
+/// literal argument may be a path, so most uses are of kind Names.
+class PathFinder {
+public:
+  explicit PathFinder(std::vector<PathUse> &uses) : uses(uses) {}
+
+  void addCommand(const ShellCalls &calls);
+  void addRedirect(const ShellScript &script, const ShellNode &redirect);
+
+private:
+  /// Gives nothing if the path is not known.
+  std::optional<std::string> resolve(const Argument &argument) const;
+  void add(PathUse::Kind kind, Argument argument);
+  /// Gives false if the form does not apply.
+  bool addChanges(const Form &form, const ShellCall &call);
+
+  std::vector<PathUse> &uses;
+  /// Where the last `cd` led; nothing if that is not known.
+  std::optional<std::string> folder = "";
 };
-
-/// Any literal argument may be a path, so most uses are of kind Names.
-std::vector<PathUse> findPaths(StringRef text, ArrayRef<Slot> slots);
-
-/// The strings of a Python step that look like paths: each has a dot or a slash, and no blank.
-std::vector<PathUse> findQuotedPaths(StringRef text);
 
 /// Whether the node is a redirection into a file.
 bool writesFile(const ShellScript &script, const ShellNode &node);
-
-/// Whether one of the programs can delete or write a path.
-bool changesFiles(const ShellCalls &calls);
 
 } // namespace dialc

@@ -1,7 +1,7 @@
 #include "Commands/Shell/Strict/Guards.h"
 
 #include "Basic/Text.h"
-#include "Commands/Destructive.h"
+#include "Commands/Shell/Lint/Destructive.h"
 #include "Commands/Shell/Strict/StatusGuards.h"
 #include "Commands/Slots.h"
 
