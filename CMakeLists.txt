@@ -28,7 +28,6 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPIL
   $<$<BOOL:${DIALC_WERROR}>:-Werror>)
 if(DIALC_SANITIZE)
   add_compile_options(-fsanitize=${DIALC_SANITIZE} -fno-sanitize-recover=all -g1)
-  add_compile_definitions(DIALC_SANITIZED)
   add_link_options(-fsanitize=${DIALC_SANITIZE})
 endif()
 add_link_options(LINKER:--as-needed)

@@ -46,13 +46,8 @@ struct PassContext {
 #define GRAPH_PASS NODE_PASS
 #include "Analysis/Passes.def"
 
-/// Those of one file. Each has a budget of its own, since two threads may use them at once.
-struct Spellers {
-  Speller markup, events;
-};
-
 /// Fills in `live` and `causes`.
-void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Spellers &spellers,
+void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
                Diagnostics &diagnostics);
 
 } // namespace dialc

@@ -13,8 +13,6 @@
 
 namespace dialc {
 
-class Threads;
-
 /// What a word in an event's name says about the outcome that fires it.
 enum class WordClass : uint8_t { Unlisted, Approval, Done, Refusal, Failure, Timeout, Contrary };
 
@@ -35,11 +33,6 @@ struct Options {
   std::optional<unsigned> envelope;
   /// The steps that the search for dead joins may take in an envelope, in place of the default.
   std::optional<uint64_t> joinBudget;
-  /// Lent by the caller. Without them, all work is done on the calling thread.
-  Threads *threads = nullptr;
-
-  /// Null unless an envelope of this many items is worth a second thread.
-  Threads *threadsFor(size_t items) const { return items > 5000 ? threads : nullptr; }
 };
 
 } // namespace dialc

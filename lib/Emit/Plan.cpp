@@ -1,7 +1,6 @@
 #include "Emit/Plan.h"
 
 #include "Basic/Locator.h"
-#include "Basic/Parallel.h"
 #include "IR/Activation.h"
 #include "IR/Calls.h"
 #include "IR/Payload.h"
@@ -62,28 +61,18 @@ void writePayloads(JsonWriter &json, const Item &item) {
   });
 }
 
-/// Enough to be worth a second thread.
-constexpr size_t manyNodes = 2000;
-
 class PlanWriter {
 public:
-  PlanWriter(const Graph &graph, LineFinder lineOf, Lines lines, Threads *threads)
-      : graph(graph), lines(lines), threads(threads), lineNumbers(graph.nodes.size()) {
-    auto nameNodes = [&] {
-      ids.reserve(graph.nodes.size());
-      for (NodeId node : graph.allNodes())
-        ids.push_back(graph.fullId(node));
-    };
-    auto placeNodes = [&] {
-      stages = stagesOf(graph);
-      // In the order of the file, so that it is read once.
-      for (NodeId act : graph.outer().nodes) {
-        lineNumbers[act] = lineOf(graph[act].item->range.begin);
-        for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
-          lineNumbers[step] = lineOf(graph[step].item->range.begin);
-      }
-    };
-    sideBySide(graph.nodes.size() > manyNodes ? threads : nullptr, nameNodes, placeNodes);
+  PlanWriter(const Graph &graph, LineFinder lineOf, Lines lines)
+      : graph(graph), lines(lines), lineNumbers(graph.nodes.size()), stages(stagesOf(graph)) {
+    for (NodeId node : graph.allNodes())
+      ids.push_back(graph.fullId(node));
+    // Lines are asked for in the order of the file, so that it is read once.
+    for (NodeId act : graph.outer().nodes) {
+      lineNumbers[act] = lineOf(graph[act].item->range.begin);
+      for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
+        lineNumbers[step] = lineOf(graph[step].item->range.begin);
+    }
   }
 
   void writeEnvelope(JsonWriter &json) const {
@@ -105,29 +94,13 @@ private:
   }
 
   void writeScope(JsonWriter &json, const Scope &scope, unsigned indentation) const {
-    writeEach(json.key("nodes"), scope.nodes, indentation, &PlanWriter::writeNode);
-    writeEach(json.key("events"), scope.events, indentation, &PlanWriter::writeEvent);
-  }
-
-  /// An array of objects. A long one is written in pieces, on all threads.
-  template <typename Entity>
-  void writeEach(JsonWriter &json, IdRange<Entity> all, unsigned indentation,
-                 void (PlanWriter::*writeMembers)(JsonWriter &, Id<Entity>) const) const {
-    auto write = [&](JsonWriter &to, IdRange<Entity> some) {
-      for (Id<Entity> id : some)
-        line(to, indentation).object([&] { (this->*writeMembers)(to, id); });
-    };
-    auto writePiece = [&](size_t begin, size_t end) -> Delivery {
-      return [&json, piece = printed([&](raw_ostream &out) {
-                       JsonWriter own(out);
-                       write(own, {all.first + begin, all.first + end});
-                     })] { json.raw(piece); };
-    };
-    json.array([&] {
-      if (threads && all.size() > manyNodes)
-        inParallel(all.size(), threads, writePiece);
-      else
-        write(json, all);
+    json.key("nodes").array([&] {
+      for (NodeId node : scope.nodes)
+        line(json, indentation).object([&] { writeNode(json, node); });
+    });
+    json.key("events").array([&] {
+      for (EventId event : scope.events)
+        line(json, indentation).object([&] { writeEvent(json, event); });
     });
   }
 
@@ -144,6 +117,8 @@ private:
       json.key("arguments").raw(argumentsOf(*call));
     if (declaresArguments(graph, id))
       json.key("argumentsOf").string(ids[NodeId(id.index - 1)]);
+    if (node.failsWithoutRows)
+      json.key("failsWithoutRows").boolean(true);
     json.key("observe").array([&] {
       for (const Observe &observe : graph.observesOf(id))
         json.string(graph[observe.event].name);
@@ -191,7 +166,6 @@ private:
 
   const Graph &graph;
   Lines lines;
-  Threads *threads;
   bool isAlone = false;
   Table<Node, uint32_t> lineNumbers;
   Table<Node, uint32_t> stages;
@@ -212,10 +186,10 @@ void writeNodeContent(JsonWriter &json, const Node &node) {
 }
 
 void writeLoneAct(JsonWriter &json, const Graph &graph, uint32_t stage, LineFinder lineOf) {
-  PlanWriter(graph, lineOf, Lines::One, nullptr).writeLoneAct(json, stage);
+  PlanWriter(graph, lineOf, Lines::One).writeLoneAct(json, stage);
 }
 
-void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines, Threads *threads) {
+void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines) {
   Locator locator(turn.source().text);
   auto lineOf = [&](size_t offset) { return locator.lineOf(offset); };
   json.object([&] {
@@ -223,7 +197,7 @@ void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines, Threads *th
     json.key("version").number(1);
     json.key("envelopes").array([&] {
       for (const CheckedGraph &checked : turn.graphs())
-        PlanWriter(checked.graph, lineOf, lines, threads).writeEnvelope(json);
+        PlanWriter(checked.graph, lineOf, lines).writeEnvelope(json);
     });
   });
 }

@@ -8,7 +8,7 @@ namespace dialc {
 
 enum class Lines : uint8_t { One, OneForEachNode };
 
-void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines, Threads *threads = nullptr);
+void writePlan(JsonWriter &json, const ValidTurn &turn, Lines lines);
 
 /// Gives the line of an offset in the source.
 using LineFinder = function_ref<uint32_t(size_t)>;

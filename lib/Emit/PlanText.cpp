@@ -29,6 +29,8 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
         out << ' ' << printable(graph[observe.event].name);
       out << '\n';
     }
+    if (graph[node].failsWithoutRows)
+      out.indent(indentation + 4) << "fails if it finds no rows\n";
     for (const Outcome &outcome : outcomesOf(graph, node)) {
       bool any = false;
       forEachFired(graph, node, outcome, [&](const Yield &yield) {

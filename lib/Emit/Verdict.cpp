@@ -72,7 +72,7 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Verdict
         writeDiagnostic(json, diagnostic, compilation.source, locator);
     });
     if (std::optional<ValidTurn> turn = ValidTurn::of(compilation); turn && ok && options.withPlan)
-      writePlan(json.key("plan"), *turn, Lines::One, settings.options.threads);
+      writePlan(json.key("plan"), *turn, Lines::One);
   });
   out << '\n';
   return ok;

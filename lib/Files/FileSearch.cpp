@@ -1,6 +1,5 @@
 #include "Files/FileSearch.h"
 
-#include "Basic/Parallel.h"
 #include "Files/GitIgnore.h"
 #include "Files/Paths.h"
 
@@ -146,18 +145,11 @@ FoundFiles findFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef)> 
                      const Config &config) {
   FoundFiles found;
   FolderSearch search(wanted, config, found);
-  // In a long list from a shell's glob, asking what each path is takes a tenth of the time.
-  Threads *threads = config.settings.options.threadsFor(paths.size());
-  inParallel(paths.size(), threads, [&](size_t begin, size_t end) -> Delivery {
-    std::vector<bool> isFolder;
-    for (const std::string &path : paths.slice(begin, end - begin))
-      isFolder.push_back(path != "-" && fs::is_directory(path));
-    return [&, begin, isFolder = std::move(isFolder)] {
-      for (size_t index = 0; index < isFolder.size(); ++index)
-        isFolder[index] ? search.run(paths[begin + index])
-                        : found.paths.push_back(paths[begin + index]);
-    };
-  });
+  for (const std::string &path : paths)
+    if (path != "-" && fs::is_directory(path))
+      search.run(path);
+    else
+      found.paths.push_back(path);
   return found;
 }
 

@@ -1,10 +1,10 @@
 #include "Files/Filter.h"
 
-#include "Basic/Parallel.h"
 #include "Basic/Source.h"
 #include "Basic/Text.h"
 #include "Files/LineReader.h"
 #include "Files/Output.h"
+#include "Files/Parallel.h"
 
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
@@ -51,8 +51,7 @@ Error Filter::runOn(StringRef path, raw_ostream &out) {
 void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
   // Starting a thread takes as long as checking a few replies.
   bool isLittle = lines.size() < 16 && lines.front().size() < (1 << 16);
-  Threads *threads = isLittle ? nullptr : settings.options.threads;
-  inParallel(lines.size(), threads, [&](size_t begin, size_t end) -> Delivery {
+  inParallel(lines.size(), isLittle ? 1 : jobs, [&](size_t begin, size_t end) -> Delivery {
     size_t bad = 0;
     std::string text = printed([&](raw_ostream &stream) {
       for (size_t index = begin; index < end; ++index) {

@@ -10,7 +10,8 @@ namespace dialc {
 
 class Filter {
 public:
-  Filter(VerdictOptions options, const Settings &settings) : options(options), settings(settings) {}
+  Filter(VerdictOptions options, const Settings &settings, unsigned jobs)
+      : options(options), settings(settings), jobs(jobs) {}
 
   /// Reads each file to its end, and flushes whenever no more input is waiting. `-` is standard
   /// input. Memory is bounded by the longest line.
@@ -26,6 +27,7 @@ private:
 
   VerdictOptions options;
   const Settings &settings;
+  unsigned jobs;
   /// The number of the last line that was read, over all files.
   size_t lineNumber = 0;
   size_t failed = 0;

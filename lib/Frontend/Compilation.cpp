@@ -2,7 +2,6 @@
 
 #include "Analysis/Facts/JsonText.h"
 #include "Analysis/Portability.h"
-#include "Basic/Parallel.h"
 #include "Frontend/Directives.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
@@ -52,7 +51,7 @@ private:
 
     Directives directives =
         settings.directives == AllowedDirectives::None ? Directives() : Directives(tree);
-    Validator validator(tree, spellers.markup, diagnostics);
+    Validator validator(tree, speller, diagnostics);
     for (const Item *envelope : envelopes) {
       result.envelopes.push_back(envelope);
       if (settings.syntaxOnly)
@@ -134,20 +133,15 @@ private:
       dial = result.trees.back().root().firstChild(Tag::Dial);
       checked.wuceSteps = stepsOf(envelope);
     }
-    std::vector<StrayValue> strayValues;
-    sideBySide(
-        options.threadsFor(envelope.descendantCount),
-        [&] {
-          strayValues = checkVocabulary(envelope, language, validator);
-          checkJsonText(envelope, diagnostics);
-        },
-        [&] { checked.graph = lower(*dial, text, options); });
+    std::vector<StrayValue> strayValues = checkVocabulary(envelope, language, validator);
+    checkJsonText(envelope, diagnostics);
+    checked.graph = lower(*dial, text, options);
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)
-      assumeRestOfTurn(checked.graph, spellers.events);
+      assumeRestOfTurn(checked.graph, speller);
     if (checksPortability(language))
       checkPortableEvents(checked.graph, diagnostics);
-    runPasses(checked, text, options, spellers, diagnostics);
+    runPasses(checked, text, options, speller, diagnostics);
   }
 
   Compilation &result;
@@ -155,7 +149,7 @@ private:
   StringRef text;
   const Settings &settings;
   bool isMarkdown;
-  Spellers spellers;
+  Speller speller;
 };
 
 } // namespace

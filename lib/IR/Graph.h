@@ -83,8 +83,6 @@ struct Node {
   /// Those that belong to no option come first, as written; then each option's.
   IdRange<Yield> yields;
   IdRange<Option> options;
-  /// One bit for the tag of each of its children; see `holds`.
-  uint32_t childTags = 0;
   Tag kind;
   /// None also for an ask whose `response-type` is invalid.
   AskType askType = AskType::None;
@@ -97,12 +95,13 @@ struct Node {
   bool hasOperator : 1 = false;
   /// A value may stand in its text, an option or a payload. Never set for a block.
   bool mayHoldBraces : 1 = false;
+  /// It is a query whose names ask whether it finds anything, so it fails if it gives no rows.
+  bool failsWithoutRows : 1 = false;
 
   /// As written; empty if there is none.
   StringRef id() const { return idAttribute ? idAttribute->value : StringRef(); }
   StringRef contextKey() const { return keyAttribute ? keyAttribute->value : StringRef(); }
-  /// Unlike a look at the tree, this spares a large file's passes most of their cache misses.
-  bool holds(Tag child) const { return (childTags >> static_cast<unsigned>(child) & 1) != 0; }
+  bool holds(Tag child) const { return item->firstChild(child) != nullptr; }
   bool isCommand() const { return kind == Tag::Step || kind == Tag::Execute; }
   bool takesText() const {
     return askType == AskType::Text || askType == AskType::Number || askType == AskType::File;
@@ -169,9 +168,6 @@ struct Yield {
 };
 
 constexpr size_t maxEitherYields = 1'000'000;
-
-/// With more nodes than this, a graph and its text no longer fit in the processor's cache.
-constexpr size_t mostCachedNodes = 4096;
 
 struct Graph {
   /// The `dial` element, or the root of a tree that has none.

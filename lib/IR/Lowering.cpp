@@ -1,12 +1,13 @@
 #include "IR/Lowering.h"
 
-#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "IR/Conditions.h"
 #include "IR/Either.h"
 #include "IR/NameList.h"
+#include "IR/RowQueries.h"
 #include "Schema/Vocabulary.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -75,11 +76,10 @@ private:
   void lowerScope(ScopeId scope) {
     IdRange<Node> nodes = graph[scope].nodes;
     size_t firstEvent = graph.events.size();
-    eventsByName.reset(nodes.size() + std::min<size_t>(nodes.size() + 4, 64));
+    eventsByName.shrink_and_clear();
+    eventsByName.reserve(nodes.size());
     std::array<uint32_t, static_cast<size_t>(Tag::Step) + 1> counts{};
     for (NodeId node : nodes) {
-      if (elements.size() > mostCachedNodes)
-        prefetch(ArrayRef<const Item *>(elements).drop_front(node.index), nodes.size());
       const Item &item = *elements[node.index];
       lowerNode(item, scope, ++counts[static_cast<size_t>(item.tag)]);
     }
@@ -91,18 +91,6 @@ private:
     }
     graph.scopes[scope].events = {firstEvent, graph.events.size()};
     fireEitherEvents(graph, scope);
-  }
-
-  /// In a large file, most of the time would go to waiting for memory. Each step here needs what
-  /// the one before has loaded.
-  [[gnu::always_inline]] void prefetch(ArrayRef<const Item *> coming, size_t scopeSize) const {
-    if (coming.size() <= 24)
-      return;
-    __builtin_prefetch(coming[24]);
-    __builtin_prefetch(coming[24] + 2);
-    coming[12]->prefetch(source);
-    if (scopeSize > mostCachedNodes)
-      forEachWord(coming[4]->value("yield"), [&](StringRef name) { eventsByName.prefetch(name); });
   }
 
   void markExternals() {
@@ -121,8 +109,6 @@ private:
     node.scope = scope;
     node.ordinal = ordinal;
     node.kind = item.tag;
-    for (const Item &child : item.children())
-      node.childTags |= 1U << static_cast<unsigned>(child.tag);
     node.mayHoldBraces =
         node.kind != Tag::Execute &&
         llvm::any_of(item.descendants(), [](const Item &each) { return each.mayHoldBraces; });
@@ -149,6 +135,7 @@ private:
     assignConditions(graph, id, options, [&](StringRef name) { return intern(name); });
     node.observes.limit = graph.observes.size();
     node.yields.limit = graph.yields.size();
+    node.failsWithoutRows = needsRows(graph, id);
   }
 
   void lowerAsk(Node &node) {
@@ -203,13 +190,12 @@ private:
   }
 
   EventId intern(StringRef name) {
-    EventId event = eventsByName.insert(name, graph.events.nextId(),
-                                        [&](EventId id) { return graph[id].name; });
-    if (event == graph.events.nextId()) {
+    auto [entry, isNew] = eventsByName.try_emplace(name, graph.events.nextId());
+    if (isNew) {
       graph.events.push_back({.name = name});
       lastMention.push_back(0);
     }
-    return event;
+    return entry->second;
   }
 
   /// Groups the yields and the observes by event, with a counting sort.
@@ -239,7 +225,7 @@ private:
   const Options &options;
   /// By the index of their nodes.
   SmallVector<const Item *, 32> elements;
-  NameIndex<EventId> eventsByName;
+  llvm::SmallDenseMap<StringRef, EventId, 32> eventsByName;
   /// The number of the last list that named each event.
   Table<Event, uint32_t> lastMention;
   uint32_t listCount = 0;

@@ -1,6 +1,5 @@
 #include "IR/OptionNames.h"
 
-#include "Basic/NameIndex.h"
 #include "IR/Words.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -19,8 +18,7 @@ bool hasCapital(StringRef text) {
 
 class OptionsByValue {
 public:
-  OptionsByValue(Graph &graph, const Node &choice) : index(choice.options.size()) {
-    entries.reserve(choice.options.size());
+  OptionsByValue(Graph &graph, const Node &choice) {
     for (OptionId option : choice.options) {
       add(graph[option].value, option);
       longestValue = std::max(longestValue, graph[option].value.size());
@@ -48,28 +46,11 @@ public:
   }
 
 private:
-  struct Entry {
-    StringRef value;
-    OptionId option;
-  };
-
-  auto valueOf() const {
-    return [this](Id<Entry> id) { return entries[id.index].value; };
-  }
-
-  void add(StringRef value, OptionId option) {
-    entries.push_back({value, option});
-    index.insert(value, Id<Entry>(entries.size() - 1), valueOf());
-  }
-
-  OptionId find(StringRef value) const {
-    Id<Entry> found = index.lookup(value, valueOf());
-    return found ? entries[found.index].option : OptionId();
-  }
+  void add(StringRef value, OptionId option) { index.try_emplace(value, option); }
+  OptionId find(StringRef value) const { return index.lookup(value); }
 
   /// Each value as written, and then in lower case.
-  SmallVector<Entry, 8> entries;
-  NameIndex<Id<Entry>> index;
+  llvm::SmallDenseMap<StringRef, OptionId, 8> index;
   size_t longestValue = 0;
 };
 

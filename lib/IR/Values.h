@@ -66,10 +66,8 @@ public:
   /// Whether the value can only be a number ask's answer.
   bool isNumber(const ValueReference &reference);
 
-  /// Makes the tables now. After that, any number of threads may look names up.
-  void index();
-
 private:
+  void index();
   NodeId findOutput(NodeId user, StringRef id);
   bool resolveName(NodeId user, ValueReference &reference);
 

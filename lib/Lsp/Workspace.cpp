@@ -47,7 +47,6 @@ std::shared_ptr<const Project> Workspace::load(StringRef configPath) const {
   settings.mayLowerErrors = true;
   settings.directives = AllowedDirectives::All;
   settings.schema = options.schema;
-  settings.options.threads = options.threads;
   return project;
 }
 

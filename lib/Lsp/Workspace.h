@@ -12,9 +12,8 @@ struct WorkspaceOptions {
   std::optional<std::string> configPath;
   /// More files of actions.
   std::vector<std::string> actionPaths;
-  /// Lent by the caller, as `threads` is.
+  /// The caller owns the schema.
   XmlSchema *schema = nullptr;
-  Threads *threads = nullptr;
 };
 
 /// A configuration, with the texts that it was made from.

@@ -1,10 +1,10 @@
 // GitLab's Code Quality report.
 #include "Basic/JsonWriter.h"
-#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
 #include "Report/Snippet.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
@@ -31,7 +31,7 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
   Locator locator(source.text);
   const std::string &path = source.name;
   llvm::BumpPtrAllocator identities;
-  NameMap<unsigned> occurrences;
+  llvm::DenseMap<StringRef, unsigned> occurrences;
   llvm::SmallString<256> buffer;
   JsonWriter json(out);
   for (const Diagnostic &diagnostic : diagnostics) {

@@ -2,7 +2,6 @@
 #include "Session/Session.h"
 
 #include "Basic/Text.h"
-#include "Session/Lookups.h"
 
 #include <cmath>
 
@@ -263,7 +262,10 @@ Error Session::pretend(NodeId node, const Outcome &outcome) {
 }
 
 void Session::finishStep(NodeId step, const StepResult &result) {
-  if (result.succeeded() && isEmptyLookup(graph, step, result.out.ends(CappedText::capacity).head))
+  // A host's driver may give its rows as JSON.
+  auto hasNoRows = [](StringRef rows) { return isAllBlank(rows) || trimBlanks(rows) == "[]"; };
+  if (result.succeeded() && graph[step].failsWithoutRows &&
+      hasNoRows(result.out.ends(CappedText::capacity).head))
     return finishStep(step, {.exit = 0, .err = result.err, .problem = "the query found no rows"});
   StepRecord kept = budget.fit(result, values.isReferenced(step), options.secrets);
   if (kept.directory.empty())

@@ -95,12 +95,6 @@ void Tree::addCopies(Siblings siblings) {
   }
 }
 
-void Tree::append(Tree &&other) {
-  assert(other.appendedArenas.empty());
-  items.insert(items.end(), other.items.begin() + 1, other.items.end());
-  appendedArenas.push_back(std::move(other.arena));
-}
-
 Range removalRange(const Attribute &attribute, StringRef source) {
   size_t begin = attribute.nameRange.begin;
   while (begin > 0 && isBlank(source[begin - 1]))

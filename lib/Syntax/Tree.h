@@ -101,17 +101,6 @@ struct Item {
     return attribute ? attribute->value : StringRef();
   }
 
-  /// Starts to load the attributes, and as much of the source as a start tag takes, into the cache.
-  /// GCC drops the call of a function that only prefetches, so this one must be inlined.
-  [[gnu::always_inline]] void prefetch(StringRef source) const {
-    constexpr size_t cacheLine = 64;
-    size_t size = attributeCount * sizeof(Attribute);
-    for (size_t offset = 0; offset <= size; offset += cacheLine) {
-      __builtin_prefetch(source.substr(range.begin + offset).data());
-      __builtin_prefetch(reinterpret_cast<const char *>(attributeData) + offset);
-    }
-  }
-
   /// Whether a boolean attribute is true.
   bool flag(StringRef name) const;
 
@@ -177,8 +166,6 @@ public:
   void addLeaf(Tag tag, StringRef text, Range range);
   /// Adds items of another tree, with all that they hold. That tree must outlive this one.
   void addCopies(Siblings siblings);
-  /// Adds the children of another tree's root, and takes over all that they point into.
-  void append(Tree &&other);
   /// `range` holds the comment's delimiters too.
   void addComment(Range range) {
     addLeaf(Tag::Comment, source.slice(range.begin + 4, range.end - 3), range);
@@ -197,7 +184,6 @@ private:
 
   std::vector<Item> items;
   Arena arena;
-  std::vector<Arena> appendedArenas;
 };
 
 /// The whole attribute, with its quotes and the blank space before it: what to delete to drop it.

@@ -1,6 +1,5 @@
 #include "Wuce/ToDial.h"
 
-#include "Basic/Parallel.h"
 #include "Wuce/Carrying.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -28,7 +27,7 @@ SmallVector<Attribute, 1> triggersOf(const Item &flow, const Options &options, T
   return SmallVector<Attribute, 1>(names.empty() ? 0 : 1, observe);
 }
 
-/// Translates some of a flow's children, into a tree of their own.
+/// Adds the steps of a flow to a DIAL tree.
 class Translator {
 public:
   Translator(const Catalog &catalog, const Options &options, bool forWriting, Tree &tree,
@@ -36,11 +35,9 @@ public:
       : catalog(catalog), options(options), forWriting(forWriting), tree(tree),
         diagnostics(diagnostics) {}
 
-  void translate(ArrayRef<const Item *> children) {
-    for (; !children.empty(); children = children.drop_front()) {
-      if (constexpr size_t ahead = 4; children.size() > ahead)
-        children[ahead]->prefetch(tree.source);
-      if (const Item &child = *children.front(); isStep(child))
+  void translate(const Item &flow) {
+    for (const Item &child : flow.children()) {
+      if (isStep(child))
         addStep(child);
       else if (child.tag == Tag::Comment && forWriting)
         tree.addLeaf(Tag::Comment, child.text, child.range);
@@ -175,31 +172,7 @@ Tree wuceToDial(const Item &flow, StringRef source, const Catalog &catalog, cons
   size_t envelope =
       tree.openImplied(Tag::Dial, flow.range.begin, {{"version", "0.1"}, {"actor", "agent"}});
   size_t block = tree.openImplied(Tag::Execute, flow.range.begin, triggersOf(flow, options, tree));
-  std::vector<const Item *> children;
-  llvm::append_range(children, llvm::make_pointer_range(flow.children()));
-
-  // One part for each thread. The first goes straight into the tree.
-  Threads *threads = options.threadsFor(children.size());
-  size_t parts = threads ? std::min<size_t>(threads->count(), 8) : 1;
-  auto childrenOf = [&](size_t part) {
-    return ArrayRef<const Item *>(children)
-        .take_front(children.size() * (part + 1) / parts)
-        .drop_front(children.size() * part / parts);
-  };
-  inParallel(parts, threads, [&](size_t part, [[maybe_unused]] size_t end) -> Delivery {
-    assert(end == part + 1);
-    if (part == 0) {
-      Translator(catalog, options, forWriting, tree, diagnostics).translate(childrenOf(part));
-      return [] {};
-    }
-    auto own = std::make_shared<Tree>(source, flow.range, 2 * childrenOf(part).size());
-    Diagnostics faults;
-    Translator(catalog, options, forWriting, *own, faults).translate(childrenOf(part));
-    return [&, own, faults = std::move(faults)] {
-      tree.append(std::move(*own));
-      llvm::append_range(diagnostics, faults);
-    };
-  });
+  Translator(catalog, options, forWriting, tree, diagnostics).translate(flow);
   for (size_t index : {block, envelope, Tree::rootIndex})
     tree.close(index, flow.range.end);
   tree[envelope].hasSyntaxError = flow.hasSyntaxError;

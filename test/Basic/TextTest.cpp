@@ -2,7 +2,6 @@
 #include "Basic/Text.h"
 #include "Basic/JsonWriter.h"
 #include "Basic/Locator.h"
-#include "Basic/NameIndex.h"
 #include "Basic/Scan.h"
 #include "Support/Property.h"
 
@@ -51,18 +50,6 @@ TEST(Text, NamesThatDifferInAnyOneByteAreNotTheSame) {
     for (size_t at = 0; at < size; ++at)
       EXPECT_FALSE(isSameName(name, std::string(name).replace(at, 1, "b")));
   }
-}
-
-TEST(Text, AnIndexKeepsEachNameAsItGrows) {
-  using Id = std::optional<size_t>;
-  NameIndex<Id> index;
-  index.reset(1);
-  std::vector<std::string> names;
-  auto nameOf = [&](Id id) { return StringRef(names[*id]); };
-  for (size_t id = 0; id < 1000; ++id)
-    EXPECT_EQ(index.insert(names.emplace_back(std::to_string(id)), id, nameOf), id);
-  for (size_t id = 0; id < names.size(); ++id)
-    EXPECT_EQ(index.insert(names[id], names.size(), nameOf), id);
 }
 
 TEST(Text, EscapesFollowTheirFormats) {

@@ -1,14 +1,14 @@
 #include "Batch.h"
 
-#include "Basic/Parallel.h"
+#include "Files/Parallel.h"
 
 namespace dialc {
 
-BatchResult forEachFile(const FoundFiles &files, Threads *threads,
+BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
                         llvm::MutableArrayRef<Stream> streams,
                         function_ref<Error(size_t, FileResult &)> work) {
   BatchResult batch{.hadIoError = !files.failures.empty()};
-  inParallel(files.paths.size(), threads, [&](size_t begin, size_t end) -> Delivery {
+  inParallel(files.paths.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
     std::vector<FileResult> results(end - begin);
     std::vector<std::string> failures;
     for (size_t index = begin; index < end; ++index) {

@@ -30,7 +30,7 @@ struct BatchResult {
 };
 
 /// Calls `work` with the index of each file. An error is printed, and does not stop the others.
-BatchResult forEachFile(const FoundFiles &files, Threads *threads,
+BatchResult forEachFile(const FoundFiles &files, unsigned jobs,
                         llvm::MutableArrayRef<Stream> streams,
                         function_ref<Error(size_t, FileResult &)> work);
 

@@ -29,7 +29,7 @@ public:
     input.settings.mayLowerErrors = true;
     input.markdownKind = InputKind::Markdown;
     input.settings.directives = AllowedDirectives::All;
-    if (Error error = input.parse(invocation, &output, &jobs))
+    if (Error error = input.parse(invocation, &output))
       return error;
     if (schemaPath.getNumOccurrences() > 0)
       if (Error error = loadSchema(schemaPath).moveInto(schema))
@@ -47,7 +47,7 @@ private:
     input.settings.directives = AllowedDirectives::None;
     // A host acts on a plan, and one is only right for a turn with no errors.
     input.settings.mayLowerErrors = !plan;
-    Filter filter({field, plan, input.strict}, input.settings);
+    Filter filter({field, plan, input.strict}, input.settings, jobs);
     std::vector<std::string> paths(input.paths.begin(), input.paths.end());
     paths.resize(std::max<size_t>(paths.size(), 1), "-");
     if (Error error =
@@ -140,9 +140,9 @@ private:
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->begin(stream.out);
     streams.push_back({diffs});
-    BatchResult result = forEachFile(
-        files, input.settings.options.threads, streams,
-        [&](size_t index, FileResult &own) { return checkFile(files.paths[index], own); });
+    BatchResult result = forEachFile(files, jobs, streams, [&](size_t index, FileResult &own) {
+      return checkFile(files.paths[index], own);
+    });
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->end(stream.out, result.totals);
     constexpr size_t mostSarifResults = 25'000;

@@ -13,7 +13,7 @@ namespace {
 class ConvertCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
-    if (Error error = input.parse(invocation, &output, &jobs))
+    if (Error error = input.parse(invocation, &output))
       return error;
     input.settings.carryWuceFields = !noComments || target != Target::Dial;
     if (!block.empty() && target == Target::Dial)
@@ -94,14 +94,13 @@ private:
                        entry->first + "'");
 
     Stream stream{llvm::errs()};
-    BatchResult result = forEachFile(
-        *files, input.settings.options.threads, stream, [&](size_t index, FileResult &own) {
-          std::string destination = destinationOf(files->paths[index]);
-          if (!force &&
-              (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
-            return failure("'" + destination + "' exists; --force overwrites it");
-          return convertFile(files->paths[index], destination, own);
-        });
+    BatchResult result = forEachFile(*files, jobs, stream, [&](size_t index, FileResult &own) {
+      std::string destination = destinationOf(files->paths[index]);
+      if (!force &&
+          (llvm::sys::fs::exists(destination) || llvm::sys::fs::is_symlink_file(destination)))
+        return failure("'" + destination + "' exists; --force overwrites it");
+      return convertFile(files->paths[index], destination, own);
+    });
     return exitAfter(save("-", summary(files->paths.size()), {}), result.exit(input));
   }
 

@@ -35,7 +35,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
   JobsFlag jobs;
   input.settings.syntaxOnly = true;
   input.markdownKind = InputKind::Markdown;
-  if (Error error = input.parse(invocation, nullptr, &jobs))
+  if (Error error = input.parse(invocation, nullptr))
     return error;
   Expected<FoundFiles> files =
       input.findFiles([](StringRef name) { return !dialEnding(name).empty(); }, "format");
@@ -70,7 +70,7 @@ Expected<Exit> runFmt(const Invocation &invocation) {
   BatchResult result;
   Error error = writeOutput("-", [&](raw_ostream &out) {
     Stream streams[] = {{out}, {llvm::errs()}};
-    result = forEachFile(*files, input.settings.options.threads, streams, formatFile);
+    result = forEachFile(*files, jobs, streams, formatFile);
   });
   return exitAfter(std::move(error), result.exit(input));
 }

@@ -9,8 +9,7 @@
 
 namespace dialc {
 
-Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
-                        const JobsFlag *jobs) {
+Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output) {
   if (Error error = invocation.parse())
     return error;
   if (Error error = configFlags.load(config))
@@ -25,7 +24,6 @@ Error InputFlags::parse(const Invocation &invocation, const OutputFlag *output,
       return error;
 
   Options &options = settings.options;
-  options.threads = &threads.emplace(jobs ? jobs->getValue() : 0);
   for (const std::string &list : externals)
     forEachWord(list, [&](StringRef name) { options.externals.push_back(name.str()); });
   if (envelope.getNumOccurrences() > 0)

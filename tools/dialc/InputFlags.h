@@ -6,7 +6,6 @@
 #include "Files/Paths.h"
 #include "Frontend/ValidTurn.h"
 #include "Report/Format.h"
-#include "SystemThreads.h"
 
 namespace dialc {
 
@@ -19,9 +18,7 @@ public:
 
   /// Parses the command line, and fills in `settings` from it and from the configuration file.
   /// `output` is the flag that says where the result goes, unless that may be the input itself.
-  /// `jobs` is the flag that limits the threads, if the command has one.
-  Error parse(const Invocation &invocation, const OutputFlag *output,
-              const JobsFlag *jobs = nullptr);
+  Error parse(const Invocation &invocation, const OutputFlag *output);
 
   /// It is an error if writing to `output` would replace one of the files, or a file of settings.
   Error protectFrom(StringRef output, ArrayRef<std::string> files) const;
@@ -45,7 +42,6 @@ public:
   cl::opt<bool> strict{"strict", shown(), cl::desc("Fail on warnings too")};
 
 private:
-  std::optional<SystemThreads> threads;
   cl::list<std::string> externals{"external", cl::value_desc("NAME"), shown(),
                                   cl::desc("An event that the host fires (may repeat)")};
   cl::opt<unsigned> envelope{"envelope", cl::value_desc("N"), shown(),

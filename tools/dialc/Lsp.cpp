@@ -2,7 +2,6 @@
 #include "Files/Output.h"
 #include "Files/SchemaFile.h"
 #include "Lsp/Protocol/Server.h"
-#include "SystemThreads.h"
 
 #include <unistd.h>
 
@@ -28,9 +27,8 @@ Expected<Exit> runLsp(const Invocation &invocation) {
   if (schemaPath.getNumOccurrences() > 0)
     if (Error error = loadSchema(schemaPath).moveInto(schema))
       return error;
-  SystemThreads threads(0);
-  lsp::WorkspaceOptions options{
-      .actionPaths = {actions.begin(), actions.end()}, .schema = schema.get(), .threads = &threads};
+  lsp::WorkspaceOptions options{.actionPaths = {actions.begin(), actions.end()},
+                                .schema = schema.get()};
   if (noConfig || !configPath.empty())
     options.configPath = configPath;
   bool wasShutDown = false;

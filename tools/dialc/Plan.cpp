@@ -11,8 +11,8 @@ Expected<Exit> runPlan(const Invocation &invocation) {
                                 clEnumValN(Form::Text, "text", "Stage by stage")));
   InputFlags input(InputFlags::Takes::OneFile);
   OutputFlag output;
-  JobsFlag jobs;
-  if (Error error = input.parse(invocation, &output, &jobs))
+  JobsFlag jobs("Changes nothing, since one file takes one thread");
+  if (Error error = input.parse(invocation, &output))
     return error;
   Expected<Compilation> compilation = input.compileOnlyFile();
   if (!compilation)
@@ -24,7 +24,7 @@ Expected<Exit> runPlan(const Invocation &invocation) {
     if (form == Form::Text)
       return writePlanText(out, *turn);
     JsonWriter json(out);
-    writePlan(json, *turn, Lines::OneForEachNode, input.settings.options.threads);
+    writePlan(json, *turn, Lines::OneForEachNode);
     out << '\n';
   }));
 }

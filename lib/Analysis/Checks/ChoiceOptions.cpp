@@ -1,6 +1,7 @@
 // The rules for options that a schema cannot state.
 #include "Analysis/Pass.h"
-#include "Basic/NameIndex.h"
+
+#include "llvm/ADT/DenseMap.h"
 
 namespace dialc {
 namespace {
@@ -23,14 +24,13 @@ void checkPlanSize(const PassContext &context, NodeId ask) {
 
 void checkChoice(const PassContext &context, NodeId ask) {
   const Graph &graph = context.graph;
-  NameIndex<OptionId> seen(graph[ask].options.size());
-  auto valueOf = [&](OptionId id) { return graph[id].value; };
+  llvm::SmallDenseMap<StringRef, OptionId, 8> seen;
   auto rangeOf = [&](OptionId id) { return graph[id].item->find("value")->valueRange; };
   bool hasEnabled = false;
   for (OptionId id : graph[ask].options) {
     const Option &option = graph[id];
     hasEnabled |= option.enabled;
-    if (OptionId first = seen.insert(option.value, id, valueOf); first != id)
+    if (OptionId first = seen.try_emplace(option.value, id).first->second; first != id)
       context
           .report(Code::InvalidValue, ask, rangeOf(id),
                   "two options have the value " + quote(option.value))

@@ -1,8 +1,8 @@
 // duplicate-id
 #include "Analysis/Pass.h"
-#include "Basic/NameIndex.h"
 #include "Basic/Scan.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace dialc {
@@ -35,32 +35,15 @@ void checkFullIds(const PassContext &context) {
 
 void checkDuplicateIds(const PassContext &context) {
   const Graph &graph = context.graph;
-  size_t reported = context.diagnostics.size();
-  bool mimics = false;
-  NameIndex<NodeId> owners;
-  auto idOf = [&](NodeId node) { return graph[node].id(); };
-  // In a large file, most of the time would go to waiting for memory.
-  auto prefetch = [&](NodeId node) {
-    if (graph.nodes.size() <= mostCachedNodes || node.index + 24 >= graph.nodes.size())
-      return;
-    __builtin_prefetch(graph[NodeId(node.index + 24)].idAttribute);
-    __builtin_prefetch(idOf(NodeId(node.index + 16)).data());
-    owners.prefetch(idOf(NodeId(node.index + 8)));
-  };
+  if (llvm::any_of(graph.nodes, [](const Node &node) { return hasAnyOf<'#', '/'>(node.id()); }))
+    return checkFullIds(context);
   for (const Scope &scope : graph.scopes) {
-    owners.reset(scope.nodes.size());
-    for (NodeId node : scope.nodes) {
-      prefetch(node);
-      StringRef id = idOf(node);
-      if (id.empty())
-        continue;
-      mimics = mimics || hasAnyOf<'#', '/'>(id);
-      if (NodeId owner = owners.insert(id, node, idOf); owner != node)
-        report(context, node, owner);
-    }
+    llvm::SmallDenseMap<StringRef, NodeId, 16> owners;
+    for (NodeId node : scope.nodes)
+      if (!graph[node].id().empty())
+        if (auto [owner, isNew] = owners.try_emplace(graph[node].id(), node); !isNew)
+          report(context, node, owner->second);
   }
-  if (mimics && context.diagnostics.size() == reported)
-    checkFullIds(context);
 }
 
 } // namespace dialc

@@ -1,50 +1,24 @@
 #include "Analysis/Facts/Causes.h"
 
-#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "IR/Mentions.h"
 
 namespace dialc {
 namespace {
 
-/// For a name that some scope observes without yielding it, the first yield in another scope.
-class ForeignYields {
-  auto nameOf() const {
-    return [this](EventId event) { return graph[event].name; };
-  }
+/// The first yield of each name, in any scope.
+using FirstYields = llvm::DenseMap<StringRef, const Yield *>;
 
-public:
-  explicit ForeignYields(const Graph &graph) : graph(graph) {
-    if (graph.scopes.size() == 1)
-      return;
-    for (EventId id : graph.allEvents())
-      if (const Event &event = graph[id];
-          event.producers.empty() && !event.firedAtStart() && !event.isEither)
-        unyielded.insert(event.name, id, nameOf());
-    if (unyielded.empty())
-      return;
-    first.resize(graph.events.size());
-    // Backwards, so that the first of several is kept.
-    for (const Yield &yield : llvm::reverse(graph.yields))
-      if (EventId event = find(yield.event))
-        first[event] = &yield;
-  }
-
-  const Yield *of(EventId observed) const {
-    EventId event = find(observed);
-    return event ? first[event] : nullptr;
-  }
-
-private:
-  EventId find(EventId namesake) const { return unyielded.lookup(graph[namesake].name, nameOf()); }
-
-  const Graph &graph;
-  NameIndex<EventId> unyielded;
-  Table<Event, const Yield *> first;
-};
+FirstYields findFirstYields(const Graph &graph) {
+  FirstYields first;
+  for (const Yield &yield : graph.yields)
+    first.try_emplace(graph[yield.event].name, &yield);
+  return first;
+}
 
 std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, NodeId node,
-                              const ForeignYields &foreign, const Table<Event, uint8_t> &unfired) {
+                              const FirstYields &firstYields,
+                              const Table<Event, uint8_t> &unfired) {
   if (liveness.clashes.contains(node))
     return Cause{Cause::Kind::Clash, node};
   Cause fault{Cause::Kind::Unfired, node};
@@ -55,7 +29,7 @@ std::optional<Cause> ownFault(const Graph &graph, const Liveness &liveness, Node
       continue;
     names.push_back(&observe);
     const Event &event = graph[observe.event];
-    const Yield *elsewhere = event.producers.empty() ? foreign.of(observe.event) : nullptr;
+    const Yield *elsewhere = event.producers.empty() ? firstYields.lookup(event.name) : nullptr;
     if (!fault.observe || (elsewhere && !fault.elsewhere))
       std::tie(fault.observe, fault.elsewhere) = std::pair(&observe, elsewhere);
   }
@@ -90,14 +64,14 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     queue.push_back(node);
   };
 
-  ForeignYields foreign(graph);
+  FirstYields firstYields = findFirstYields(graph);
   Table<Event, uint8_t> unfired(graph.events.size());
   for (EventId event : graph.allEvents())
     unfired[event] = nothingFires(graph, event);
   auto isDead = [&](NodeId node) { return !liveness.live[node]; };
   for (NodeId node : graph.allNodes())
     if (auto fault = isDead(node) || graph[node].hasOperator
-                         ? ownFault(graph, liveness, node, foreign, unfired)
+                         ? ownFault(graph, liveness, node, firstYields, unfired)
                          : std::nullopt) {
       if (isDead(node))
         blame(node, Id<Cause>(causes.size()));

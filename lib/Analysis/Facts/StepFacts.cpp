@@ -1,7 +1,6 @@
 #include "Analysis/Facts/StepFacts.h"
 
 #include "Analysis/Pass.h"
-#include "Basic/Parallel.h"
 #include "IR/Calls.h"
 #include "Syntax/TextValue.h"
 
@@ -48,15 +47,10 @@ SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef 
 }
 
 std::vector<StepFacts> inspectSteps(const PassContext &context) {
-  const Graph &graph = context.graph;
-  IdRange<Node> steps = graph.allSteps();
-  Threads *threads = context.options.threadsFor(steps.size());
-  if (threads && llvm::any_of(steps, [&](NodeId step) { return graph[step].mayHoldBraces; }))
-    context.values.index();
-  return collectInParallel<StepFacts>(steps.size(), threads,
-                                      [&](size_t index, std::vector<StepFacts> &all) {
-                                        inspect(context, NodeId(steps.first + index), all);
-                                      });
+  std::vector<StepFacts> all;
+  for (NodeId step : context.graph.allSteps())
+    inspect(context, step, all);
+  return all;
 }
 
 const StepFacts *factsOf(const PassContext &context, NodeId step) {

@@ -1,6 +1,5 @@
 #include "Commands/Python/Names.h"
 
-#include "Basic/NameIndex.h"
 #include "Basic/Text.h"
 #include "Commands/Forms.h"
 
@@ -31,7 +30,7 @@ bool isPredefined(StringRef name) {
       "return", "reversed", "round", "set", "setattr", "slice", "sorted", "staticmethod", "str",
       "sum", "super", "try", "tuple", "type", "vars", "while", "with", "yield", "zip"};
   // clang-format on
-  static const llvm::DenseSet<StringRef, NameHashing> known(std::begin(names), std::end(names));
+  static const llvm::DenseSet<StringRef> known(std::begin(names), std::end(names));
   return known.contains(name) ||
          matchesPattern("__*__|*Error|*Exception|*Warning|*ExceptionGroup|*Exit|Stop*Iteration",
                         name);
@@ -143,7 +142,7 @@ private:
   const PythonSource &source;
   PythonNames names;
   SmallVector<StringRef, 16> reads;
-  llvm::SmallDenseSet<StringRef, 16, NameHashing> maybeBound;
+  llvm::SmallDenseSet<StringRef, 16> maybeBound;
   bool bindsUnknownNames = false;
 };
 

@@ -1,6 +1,5 @@
-#include "Session/Lookups.h"
+#include "IR/RowQueries.h"
 
-#include "Basic/Text.h"
 #include "Commands/Sql/Lexer.h"
 #include "IR/Words.h"
 #include "Syntax/TextValue.h"
@@ -37,9 +36,8 @@ bool endsWithQuery(StringRef text) {
 
 } // namespace
 
-bool isEmptyLookup(const Graph &graph, NodeId step, StringRef output) {
-  // A host's driver may give its rows as JSON.
-  if (graph[step].env != Env::Sql || !(isAllBlank(output) || trimBlanks(output) == "[]"))
+bool needsRows(const Graph &graph, NodeId step) {
+  if (graph[step].env != Env::Sql)
     return false;
   bool isAlone = graph[graph[step].scope].nodes.size() == 1;
   return (asksWhetherFound(graph, step) ||

@@ -1,0 +1,11 @@
+// A query whose names ask whether it finds anything, as `order:found order:not-found` do.
+#pragma once
+
+#include "IR/Graph.h"
+
+namespace dialc {
+
+/// Whether the node is such a query. The names are its own, or those of a block with no other step.
+bool needsRows(const Graph &graph, NodeId step);
+
+} // namespace dialc
