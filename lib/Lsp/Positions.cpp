@@ -30,6 +30,13 @@ size_t unitsOf(StringRef character, PositionEncoding encoding) {
 
 } // namespace
 
+TextPosition inEncoding(Position position, PositionEncoding encoding) {
+  uint32_t column = encoding == PositionEncoding::Utf8    ? position.byteColumn
+                    : encoding == PositionEncoding::Utf16 ? position.utf16Column
+                                                          : position.column;
+  return {position.line - 1, column - 1};
+}
+
 size_t offsetOf(StringRef text, TextPosition position, PositionEncoding encoding) {
   size_t at = startOfLine(text, position.line);
   for (size_t units = 0; at < text.size() && !isLineEnd(text[at]);) {
@@ -58,11 +65,7 @@ TextPosition PositionMap::positionOf(size_t offset) {
   // No position lies between a CR and its LF.
   if (offset > 0 && text.substr(offset - 1, 2) == "\r\n")
     --offset;
-  Position position = locator.locate(offset);
-  uint32_t column = encoding == PositionEncoding::Utf8    ? position.byteColumn
-                    : encoding == PositionEncoding::Utf16 ? position.utf16Column
-                                                          : position.column;
-  return {position.line - 1, column - 1};
+  return inEncoding(locator.locate(offset), encoding);
 }
 
 } // namespace dialc::lsp

@@ -3,6 +3,8 @@
 
 #include "Basic/Locator.h"
 
+#include <compare>
+
 namespace dialc::lsp {
 
 /// What a character of a position counts.
@@ -12,7 +14,11 @@ enum class PositionEncoding : uint8_t { Utf8, Utf16, Utf32 };
 struct TextPosition {
   uint32_t line = 0;
   uint32_t character = 0;
+
+  auto operator<=>(const TextPosition &) const = default;
 };
+
+TextPosition inEncoding(Position position, PositionEncoding encoding);
 
 /// A position past the end of its line is that end, one past the last line is the end of the text,
 /// and one inside a character is the start of that.

@@ -30,10 +30,11 @@ Error loadFiles(StringRef configPath, ArrayRef<std::string> actionPaths, Project
 
 } // namespace
 
-void Document::replace(Range range, StringRef newText) {
+void Document::replace(TextPosition start, TextPosition end, StringRef newText) {
   snapshot.reset();
   isPublished = false;
-  content.replace(range.begin, range.size(), newText.data(), newText.size());
+  content.reset();
+  rope.replace(start, end, newText);
 }
 
 std::shared_ptr<const Project> Workspace::load(StringRef configPath) const {
@@ -71,7 +72,7 @@ const Snapshot &Workspace::snapshotOf(Document &document) {
   assert(document.project && "a document is refreshed when it is opened");
   if (!document.snapshot) {
     const Config &config = document.project->config;
-    Input input = checkedInput({.name = document.path, .text = document.content}, document.kind);
+    Input input = checkedInput({.name = document.path, .text = document.text()}, document.kind);
     if (!document.path.empty())
       input.externals = config.externalsOf(absolutePath(document.path));
     document.snapshot.emplace(std::move(input), config.settings);

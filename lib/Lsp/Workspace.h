@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Frontend/Config.h"
+#include "Lsp/Rope.h"
 #include "Lsp/Snapshot.h"
 
 namespace dialc::lsp {
@@ -28,11 +29,12 @@ struct Project {
 class Document {
 public:
   /// `path` is empty for a document that is no file.
-  Document(std::string path, InputKind kind) : path(std::move(path)), kind(kind) {}
+  Document(std::string path, InputKind kind, PositionEncoding encoding)
+      : path(std::move(path)), kind(kind), rope(encoding) {}
 
   /// As the editor has it.
-  StringRef text() const { return content; }
-  void replace(Range range, StringRef newText);
+  StringRef text() { return content ? *content : content.emplace(rope.text()); }
+  void replace(TextPosition start, TextPosition end, StringRef newText);
 
   int64_t version = 0;
   /// The editor has the diagnostics of this text and this configuration.
@@ -43,7 +45,9 @@ private:
 
   std::string path;
   InputKind kind;
-  std::string content;
+  Rope rope;
+  /// The rope in one piece, which is made only when a run of changes has ended.
+  std::optional<std::string> content;
   std::shared_ptr<const Project> project;
   /// The snapshot points into the two members above.
   std::optional<Snapshot> snapshot;

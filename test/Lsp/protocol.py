@@ -67,6 +67,7 @@ class Protocol(Case):
             (b'Content-Type: text/plain\r\n\r\n{"id": 1}', None, -32700),
             (b"Content-Type: a; charset=latin1\r\n" + framed(hover), None, -32700),
             (b"hello\nthere\n", None, -32700),
+            (framed(b"[" * 100_000 + b"]" * 100_000), None, -32700),
             (framed(b"[]"), None, -32600),
             (framed(b'{"id": 7, "method": "shutdown"}'), 7, -32600),
             (framed({"id": 7}), 7, -32600),

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from editor import change_to_diagnostics
+from editor import change_to_diagnostics, many_edits
 from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
@@ -203,6 +203,10 @@ def editor(seed: int) -> None:
         file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
         own, [other] = change_to_diagnostics(DIALC, file), medians(dialc("check", file))
         row(name, duration(own), duration(other), f"{own / other:.2f}")
+    table(["one `didChange`, with an edit in each act", "500 acts", "5,000 acts", "ratio"])
+    for name, on_one_line in (("an act on each line", False), ("all on one line", True)):
+        few, many = (many_edits(DIALC, count, on_one_line, seed) for count in (500, 5000))
+        row(name, duration(few), duration(many), f"{many / few:.1f}")
 
 
 def state(_: int) -> None:

@@ -1,6 +1,8 @@
 #include "Lsp/Protocol/Message.h"
 
+#include "Basic/Document.h"
 #include "Basic/Text.h"
+#include "Syntax/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -9,77 +11,71 @@ namespace dialc::lsp {
 char ProtocolError::ID;
 
 Message::Message(Expected<std::string> content) {
-  if (Error error = std::move(content).moveInto(text))
-    refusal = {ErrorCode::ParseError, llvm::toString(std::move(error))};
-  else
-    read();
-}
-
-void Message::read() {
+  if (!content) {
+    refusal = {ErrorCode::ParseError, llvm::toString(content.takeError())};
+    return;
+  }
   // Some editors pass on bytes that are no UTF-8, and count each as one character.
-  text = replaceNonXml(text, [](StringRef bytes) {
+  std::string text = replaceNonXml(*content, [](StringRef bytes) {
     return decodeAt(bytes, 0).point == Character::invalid ? "?" : bytes.str();
   });
   replaceLoneSurrogates(text);
-  if (std::optional<JsonFault> fault = readJson(text, maxJsonDepth, root)) {
+  // The check names a fault, and bounds the depth.
+  if (std::optional<JsonFault> fault = checkJson(text)) {
     refusal = {ErrorCode::ParseError, "the message is not JSON: " + fault->message};
     return;
   }
-  const JsonValue *written = valueAt(&root, "id");
-  if (written && (written->isString() || written->isNumber()))
-    id = written->written;
-  if (!valueAt(&root, "method") && (valueAt(&root, "result") || valueAt(&root, "error")))
-    return;
-  method = root.isObject() ? root.stringAt("method") : "";
-  params = valueAt(&root, "params");
-  if (method.empty() || root.stringAt("jsonrpc") != "2.0" || (written && id.empty()))
+  root = std::make_shared<Received>(Received::parse(text, nullptr, false));
+  Params members(*root);
+  if (const Received &given = members.at("id"); given.is_string() || given.is_number())
+    id = &given;
+  method = members.string("method");
+  params = &members.at("params");
+  bool isResponse =
+      !root->contains("method") && (root->contains("result") || root->contains("error"));
+  if (!isResponse &&
+      (method.empty() || members.string("jsonrpc") != "2.0" || (root->contains("id") && !id)))
     refusal = {
         ErrorCode::InvalidRequest,
         R"(a message is an object with "jsonrpc": "2.0", a method, and a number or a string as any id)"};
 }
 
-const JsonValue *valueAt(const JsonValue *object, StringRef path) {
-  for (StringRef key : llvm::split(path, '.'))
-    object = object && object->isObject() ? object->find(key) : nullptr;
-  return object;
+const Received &Params::at(StringRef path) const {
+  static const Received missing;
+  const Received *value = object;
+  for (StringRef key : llvm::split(path, '.')) {
+    auto member = value->find(key.str());
+    value = member == value->end() ? &missing : &*member;
+  }
+  return *value;
 }
 
-ArrayRef<JsonValue> elementsAt(const JsonValue *object, StringRef path) {
-  const JsonValue *value = valueAt(object, path);
-  return value && value->isArray() ? ArrayRef<JsonValue>(value->members) : ArrayRef<JsonValue>();
-}
-
-bool isTrueAt(const JsonValue *object, StringRef path) { return isTrue(valueAt(object, path)); }
+bool Params::has(StringRef path) const { return !at(path).is_null(); }
 
 StringRef Params::string(StringRef path) {
-  if (const JsonValue *value = valueAt(object, path); value && value->isString())
-    return value->string;
-  expected(path, "a string");
-  return {};
+  const auto *text = at(path).get_ptr<const std::string *>();
+  return expect(text, path, "a string") ? StringRef(*text) : StringRef();
 }
 
 int64_t Params::integer(StringRef path) {
-  int64_t number = 0;
-  if (const JsonValue *value = valueAt(object, path);
-      !value || value->written.getAsInteger(10, number))
-    expected(path, "a whole number");
-  return number;
+  const Received &value = at(path);
+  return expect(value.is_number_integer(), path, "a whole number") ? value.get<int64_t>() : 0;
 }
 
 TextPosition Params::position(StringRef path) {
   auto count = [&](StringRef key) -> uint32_t {
     int64_t number = integer((path + key).str());
-    if (number < 0)
-      expected(path, "a position, which counts from 0");
+    expect(number >= 0, path, "a position, which counts from 0");
     return std::clamp<int64_t>(number, 0, UINT32_MAX);
   };
   return {count(".line"), count(".character")};
 }
 
-ArrayRef<JsonValue> Params::array(StringRef path) {
-  if (const JsonValue *value = valueAt(object, path); !value || !value->isArray())
-    expected(path, "an array");
-  return elementsAt(object, path);
+std::vector<Params> Params::array(StringRef path) {
+  const auto *elements = at(path).get_ptr<const Received::array_t *>();
+  return expect(elements, path, "an array")
+             ? std::vector<Params>(elements->begin(), elements->end())
+             : std::vector<Params>();
 }
 
 Error Params::takeError() {
@@ -87,9 +83,10 @@ Error Params::takeError() {
                        : refuse(ErrorCode::InvalidParams, std::exchange(fault, {}));
 }
 
-void Params::expected(StringRef path, StringRef what) {
-  if (fault.empty())
+bool Params::expect(bool holds, StringRef path, StringRef what) {
+  if (!holds && fault.empty())
     fault = ("'" + path + "' must be " + what).str();
+  return holds;
 }
 
 } // namespace dialc::lsp

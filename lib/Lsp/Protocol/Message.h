@@ -3,9 +3,16 @@
 
 #include "Basic/Failure.h"
 #include "Lsp/Positions.h"
-#include "Syntax/Json.h"
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <optional>
 
 namespace dialc::lsp {
+
+/// JSON from the editor. Its keys are sorted, since an object that keeps their order takes
+/// quadratic time to read.
+using Received = nlohmann::json;
 
 enum class ErrorCode : int {
   ParseError = -32700,
@@ -32,53 +39,43 @@ inline Error refuse(ErrorCode code, const Twine &message) {
   return llvm::make_error<ProtocolError>(code, message);
 }
 
-/// A message cannot be moved, since its values are views of its text.
-class Message {
-public:
+struct Message {
   /// An error stands for a message that could not be unframed.
   explicit Message(Expected<std::string> content);
-  Message(const Message &) = delete;
-  Message &operator=(const Message &) = delete;
 
-  /// As written; empty for a notification.
-  StringRef id;
+  /// The next three members point into it.
+  std::shared_ptr<const Received> root;
+  /// A null pointer for a notification.
+  const Received *id = nullptr;
   /// Empty for a response.
   StringRef method;
-  const JsonValue *params = nullptr;
+  const Received *params = nullptr;
   /// Set if the message is to be answered with an error, and not carried out.
   std::optional<std::pair<ErrorCode, std::string>> refusal;
-
-private:
-  void read();
-
-  std::string text;
-  JsonValue root;
 };
 
-/// The value at a path of keys, such as `textDocument.uri`; or null.
-const JsonValue *valueAt(const JsonValue *object, StringRef path);
-/// The elements of the array there; none if there is no array.
-ArrayRef<JsonValue> elementsAt(const JsonValue *object, StringRef path);
-bool isTrueAt(const JsonValue *object, StringRef path);
-
-/// Reads values that must be there. One that is not gives an empty value, and an error to take.
+/// Reads the values at paths of keys, such as `textDocument.uri`.
 class Params {
 public:
-  explicit Params(const JsonValue *object) : object(object) {}
+  explicit Params(const Received &object) : object(&object) {}
 
+  /// JSON's null if there is no such value.
+  const Received &at(StringRef path) const;
+  bool has(StringRef path) const;
+
+  /// These values must be there. One that is not gives an empty value, and an error to take.
   StringRef string(StringRef path);
   int64_t integer(StringRef path);
   TextPosition position(StringRef path);
-  ArrayRef<JsonValue> array(StringRef path);
+  std::vector<Params> array(StringRef path);
 
   /// InvalidParams, for the first value that was missing or of the wrong type.
   Error takeError();
 
-  const JsonValue *const object;
-
 private:
-  void expected(StringRef path, StringRef what);
+  bool expect(bool holds, StringRef path, StringRef what);
 
+  const Received *object;
   std::string fault;
 };
 

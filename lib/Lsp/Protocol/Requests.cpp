@@ -1,5 +1,7 @@
 #include "Lsp/Protocol/Requests.h"
 
+#include "Basic/Document.h"
+#include "Basic/Text.h"
 #include "Lsp/Hover.h"
 #include "Lsp/Rename.h"
 #include "Lsp/Rewrites.h"
@@ -11,7 +13,7 @@ constexpr StringRef quickFixKind = "quickfix";
 constexpr StringRef fixAllKind = "source.fixAll.dialc";
 
 size_t cursorOf(const Request &request) {
-  return request.result.positions.offsetOf(request.params.position("position"));
+  return request.writer.positions.offsetOf(request.params.position("position"));
 }
 
 Range rangeOf(Params &params, const PositionMap &positions) {
@@ -19,106 +21,90 @@ Range rangeOf(Params &params, const PositionMap &positions) {
           positions.offsetOf(params.position("range.end"))};
 }
 
-Error onCompletion(const Request &request) {
-  request.result.completions(complete(request.snapshot, cursorOf(request)));
-  return Error::success();
+Expected<Json> onCompletion(const Request &request) {
+  return request.writer.completions(complete(request.snapshot, cursorOf(request)));
 }
 
-Error onHover(const Request &request) {
-  JsonWriter &json = request.result.json;
-  if (std::optional<Hover> found = hover(request.snapshot, cursorOf(request)))
-    json.object([&] {
-      json.key("contents").object([&] {
-        json.key("kind").string("plaintext");
-        json.key("value").string(trimBlanks(found->text));
-      });
-      request.result.rangeMember(found->range);
-    });
-  return Error::success();
+Expected<Json> onHover(const Request &request) {
+  std::optional<Hover> found = hover(request.snapshot, cursorOf(request));
+  if (!found)
+    return Json();
+  return Json{{"contents", {{"kind", "plaintext"}, {"value", trimBlanks(found->text)}}},
+              {"range", request.writer.range(found->range)}};
 }
 
-Error writeOccurrences(const Request &request, function_ref<void(const Occurrence &)> write) {
+std::vector<Occurrence> occurrencesAt(const Request &request) {
   std::optional<Symbol> symbol = symbolAt(request.snapshot, cursorOf(request));
-  request.result.json.array([&] {
-    if (symbol)
-      llvm::for_each(symbol->occurrences, write);
-  });
-  return Error::success();
+  return symbol ? std::move(symbol->occurrences) : std::vector<Occurrence>();
 }
 
-Error onDefinition(const Request &request) {
-  return writeOccurrences(request, [&](const Occurrence &occurrence) {
-    if (occurrence.isDefinition)
-      request.result.location(occurrence.range);
-  });
+Json locationsAt(const Request &request, bool withDefinitions, bool withUses) {
+  Json list = Json::array();
+  for (const Occurrence &occurrence : occurrencesAt(request))
+    if (occurrence.isDefinition ? withDefinitions : withUses)
+      list.push_back(request.writer.location(occurrence.range));
+  return list;
 }
 
-Error onReferences(const Request &request) {
-  bool withDefinitions = isTrueAt(request.params.object, "context.includeDeclaration");
-  return writeOccurrences(request, [&](const Occurrence &occurrence) {
-    if (withDefinitions || !occurrence.isDefinition)
-      request.result.location(occurrence.range);
-  });
+Expected<Json> onDefinition(const Request &request) { return locationsAt(request, true, false); }
+
+Expected<Json> onReferences(const Request &request) {
+  return locationsAt(request, request.params.at("context.includeDeclaration") == true, true);
 }
 
-Error onHighlight(const Request &request) {
+Expected<Json> onHighlight(const Request &request) {
   constexpr int read = 2, write = 3;
-  return writeOccurrences(request, [&](const Occurrence &occurrence) {
-    request.result.json.object([&] {
-      request.result.rangeMember(occurrence.range);
-      request.result.json.key("kind").number(occurrence.isDefinition ? write : read);
-    });
-  });
+  Json list = Json::array();
+  for (const Occurrence &occurrence : occurrencesAt(request))
+    list.push_back({{"range", request.writer.range(occurrence.range)},
+                    {"kind", occurrence.isDefinition ? write : read}});
+  return list;
 }
 
-Error onPrepareRename(const Request &request) {
+Expected<Json> onPrepareRename(const Request &request) {
   std::optional<Symbol> symbol = symbolAt(request.snapshot, cursorOf(request));
   if (!symbol)
-    return Error::success();
-  request.result.json.object([&] {
-    request.result.rangeMember(symbol->range);
-    request.result.json.key("placeholder").string(symbol->name);
-  });
-  return checkRenamable(request.snapshot, *symbol);
+    return Json();
+  if (Error error = checkRenamable(request.snapshot, *symbol))
+    return error;
+  return Json{{"range", request.writer.range(symbol->range)}, {"placeholder", symbol->name}};
 }
 
-Error onRename(const Request &request) {
+Expected<Json> onRename(const Request &request) {
   std::optional<Symbol> symbol = symbolAt(request.snapshot, cursorOf(request));
   if (!symbol)
     return failure("there is no event and no id here");
   Expected<std::vector<Edit>> edits =
       rename(request.snapshot, *symbol, request.params.string("newName"));
-  if (edits)
-    request.result.workspaceEdit(*edits);
-  return edits.takeError();
+  if (!edits)
+    return edits.takeError();
+  return request.writer.workspaceEdit(*edits);
 }
 
-Error onSymbols(const Request &request) {
-  request.result.symbols(outline(request.snapshot));
-  return Error::success();
+Expected<Json> onSymbols(const Request &request) {
+  return request.writer.symbols(outline(request.snapshot));
 }
 
-Error onFormatting(const Request &request) {
-  request.result.edits(format(request.snapshot));
-  return Error::success();
+Expected<Json> onFormatting(const Request &request) {
+  return request.writer.edits(format(request.snapshot));
 }
 
 /// Kinds nest: `source` takes in `source.fixAll.dialc`.
 bool wantsKind(const Request &request, StringRef kind) {
-  ArrayRef<JsonValue> only = elementsAt(request.params.object, "context.only");
-  return only.empty() || llvm::any_of(only, [&](const JsonValue &wanted) {
-           StringRef rest = kind;
-           return rest.consume_front(wanted.string) && (rest.empty() || rest.front() == '.');
+  const Received &only = request.params.at("context.only");
+  return only.empty() || llvm::any_of(only, [&](const Received &wanted) {
+           return wanted.is_string() &&
+                  startsWith(kind.str() + ".", wanted.get<std::string>() + ".");
          });
 }
 
 /// The diagnostics with a fix that the selection touches, or that the client lists.
 std::vector<const Diagnostic *> fixesFor(const Request &request) {
-  Range selection = rangeOf(request.params, request.result.positions);
+  Range selection = rangeOf(request.params, request.writer.positions);
   std::vector<Range> listed;
-  for (const JsonValue &diagnostic : elementsAt(request.params.object, "context.diagnostics")) {
-    Params params(&diagnostic);
-    listed.push_back(rangeOf(params, request.result.positions));
+  for (const Received &diagnostic : request.params.at("context.diagnostics")) {
+    Params params(diagnostic);
+    listed.push_back(rangeOf(params, request.writer.positions));
   }
   std::vector<const Diagnostic *> fixes;
   for (const Diagnostic &diagnostic : request.snapshot.compilation.diagnostics)
@@ -129,68 +115,53 @@ std::vector<const Diagnostic *> fixesFor(const Request &request) {
   return fixes;
 }
 
-Error onCodeAction(const Request &request) {
-  Writer &result = request.result;
-  JsonWriter &json = result.json;
-  auto writeAction = [&](StringRef title, StringRef kind, ArrayRef<Edit> edits) {
-    json.key("title").string(title);
-    json.key("kind").string(kind);
-    json.key("edit");
-    result.workspaceEdit(edits);
-  };
-  json.array([&] {
-    for (const Diagnostic *diagnostic : fixesFor(request))
-      if (wantsKind(request, quickFixKind))
-        json.object([&] {
-          writeAction(titleOfFix(request.snapshot, *diagnostic), quickFixKind,
-                      diagnostic->fix->edits);
-          json.key("isPreferred").boolean(diagnostic->fix->safety == Safety::Safe);
-          json.key("diagnostics").array([&] { result.diagnostic(*diagnostic); });
-        });
-    if (wantsKind(request, fixAllKind))
-      if (std::vector<Edit> edits = fixSafely(request.snapshot); !edits.empty())
-        json.object([&] { writeAction("Apply every safe fix", fixAllKind, edits); });
-  });
-  return Error::success();
+Expected<Json> onCodeAction(const Request &request) {
+  Writer &writer = request.writer;
+  Json list = Json::array();
+  for (const Diagnostic *diagnostic : fixesFor(request))
+    if (wantsKind(request, quickFixKind))
+      list.push_back({{"title", titleOfFix(request.snapshot, *diagnostic)},
+                      {"kind", quickFixKind},
+                      {"edit", writer.workspaceEdit(diagnostic->fix->edits)},
+                      {"isPreferred", diagnostic->fix->safety == Safety::Safe},
+                      {"diagnostics", Json::array({writer.diagnostic(*diagnostic)})}});
+  if (wantsKind(request, fixAllKind))
+    if (std::vector<Edit> edits = fixSafely(request.snapshot); !edits.empty())
+      list.push_back({{"title", "Apply every safe fix"},
+                      {"kind", fixAllKind},
+                      {"edit", writer.workspaceEdit(edits)}});
+  return list;
 }
 
-struct Row {
-  StringRef method;
-  RequestHandler handle;
-  /// The capability that announces it, and the value of that.
-  StringRef provider;
-  StringRef options = "true";
-};
-
-constexpr Row rows[] = {
-    {"completion", onCompletion, "completionProvider",
-     R"({"triggerCharacters":["<","/","\"","'","{",".",":","|","+"," "]})"},
-    {"hover", onHover, "hoverProvider"},
-    {"definition", onDefinition, "definitionProvider"},
-    {"references", onReferences, "referencesProvider"},
-    {"documentHighlight", onHighlight, "documentHighlightProvider"},
-    {"rename", onRename, "renameProvider", R"({"prepareProvider":true})"},
-    {"prepareRename", onPrepareRename},
-    {"documentSymbol", onSymbols, "documentSymbolProvider"},
-    {"formatting", onFormatting, "documentFormattingProvider"},
-    {"codeAction", onCodeAction, "codeActionProvider",
-     R"({"codeActionKinds":["quickfix","source.fixAll.dialc"]})"},
+constexpr std::pair<StringRef, RequestHandler> handlers[] = {
+    {"completion", onCompletion},       {"hover", onHover},
+    {"definition", onDefinition},       {"references", onReferences},
+    {"documentHighlight", onHighlight}, {"rename", onRename},
+    {"prepareRename", onPrepareRename}, {"documentSymbol", onSymbols},
+    {"formatting", onFormatting},       {"codeAction", onCodeAction},
 };
 
 } // namespace
 
 RequestHandler handlerOf(StringRef method) {
   if (method.consume_front("textDocument/"))
-    for (const Row &row : rows)
-      if (row.method == method)
-        return row.handle;
+    for (auto [name, handler] : handlers)
+      if (name == method)
+        return handler;
   return nullptr;
 }
 
-void writeProviders(JsonWriter &json) {
-  for (const Row &row : rows)
-    if (!row.provider.empty())
-      json.key(row.provider).raw(row.options);
+Json providers() {
+  return {{"completionProvider",
+           {{"triggerCharacters", {"<", "/", "\"", "'", "{", ".", ":", "|", "+", " "}}}},
+          {"hoverProvider", true},
+          {"definitionProvider", true},
+          {"referencesProvider", true},
+          {"documentHighlightProvider", true},
+          {"renameProvider", {{"prepareProvider", true}}},
+          {"documentSymbolProvider", true},
+          {"documentFormattingProvider", true},
+          {"codeActionProvider", {{"codeActionKinds", Json::array({quickFixKind, fixAllKind})}}}};
 }
 
 } // namespace dialc::lsp

@@ -1,4 +1,4 @@
-// The requests about a document. Each reads its parameters, calls a feature and writes the result.
+// The requests about a document. Each reads its parameters, calls a feature and builds the result.
 #pragma once
 
 #include "Lsp/Protocol/Message.h"
@@ -9,15 +9,15 @@ namespace dialc::lsp {
 struct Request {
   Params &params;
   const Snapshot &snapshot;
-  Writer &result;
+  Writer &writer;
 };
 
-using RequestHandler = Error (*)(const Request &);
+using RequestHandler = Expected<Json> (*)(const Request &);
 
 /// Null if there is no such request.
 RequestHandler handlerOf(StringRef method);
 
 /// The members of the server's capabilities that announce these requests.
-void writeProviders(JsonWriter &json);
+Json providers();
 
 } // namespace dialc::lsp

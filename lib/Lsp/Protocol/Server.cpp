@@ -2,6 +2,8 @@
 // already cancelled is not carried out, and a run of changes is compiled once.
 #include "Lsp/Protocol/Server.h"
 
+#include "Basic/Document.h"
+#include "Basic/Text.h"
 #include "Files/Output.h"
 #include "Lsp/Protocol/Framing.h"
 #include "Lsp/Protocol/Requests.h"
@@ -11,6 +13,7 @@
 
 #include <chrono>
 #include <deque>
+#include <map>
 #include <poll.h>
 
 namespace dialc::lsp {
@@ -21,20 +24,22 @@ using Clock = std::chrono::steady_clock;
 /// How often the configurations are read again. Not every editor can watch files.
 constexpr std::chrono::milliseconds refreshInterval(1000);
 
-constexpr StringRef encodingNames[] = {"utf-8", "utf-16", "utf-32"};
+constexpr const char *encodingNames[] = {"utf-8", "utf-16", "utf-32"};
 
-Client clientOf(const JsonValue *capabilities) {
-  auto has = [&](StringRef path) { return isTrueAt(capabilities, path); };
+Client clientOf(const Params &capabilities) {
+  auto has = [&](StringRef path) { return capabilities.at(path) == true; };
   Client client{.takesSnippets = has("textDocument.completion.completionItem.snippetSupport"),
                 .takesVersionedEdits = has("workspace.workspaceEdit.documentChanges"),
                 .takesSymbolTrees =
                     has("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
                 .showsNotes = has("textDocument.publishDiagnostics.relatedInformation")};
   // The client lists its favourite first.
-  for (const JsonValue &name : llvm::reverse(elementsAt(capabilities, "general.positionEncodings")))
-    if (const StringRef *known = llvm::find(encodingNames, name.string);
-        known != std::end(encodingNames))
-      client.encoding = static_cast<PositionEncoding>(known - encodingNames);
+  for (const Received &name : capabilities.at("general.positionEncodings"))
+    for (size_t index = 0; index < std::size(encodingNames); ++index)
+      if (name == encodingNames[index]) {
+        client.encoding = static_cast<PositionEncoding>(index);
+        return client;
+      }
   return client;
 }
 
@@ -57,13 +62,12 @@ public:
 
 private:
   static void cancel(std::deque<Message> &messages) {
-    llvm::StringMap<Message *> requests;
+    std::map<Received, Message *> requests;
     for (Message &message : messages)
-      if (!message.id.empty() && handlerOf(message.method))
-        requests[message.id] = &message;
-      else if (const JsonValue *id = valueAt(message.params, "id");
-               id && message.method == "$/cancelRequest")
-        if (Message *request = requests.lookup(id->written))
+      if (message.id && handlerOf(message.method))
+        requests[*message.id] = &message;
+      else if (message.method == "$/cancelRequest")
+        if (Message *request = requests[Params(*message.params).at("id")])
           request->refusal = {ErrorCode::RequestCancelled, "the request was cancelled"};
   }
 
@@ -72,7 +76,7 @@ private:
       respond(message.id, refuse(message.refusal->first, message.refusal->second));
     else if (message.method == "exit")
       hasExited = true;
-    else if (!message.id.empty() && !message.method.empty())
+    else if (message.id && !message.method.empty())
       respond(message.id, answer(message));
     else if (state == State::Running)
       if (Error error = take(message))
@@ -80,7 +84,7 @@ private:
   }
 
   /// Carries out a request, and gives its result.
-  Expected<std::string> answer(const Message &message) {
+  Expected<Json> answer(const Message &message) {
     if (state == State::ShutDown)
       return refuse(ErrorCode::InvalidRequest, "the server has been shut down");
     if (message.method == "initialize")
@@ -91,54 +95,47 @@ private:
     if (message.method == "shutdown") {
       state = State::ShutDown;
       workspace.documents.clear();
-      return "null";
+      return Json();
     }
     if (RequestHandler handler = handlerOf(message.method))
-      return answerAboutDocument(handler, Params(message.params));
+      return answerAboutDocument(handler, Params(*message.params));
     return refuse(ErrorCode::MethodNotFound, "there is no request " + quote(message.method));
   }
 
-  Expected<std::string> initialize(const Message &message) {
+  Expected<Json> initialize(const Message &message) {
     if (std::exchange(state, State::Running) != State::Starting)
       return refuse(ErrorCode::InvalidRequest, "the server is already initialized");
-    client = clientOf(valueAt(message.params, "capabilities"));
-    return jsonObject([&](JsonWriter &json) {
-      json.key("capabilities").object([&] {
-        json.key("positionEncoding").string(encodingNames[static_cast<size_t>(client.encoding)]);
-        json.key("textDocumentSync").raw(synchronizationOptions);
-        writeProviders(json);
-      });
-      json.key("serverInfo").raw(R"({"name":"dialc","version":")" DIALC_VERSION R"("})");
-    });
+    constexpr int incremental = 2;
+    client = clientOf(Params(Params(*message.params).at("capabilities")));
+    Json capabilities = providers();
+    capabilities["positionEncoding"] = encodingNames[static_cast<size_t>(client.encoding)];
+    capabilities["textDocumentSync"] = {
+        {"openClose", true}, {"change", incremental}, {"save", true}};
+    return Json{{"capabilities", capabilities},
+                {"serverInfo", {{"name", "dialc"}, {"version", DIALC_VERSION}}}};
   }
 
-  Expected<std::string> answerAboutDocument(RequestHandler handler, Params params) {
+  Expected<Json> answerAboutDocument(RequestHandler handler, Params params) {
     Expected<Document &> document = findDocument(workspace, params);
     if (!document)
       return document.takeError();
     refresh(*document);
-    std::string result;
-    llvm::raw_string_ostream stream(result);
-    JsonWriter json(stream);
-    Writer writer(json, client, params.string("textDocument.uri"), document->version,
-                  document->text());
-    Error error = handler({params, workspace.snapshotOf(*document), writer});
+    Writer writer(client, params.string("textDocument.uri"), document->version, document->text());
+    Expected<Json> result = handler({params, workspace.snapshotOf(*document), writer});
     if (Error invalid = params.takeError()) {
-      llvm::consumeError(std::move(error));
+      llvm::consumeError(result.takeError());
       return invalid;
     }
-    if (error)
-      return error;
-    return result.empty() ? "null" : std::move(result);
+    return result;
   }
 
   /// Carries out a notification.
   Error take(const Message &message) {
-    Params params(message.params);
+    Params params(*message.params);
     if (message.method == "textDocument/didChange")
-      return changeDocument(workspace, params, client.encoding);
+      return changeDocument(workspace, params);
     if (message.method == "textDocument/didOpen") {
-      Error error = openDocument(workspace, params);
+      Error error = openDocument(workspace, params, client.encoding);
       publish();
       return error;
     }
@@ -157,10 +154,7 @@ private:
       return document.takeError();
     StringRef uri = params.string("textDocument.uri");
     workspace.documents.erase(uri.str());
-    notify("textDocument/publishDiagnostics", [&](JsonWriter &json) {
-      json.key("uri").string(uri);
-      json.key("diagnostics").raw("[]");
-    });
+    notify("textDocument/publishDiagnostics", {{"uri", uri}, {"diagnostics", Json::array()}});
     return Error::success();
   }
 
@@ -185,54 +179,34 @@ private:
         continue;
       refresh(document);
       document.isPublished = true;
-      notify("textDocument/publishDiagnostics", [&](JsonWriter &json) {
-        Writer(json, client, entry.first, document.version, document.text())
-            .publication(workspace.snapshotOf(document), Workspace::configErrorOf(document));
-      });
+      notify("textDocument/publishDiagnostics",
+             Writer(client, entry.first, document.version, document.text())
+                 .publication(workspace.snapshotOf(document), Workspace::configErrorOf(document)));
     }
   }
 
-  void send(function_ref<void(JsonWriter &)> members) {
-    writeFramed(output, jsonObject([&](JsonWriter &json) {
-                  json.key("jsonrpc").string("2.0");
-                  members(json);
-                }));
+  void respond(const Received *id, Expected<Json> result) {
+    Json response = {{"jsonrpc", "2.0"}, {"id", id ? Json(*id) : Json()}};
+    auto fail = [&](ErrorCode code, StringRef message) {
+      response["error"] = {{"code", code}, {"message", printable(message)}};
+    };
+    if (result)
+      response["result"] = std::move(*result);
+    llvm::handleAllErrors(
+        result.takeError(), [&](const ProtocolError &error) { fail(error.code, error.message()); },
+        [&](const llvm::ErrorInfoBase &error) { fail(ErrorCode::RequestFailed, error.message()); });
+    writeFramed(output, toText(response));
   }
 
-  void respond(StringRef id, Expected<std::string> result) {
-    send([&](JsonWriter &json) {
-      json.key("id").raw(id.empty() ? "null" : id);
-      if (result)
-        return json.key("result").raw(*result);
-      ErrorCode code = ErrorCode::RequestFailed;
-      std::string message;
-      llvm::handleAllErrors(
-          result.takeError(),
-          [&](const ProtocolError &error) {
-            std::tie(code, message) = std::tuple(error.code, error.message());
-          },
-          [&](const llvm::ErrorInfoBase &error) { message = error.message(); });
-      json.key("error").object([&] {
-        json.key("code").number(static_cast<int>(code));
-        json.key("message").string(printable(message));
-      });
-    });
-  }
-
-  void notify(StringRef method, function_ref<void(JsonWriter &)> params) {
-    send([&](JsonWriter &json) {
-      json.key("method").string(method);
-      json.key("params").object([&] { params(json); });
-    });
+  void notify(StringRef method, Json params) {
+    writeFramed(output,
+                toText({{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(params)}}));
   }
 
   /// Tells the user, or the log, of an error that answers no request.
   void tell(StringRef method, const Twine &error) {
     constexpr int errorType = 1;
-    notify(method, [&](JsonWriter &json) {
-      json.key("type").number(errorType);
-      json.key("message").string(printable(error.str()));
-    });
+    notify(method, {{"type", errorType}, {"message", printable(error.str())}});
   }
 
   raw_ostream &output;

@@ -14,21 +14,19 @@ std::string pathOf(StringRef uri) {
   return percentDecode(rest);
 }
 
+/// With no range, the text replaces the whole document.
 struct Change {
-  /// Not set if the text replaces the whole document.
-  std::optional<std::pair<TextPosition, TextPosition>> range;
   StringRef text;
+  TextPosition start, end{UINT32_MAX, UINT32_MAX};
 };
 
-Expected<Change> readChange(const JsonValue &json) {
-  Params params(&json);
-  Change change{.text = params.string("text")};
-  if (const JsonValue *range = valueAt(&json, "range"); range && !range->isNull())
-    change.range = {params.position("range.start"), params.position("range.end")};
+Expected<Change> readChange(Params &params) {
+  Change change{params.string("text")};
+  if (params.has("range"))
+    change = {change.text, params.position("range.start"), params.position("range.end")};
   if (Error error = params.takeError())
     return error;
-  if (auto [start, end] = change.range.value_or(std::pair<TextPosition, TextPosition>());
-      std::tie(end.line, end.character) < std::tie(start.line, start.character))
+  if (change.end < change.start)
     return failure("a range ends before it starts");
   return change;
 }
@@ -45,7 +43,7 @@ Expected<Document &> findDocument(Workspace &workspace, Params &params) {
   return found->second;
 }
 
-Error openDocument(Workspace &workspace, Params &params) {
+Error openDocument(Workspace &workspace, Params &params, PositionEncoding encoding) {
   StringRef uri = params.string("textDocument.uri");
   StringRef text = params.string("textDocument.text");
   int64_t version = params.integer("textDocument.version");
@@ -53,37 +51,31 @@ Error openDocument(Workspace &workspace, Params &params) {
     return error;
   std::string path = pathOf(uri);
   InputKind kind = kindOfName(path);
-  if (kind == InputKind::Detect &&
-      valueAt(params.object, "textDocument")->stringAt("languageId") == "markdown")
+  if (kind == InputKind::Detect && params.string("textDocument.languageId") == "markdown")
     kind = InputKind::Markdown;
   bool isFile = uri.split(':').first.equals_insensitive("file");
   workspace.documents.erase(uri.str());
   Document &document =
-      workspace.documents.try_emplace(uri.str(), isFile ? path : "", kind).first->second;
-  document.replace({}, text);
+      workspace.documents.try_emplace(uri.str(), isFile ? path : "", kind, encoding).first->second;
+  document.replace({}, {}, text);
   document.version = version;
   return Error::success();
 }
 
-Error changeDocument(Workspace &workspace, Params &params, PositionEncoding encoding) {
+Error changeDocument(Workspace &workspace, Params &params) {
   int64_t version = params.integer("textDocument.version");
-  ArrayRef<JsonValue> listed = params.array("contentChanges");
+  std::vector<Params> listed = params.array("contentChanges");
   Expected<Document &> document = findDocument(workspace, params);
   if (!document)
     return document.takeError();
   if (version < document->version)
     return failure("version " + Twine(version) + " is older than " + Twine(document->version));
   std::vector<Change> changes;
-  for (const JsonValue &json : listed)
-    if (Error error = readChange(json).moveInto(changes.emplace_back()))
+  for (Params &each : listed)
+    if (Error error = readChange(each).moveInto(changes.emplace_back()))
       return error;
-  for (const Change &change : changes) {
-    StringRef text = document->text();
-    document->replace(change.range ? Range(offsetOf(text, change.range->first, encoding),
-                                           offsetOf(text, change.range->second, encoding))
-                                   : Range(0, text.size()),
-                      change.text);
-  }
+  for (const Change &change : changes)
+    document->replace(change.start, change.end, change.text);
   document->version = version;
   document->isPublished = false;
   return Error::success();

@@ -6,15 +6,12 @@
 
 namespace dialc::lsp {
 
-/// The capability `textDocumentSync`: changes are incremental.
-constexpr StringRef synchronizationOptions = R"({"openClose":true,"change":2,"save":true})";
-
 /// The open document that the parameters name.
 Expected<Document &> findDocument(Workspace &workspace, Params &params);
 
-Error openDocument(Workspace &workspace, Params &params);
+Error openDocument(Workspace &workspace, Params &params, PositionEncoding encoding);
 
 /// Applies all of the changes; or none, if one is malformed or they are for an older version.
-Error changeDocument(Workspace &workspace, Params &params, PositionEncoding encoding);
+Error changeDocument(Workspace &workspace, Params &params);
 
 } // namespace dialc::lsp

@@ -1,5 +1,7 @@
 #include "Lsp/Protocol/Writer.h"
 
+#include "Basic/Document.h"
+#include "Basic/Text.h"
 #include "Lsp/DeadNodes.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -37,181 +39,121 @@ int symbolKindOf(Tag tag) {
 
 } // namespace
 
-void Writer::range(Range range) {
-  auto position = [&](size_t offset) {
+Json Writer::range(Range where) {
+  auto position = [&](size_t offset) -> Json {
     TextPosition at = positions.positionOf(offset);
-    json.object([&] {
-      json.key("line").number(at.line);
-      json.key("character").number(at.character);
-    });
+    return {{"line", at.line}, {"character", at.character}};
   };
-  json.object([&] {
-    json.key("start");
-    position(range.begin);
-    json.key("end");
-    position(range.end);
-  });
+  return {{"start", position(where.begin)}, {"end", position(where.end)}};
 }
 
-void Writer::rangeMember(Range where) {
-  json.key("range");
-  range(where);
+Json Writer::location(Range where) { return {{"uri", uri}, {"range", range(where)}}; }
+
+Json Writer::edit(Range where, StringRef text) {
+  return {{"range", range(where)}, {"newText", text}};
 }
 
-void Writer::location(Range where) {
-  json.object([&] {
-    json.key("uri").string(uri);
-    rangeMember(where);
-  });
+Json Writer::edits(ArrayRef<Edit> all) {
+  Json list = Json::array();
+  for (const Edit &each : all)
+    list.push_back(edit(each.range, each.text));
+  return list;
 }
 
-void Writer::edit(Range where, StringRef text) {
-  json.object([&] {
-    rangeMember(where);
-    json.key("newText").string(text);
-  });
+Json Writer::workspaceEdit(ArrayRef<Edit> all) {
+  if (!client.takesVersionedEdits)
+    return {{"changes", {{uri, edits(all)}}}};
+  Json change = {{"textDocument", {{"uri", uri}, {"version", version}}}, {"edits", edits(all)}};
+  return {{"documentChanges", Json::array({std::move(change)})}};
 }
 
-void Writer::edits(ArrayRef<Edit> all) {
-  json.array([&] {
-    for (const Edit &each : all)
-      edit(each.range, each.text);
-  });
+Json Writer::remark(Range where, Level level, StringRef message) {
+  return {{"range", range(where)},
+          {"severity", level},
+          {"source", "dialc"},
+          {"message", printableLines(message)}};
 }
 
-void Writer::workspaceEdit(ArrayRef<Edit> all) {
-  auto versioned = [&] {
-    json.key("textDocument").object([&] {
-      json.key("uri").string(uri);
-      json.key("version").number(version);
-    });
-    json.key("edits");
-    edits(all);
-  };
-  json.object([&] {
-    if (client.takesVersionedEdits)
-      return json.key("documentChanges").array([&] { json.object(versioned); });
-    json.key("changes").object([&] {
-      json.key(uri);
-      edits(all);
-    });
-  });
-}
-
-void Writer::remark(Range where, Level level, StringRef message) {
-  rangeMember(where);
-  json.key("severity").number(static_cast<int>(level));
-  json.key("source").string("dialc");
-  json.key("message").string(printableLines(message));
-}
-
-void Writer::diagnostic(const Diagnostic &diagnostic) {
+Json Writer::diagnostic(const Diagnostic &diagnostic) {
   std::string message = printable(diagnostic.message);
   for (const Note &note : client.showsNotes ? ArrayRef<Note>() : ArrayRef<Note>(diagnostic.notes))
     message += "\nline " + std::to_string(positions.positionOf(note.range.begin).line + 1) + ": " +
                note.message;
   if (!diagnostic.help.empty())
     message += "\nhelp: " + diagnostic.help;
-  json.object([&] {
-    remark(diagnostic.range, diagnostic.severity == Severity::Error ? Level::Error : Level::Warning,
-           message);
-    json.key("code").string(infoOf(diagnostic.code).name);
-    if (diagnostic.notes.empty())
-      return;
-    json.key("relatedInformation").array([&] {
-      for (const Note &note : diagnostic.notes)
-        json.object([&] {
-          json.key("location");
-          location(note.range);
-          json.key("message").string(printable(note.message));
-        });
-    });
-  });
+  Level level = diagnostic.severity == Severity::Error ? Level::Error : Level::Warning;
+  Json json = remark(diagnostic.range, level, message);
+  json["code"] = infoOf(diagnostic.code).name;
+  for (const Note &note : diagnostic.notes)
+    json["relatedInformation"].push_back(
+        {{"location", location(note.range)}, {"message", printable(note.message)}});
+  return json;
 }
 
-void Writer::publication(const Snapshot &snapshot, StringRef configError) {
+Json Writer::publication(const Snapshot &snapshot, StringRef configError) {
   constexpr int unnecessaryTag = 1;
   ArrayRef<Diagnostic> all = snapshot.compilation.diagnostics;
-  json.key("uri").string(uri);
-  json.key("version").number(version);
-  json.key("diagnostics").array([&] {
-    if (!configError.empty())
-      json.object([&] {
+  Json list = Json::array();
+  if (!configError.empty())
+    list.push_back(
         remark({}, Level::Error,
-               (configError + "\nhelp: until that is mended, the default settings hold").str());
-      });
-    for (const Diagnostic &each : all.take_front(maxDiagnostics))
-      diagnostic(each);
-    if (all.size() > maxDiagnostics)
-      json.object([&] {
+               (configError + "\nhelp: until that is mended, the default settings hold").str()));
+  for (const Diagnostic &each : all.take_front(maxDiagnostics))
+    list.push_back(diagnostic(each));
+  if (all.size() > maxDiagnostics)
+    list.push_back(
         remark(all[maxDiagnostics].range, Level::Information,
-               countOf(all.size() - maxDiagnostics, "more diagnostic") + " from here on");
-      });
-    for (const DeadNode &dead : findDeadNodes(snapshot, maxDiagnostics))
-      json.object([&] {
-        remark(dead.range, Level::Hint, dead.message);
-        json.key("tags").array([&] { json.number(unnecessaryTag); });
-      });
-  });
+               countOf(all.size() - maxDiagnostics, "more diagnostic") + " from here on"));
+  for (const DeadNode &dead : findDeadNodes(snapshot, maxDiagnostics))
+    list.emplace_back(remark(dead.range, Level::Hint, dead.message))["tags"] = {unnecessaryTag};
+  return {{"uri", uri}, {"version", version}, {"diagnostics", std::move(list)}};
 }
 
-void Writer::completionItem(const Offer &offer, Range replaced, size_t index) {
+Json Writer::completions(const Completions &completions) {
   constexpr int snippetFormat = 2;
-  json.key("label").string(printable(offer.label));
-  json.key("kind").number(numberOf(offer.kind));
-  if (!offer.detail.empty())
-    json.key("detail").string(printable(offer.detail));
-  if (!offer.documentation.empty())
-    json.key("documentation").string(printableLines(offer.documentation));
-  json.key("sortText").string(llvm::formatv("{0,0+7}", index).str());
-  std::string text = offer.insertion.empty() ? offer.label : offer.insertion;
-  if (offer.wantsValue && client.takesSnippets) {
-    json.key("insertTextFormat").number(snippetFormat);
-    text += R"(="$1")";
+  Json items = Json::array();
+  for (const Offer &offer : completions.offers) {
+    Json item = {{"label", printable(offer.label)},
+                 {"kind", numberOf(offer.kind)},
+                 {"sortText", llvm::formatv("{0,0+7}", items.size()).str()}};
+    if (!offer.detail.empty())
+      item["detail"] = printable(offer.detail);
+    if (!offer.documentation.empty())
+      item["documentation"] = printableLines(offer.documentation);
+    std::string text = offer.insertion.empty() ? offer.label : offer.insertion;
+    if (offer.wantsValue && client.takesSnippets) {
+      item["insertTextFormat"] = snippetFormat;
+      text += R"(="$1")";
+    }
+    item["textEdit"] = edit(completions.range, text);
+    items.push_back(std::move(item));
   }
-  json.key("textEdit");
-  edit(replaced, text);
+  return {{"isIncomplete", false}, {"items", std::move(items)}};
 }
 
-void Writer::completions(const Completions &completions) {
-  json.object([&] {
-    json.key("isIncomplete").boolean(false);
-    json.key("items").array([&] {
-      for (size_t index = 0; index < completions.offers.size(); ++index)
-        json.object([&] { completionItem(completions.offers[index], completions.range, index); });
-    });
-  });
-}
-
-void Writer::flatSymbols(ArrayRef<OutlineEntry> entries, StringRef container) {
+void Writer::addFlatSymbols(Json &list, ArrayRef<OutlineEntry> entries, StringRef container) {
   for (const OutlineEntry &entry : entries) {
-    json.object([&] {
-      json.key("name").string(entry.name);
-      json.key("kind").number(symbolKindOf(entry.tag));
-      json.key("containerName").string(container);
-      json.key("location");
-      location(entry.range);
-    });
-    flatSymbols(entry.children, entry.name);
+    list.push_back({{"name", entry.name},
+                    {"kind", symbolKindOf(entry.tag)},
+                    {"containerName", container},
+                    {"location", location(entry.range)}});
+    addFlatSymbols(list, entry.children, entry.name);
   }
 }
 
-void Writer::symbols(ArrayRef<OutlineEntry> entries) {
-  json.array([&] {
-    if (!client.takesSymbolTrees)
-      return flatSymbols(entries, "");
+Json Writer::symbols(ArrayRef<OutlineEntry> entries) {
+  Json list = Json::array();
+  if (!client.takesSymbolTrees)
+    addFlatSymbols(list, entries, "");
+  else
     for (const OutlineEntry &entry : entries)
-      json.object([&] {
-        json.key("name").string(entry.name);
-        json.key("detail").string(entry.detail);
-        json.key("kind").number(symbolKindOf(entry.tag));
-        rangeMember(entry.range);
-        json.key("selectionRange");
-        range(entry.selection);
-        json.key("children");
-        symbols(entry.children);
-      });
-  });
+      list.push_back({{"name", entry.name},
+                      {"detail", entry.detail},
+                      {"kind", symbolKindOf(entry.tag)},
+                      {"range", range(entry.range)},
+                      {"selectionRange", range(entry.selection)},
+                      {"children", symbols(entry.children)}});
+  return list;
 }
 
 } // namespace dialc::lsp
