@@ -1,10 +1,9 @@
 #include "Mcp/Client.h"
 
-#include "Basic/JsonWriter.h"
+#include "Basic/Document.h"
 #include "Basic/Text.h"
 #include "Session/ToolResult.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace dialc {
@@ -13,8 +12,9 @@ namespace {
 /// The protocol versions that begin with `initialize`, the newest first.
 constexpr StringRef handshakeVersions[] = {"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 constexpr StringRef statelessVersion = "2026-07-28";
-constexpr StringRef clientInfo = R"({"name":"dialc","version":")" DIALC_VERSION R"("})";
 constexpr size_t maxPages = 10'000;
+
+Json clientInfo() { return {{"name", "dialc"}, {"version", DIALC_VERSION}}; }
 
 } // namespace
 
@@ -22,21 +22,18 @@ std::string McpClient::describe(const Twine &problem) const {
   return ("the MCP server " + quote(name) + " " + problem).str();
 }
 
-std::string McpClient::paramsWith(StringRef members) const {
-  if (!isStateless)
-    return ("{" + members + "}").str();
-  return ("{" + members + (members.empty() ? "" : ",") +
-          R"("_meta":{"io.modelcontextprotocol/protocolVersion":")" + statelessVersion +
-          R"(","io.modelcontextprotocol/clientCapabilities":{},)"
-          R"("io.modelcontextprotocol/clientInfo":)" +
-          clientInfo + "}}")
-      .str();
+Json McpClient::completed(Json params) const {
+  if (isStateless)
+    params["_meta"] = {{"io.modelcontextprotocol/protocolVersion", statelessVersion},
+                       {"io.modelcontextprotocol/clientCapabilities", Json::object()},
+                       {"io.modelcontextprotocol/clientInfo", clientInfo()}};
+  return params;
 }
 
-Error McpClient::await(StringRef method, StringRef members,
+Error McpClient::await(StringRef method, Json params,
                        function_ref<Error(const Connection::Response &)> take) {
   std::optional<Error> outcome;
-  int64_t id = connection.request(method, paramsWith(members),
+  int64_t id = connection.request(method, toText(completed(std::move(params))),
                                   [&](const auto &response) { outcome.emplace(take(response)); });
   Timer timer(loop);
   timer.start(timeout, [&] {
@@ -46,7 +43,11 @@ Error McpClient::await(StringRef method, StringRef members,
   });
   while (!outcome)
     loop.wait();
-  return std::move(*outcome);
+  if (!*outcome)
+    return Error::success();
+  // A message is one line, and a server's text may have several.
+  std::string problem = llvm::toString(std::move(*outcome));
+  return failure(excerpt(problem, problem.size()));
 }
 
 Error McpClient::connect(StringRef shellCommand) {
@@ -66,32 +67,33 @@ Error McpClient::connect(StringRef shellCommand) {
 }
 
 Error McpClient::initialize(bool &wasRefused) {
-  std::string members = (R"("protocolVersion":")" + handshakeVersions[0] +
-                         R"(","capabilities":{},"clientInfo":)" + clientInfo)
-                            .str();
-  return await("initialize", members, [&](const Connection::Response &response) -> Error {
+  Json params = {{"protocolVersion", handshakeVersions[0]},
+                 {"capabilities", Json::object()},
+                 {"clientInfo", clientInfo()}};
+  return await("initialize", params, [&](const Connection::Response &response) -> Error {
     wasRefused = response.isRefusal;
     if (!response.result)
       return failure(describe(response.problem));
     StringRef version = response.result->stringAt("protocolVersion");
     if (!llvm::is_contained(handshakeVersions, version))
       return failure(describe("speaks version " + quote(version) + ", which dialc does not"));
-    connection.notify("notifications/initialized", "{}");
+    connection.notify("notifications/initialized", Json::object());
     return Error::success();
   });
 }
 
 Error McpClient::discover() {
   isStateless = true;
-  return await("server/discover", "", [&](const Connection::Response &response) -> Error {
-    const JsonValue *versions =
-        response.result ? response.result->find("supportedVersions") : nullptr;
-    if (versions && llvm::any_of(versions->members, [](const JsonValue &version) {
-          return version.string == statelessVersion;
-        }))
-      return Error::success();
-    return failure(describe("does not speak version " + statelessVersion + " either"));
-  });
+  return await("server/discover", Json::object(),
+               [&](const Connection::Response &response) -> Error {
+                 const JsonValue *versions =
+                     response.result ? response.result->find("supportedVersions") : nullptr;
+                 if (versions && llvm::any_of(versions->members, [](const JsonValue &version) {
+                       return version.string == statelessVersion;
+                     }))
+                   return Error::success();
+                 return failure(describe("does not speak version " + statelessVersion + " either"));
+               });
 }
 
 Expected<std::vector<std::string>> McpClient::listTools() {
@@ -119,7 +121,7 @@ Expected<std::vector<std::string>> McpClient::listTools() {
   };
   do {
     if (Error error =
-            await("tools/list", cursor ? R"("cursor":)" + jsonString(*cursor) : "", takePage))
+            await("tools/list", cursor ? Json{{"cursor", *cursor}} : Json::object(), takePage))
       return error;
   } while (cursor);
   return tools;
@@ -132,28 +134,23 @@ McpCall::McpCall(McpClient &client, StringRef tool, StringRef arguments, double 
       stop("it timed out");
       result->timedOut = true;
     });
-  std::string members =
-      R"("name":)" + jsonString(tool) + R"(,"arguments":)" + compactJson(arguments);
-  id = client.connection.request("tools/call", client.paramsWith(members),
-                                 [this](const auto &response) { finish(response); });
+  std::string params =
+      withMember(client.completed({{"name", tool}}), "arguments", compactJson(arguments));
+  id =
+      client.connection.request("tools/call", params, [this](const Connection::Response &response) {
+        timer.stop();
+        result = response.result ? readToolResult(*response.result)
+                                 : StepResult{.problem = this->client.describe(response.problem)};
+      });
 }
 
 void McpCall::stop(StringRef reason) {
   if (!client.connection.forget(id))
     return;
-  client.connection.notify("notifications/cancelled", jsonObject([&](JsonWriter &json) {
-                             json.key("requestId").number(id);
-                             json.key("reason").string(reason);
-                           }));
+  client.connection.notify("notifications/cancelled", {{"requestId", id}, {"reason", reason}});
   timer.stop();
   result =
       StepResult{.problem = (reason + ", and " + client.describe("may still carry it out")).str()};
-}
-
-void McpCall::finish(const Connection::Response &response) {
-  timer.stop();
-  result = response.result ? readToolResult(*response.result)
-                           : StepResult{.problem = client.describe(response.problem)};
 }
 
 } // namespace dialc

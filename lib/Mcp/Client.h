@@ -25,12 +25,12 @@ private:
   friend class McpCall;
 
   /// Waits for the response, and gives it to `take`.
-  Error await(StringRef method, StringRef members,
+  Error await(StringRef method, Json params,
               function_ref<Error(const Connection::Response &)> take);
   Error initialize(bool &wasRefused);
   Error discover();
-  /// An object with these members, and those that each request needs.
-  std::string paramsWith(StringRef members) const;
+  /// Adds the members that each request needs.
+  Json completed(Json params) const;
   std::string describe(const Twine &problem) const;
 
   EventLoop &loop;
@@ -56,8 +56,6 @@ public:
   std::optional<StepResult> result;
 
 private:
-  void finish(const Connection::Response &response);
-
   McpClient &client;
   Timer timer;
   int64_t id = 0;

@@ -1,5 +1,6 @@
 #include "Mcp/Connection.h"
 
+#include "Basic/Document.h"
 #include "Basic/Source.h"
 #include "Basic/Text.h"
 
@@ -18,6 +19,11 @@ uv_stream_t *streamOf(const Handle<uv_pipe_t> &pipe) {
 }
 
 } // namespace
+
+std::string withMember(const Json &object, StringRef key, StringRef value) {
+  assert(object.is_object() && !object.empty());
+  return (StringRef(toText(object)).drop_back() + "," + toText(key) + ":" + value + "}").str();
+}
 
 Error Connection::start(const std::string &command) {
   auto open = [&](Handle<uv_pipe_t> &pipe, void *owner, int direction) {
@@ -83,22 +89,22 @@ int64_t Connection::request(StringRef method, StringRef params, Handler handler)
     return 0;
   }
   handlers[++lastId] = std::move(handler);
-  send((R"("id":)" + Twine(lastId) + R"(,"method":")" + method + R"(","params":)" + params).str());
+  send(withMember({{"jsonrpc", "2.0"}, {"id", lastId}, {"method", method}}, "params", params));
   return lastId;
 }
 
-void Connection::notify(StringRef method, StringRef params) {
-  send((R"("method":")" + method + R"(","params":)" + params).str());
+void Connection::notify(StringRef method, const Json &params) {
+  send(toText({{"jsonrpc", "2.0"}, {"method", method}, {"params", params}}));
 }
 
-void Connection::send(StringRef members) {
+void Connection::send(const std::string &message) {
   struct Write {
     uv_write_t request;
     std::string line;
   };
   if (!input)
     return;
-  auto *write = new Write{{}, (R"({"jsonrpc":"2.0",)" + members + "}\n").str()};
+  auto *write = new Write{{}, message + "\n"};
   write->request.data = write;
   uv_buf_t buffer = uv_buf_init(write->line.data(), write->line.size());
   // A write fails when the server has gone, which its exit reports.
@@ -132,13 +138,13 @@ void Connection::failAll(const std::string &why) {
 }
 
 void Connection::takeLog(StringRef bytes) {
-  log += bytes.take_back(keptLog);
-  log.erase(0, log.size() - std::min(log.size(), keptLog));
+  log += bytes;
+  if (log.size() > keptLog)
+    log = "…" + StringRef(log).take_back(keptLog).drop_while(isContinuationByte).str();
 }
 
 std::string Connection::recentLog() const {
-  StringRef text = trimBlanks(StringRef(log).drop_while(isContinuationByte));
-  return text.empty() ? "" : "; it wrote: " + printable(excerpt(text, keptLog));
+  return isAllBlank(log) ? "" : "; it wrote: " + trimBlanks(log).str();
 }
 
 void Connection::takeOutput(StringRef bytes) {
@@ -189,19 +195,18 @@ void Connection::takeMessage(const JsonValue &message) {
   const JsonValue *id = message.find("id");
   if (!id)
     return;
-  if (message.find("method"))
-    return send((R"("id":)" + id->written +
-                 (message.stringAt("method") == "ping"
-                      ? R"(,"result":{})"
-                      : R"(,"error":{"code":-32601,"message":"Method not found"})"))
-                    .str());
+  if (message.stringAt("method") == "ping")
+    return send(withMember({{"jsonrpc", "2.0"}, {"result", Json::object()}}, "id", id->written));
+  if (message.find("method")) {
+    Json error = {{"code", -32601}, {"message", "Method not found"}};
+    return send(withMember({{"jsonrpc", "2.0"}, {"error", error}}, "id", id->written));
+  }
   const JsonValue *error = message.find("error");
   Response response{message.find("result")};
   if (error && !error->isNull()) {
     StringRef text = error->stringAt("message");
     response = {nullptr,
-                "answered with an error: " +
-                    printable(excerpt(text.empty() ? error->written : text, keptLog)),
+                "answered with an error: " + shorten(text.empty() ? error->written : text, keptLog),
                 true};
   } else if (!response.result || !response.result->isObject()) {
     response = {nullptr, "answered with no result"};

@@ -5,16 +5,25 @@
 #include "Executors/EventLoop.h"
 #include "Syntax/Json.h"
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <map>
 
 namespace dialc {
+
+using Json = nlohmann::ordered_json;
+
+/// The text of an object that is not empty, with one more member. That member's value stays as it
+/// is written, so it can hold a user's numbers.
+std::string withMember(const Json &object, StringRef key, StringRef value);
 
 class Connection {
 public:
   struct Response {
     /// Valid until the handler returns. Null if the request failed.
     const JsonValue *result = nullptr;
-    /// Why the request failed: "answered with an error: …", "ended …".
+    /// Why the request failed: "answered with an error: …", "ended …". The server's text is
+    /// unchanged, and has an ellipsis where it is cut, so that a secret in it can still be masked.
     std::string problem;
     /// The server did answer, with an error.
     bool isRefusal = false;
@@ -34,7 +43,7 @@ public:
   int64_t request(StringRef method, StringRef params, Handler handler);
   /// Returns whether the request was still open.
   bool forget(int64_t id) { return handlers.erase(id) > 0; }
-  void notify(StringRef method, StringRef params);
+  void notify(StringRef method, const Json &params);
 
   /// The last lines of its standard error, for the end of a message; or empty.
   std::string recentLog() const;
@@ -53,7 +62,7 @@ private:
   void takeLine(StringRef line);
   void takeMessage(const JsonValue &message);
   void failUnreadable(const JsonValue &start, const JsonFault &fault);
-  void send(StringRef members);
+  void send(const std::string &message);
   void checkForEnd();
   void failAll(const std::string &why);
   bool endsWithin(double seconds);

@@ -23,10 +23,18 @@ std::string renamed(StringRef tool, StringRef name) {
          std::string(old.end(), tool.end());
 }
 
+bool isUrl(StringRef text) {
+  return startsWith(text.ltrim(" \t\"'").drop_while(llvm::isAlpha), "://");
+}
+
 } // namespace
 
 Error McpServers::add(StringRef specification, double timeout, std::vector<Tool> &found) {
   auto [name, command] = specification.split('=');
+  // The message leaves out the URL, which may hold a token.
+  if (isUrl(specification) || isUrl(command))
+    return failure("--mcp takes a command, not a URL; reach such a server through the mcp-remote "
+                   "bridge: --mcp 'NAME=npx mcp-remote URL'");
   if (name.empty() || isAllBlank(command) ||
       !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '-'; }))
     return failure("--mcp takes NAME=COMMAND, with letters, digits, '-' and '_' in NAME");

@@ -17,7 +17,7 @@ std::string failureOf(const Resolution &resolution) {
     return "as scripted";
   const StepRecord &result = *resolution.step;
   return result.problem.empty() ? "exit " + std::to_string(result.exit.value_or(0))
-                                : result.problem;
+                                : excerpt(result.problem, result.problem.size());
 }
 
 bool isInSummary(const Record &record, NodeId id, const Resolution &resolution) {

@@ -61,10 +61,12 @@ class Client(Case):
         for words, message in (
             (server("ancient"), "speaks version '1999-01-01'"),
             (server("endless"), "has no end"),
-            (["--mcp", "a=echo broken >&2; exit 7"], "'a' ended with exit status 7; it wrote: broken"),
+            (["--mcp", "a=echo no >&2; echo key >&2; exit 7"], "'a' ended with exit status 7; it wrote: no key"),
             (["--mcp", "a=cat >/dev/null", "--mcp-timeout", "0.2"], "did not answer 'initialize' in time"),
             (["--mcp", "a=exec >&-; cat >/dev/null"], "closed its output"),
             (["--mcp", "no command"], "NAME=COMMAND"),
+            (["--mcp", "a=http://127.0.0.1:1/mcp"], "'NAME=npx mcp-remote URL'"),
+            (["--mcp", "https://127.0.0.1:1/mcp?key=1"], "mcp-remote"),
             (server() + server(), "two MCP servers are called 'mock'"),
         ):
             self.assertIn(message, self.dialc("actions", *words, status=2).stderr)
@@ -116,6 +118,27 @@ class Client(Case):
         shown = self.dialc("run", "turn.dial", *server(), "--allow", "mcp", status=1).stdout
         self.assertIn("may have done what it was asked", shown)
         self.assertIn('{"n": 41}', shown)
+
+    def test_numbers_pass_as_written_in_both_directions(self):
+        step = call("reply", {"structuredContent": {"back": "EXACT"}, "sent": 0})
+        Path("turn.dial").write_text(block(step.replace("0", "[2.50, 36893488147419103235]")))
+        shown = self.dialc("run", "turn.dial", *server(), "--allow", "mcp").stdout
+        self.assertIn('"sent":[2.50,36893488147419103235]', Path("sent").read_text())
+        self.assertIn('{"back":[1.10,1e2,36893488147419103233]}', shown)
+
+    def test_a_result_that_nests_too_deeply_fails_its_call(self):
+        self.assertIn("256 levels", self.outcome("reply", {"structuredContent": "DEEP"}, *server(), status=1)["error"])
+
+    def test_a_servers_text_is_unchanged_but_for_an_ellipsis_where_it_is_cut(self):
+        for action, text, expected in (
+            ("die", "a  b\tc\nd", "it wrote: a  b\tc\nd"),
+            ("die", "é" * 600, "it wrote: …" + "é" * 499),
+            ("refuse", "a  b\tc\nd", "an error: a  b\tc\nd"),
+            ("refuse", "é" * 1200, "an error: " + "é" * 1000 + "…"),
+        ):
+            with self.subTest(action=action, text=text[:9]):
+                error = self.outcome(action, {"text": text}, *server(), status=1)["error"]
+                self.assertEqual(error[-len(expected):], expected)
 
     def test_a_steps_payload_of_another_type_is_not_dropped(self):
         step = '<step env="mcp" action="echo"><dial-payload type="text/plain">{"n": 1}</dial-payload></step>'
@@ -182,6 +205,10 @@ class Client(Case):
         )
         self.run_turn(steps, "--mcp", FILES, "--allow", "mcp")
         self.assertEqual(Path(second).read_text(), 'é "1"\n2')
+        Path("box/dot.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+        image = self.outcome("read_media_file", {"path": str(self.folder / "box/dot.png")}, "--mcp", FILES)
+        self.assertIn("image/png", json.dumps(image))
+        self.assertNotIn("iVBOR", json.dumps(image))
         missing = self.outcome("read_text_file", {"path": first + "x"}, "--mcp", FILES, status=1)
         self.assertIn("ENOENT", missing["error"])
 

@@ -19,6 +19,7 @@ def send(**message):
         print("Listening\n\n[1]\n" + json.dumps({"level": "info", "id": 2}), end="\r\n")
         print('{"jsonrpc": "2.0", "method": "notifications/message", "params": {}}')
         print("x" * 200_000, file=sys.stderr)
+    line = line.replace('"DEEP"', "[" * 100_000 + "]" * 100_000).replace('"EXACT"', "[1.10, 1e2, 36893488147419103233]")
     for piece in (line[:9], line[9:] + "\n"):
         print(piece, end="", flush=True)
 
@@ -43,14 +44,14 @@ def answer(method, params):
         return {"result": {"tools": TOOLS[start:][:2], **more}}
     name, arguments = params["name"], params["arguments"]
     if name == "die":
-        sys.exit("out of luck")
+        sys.exit(arguments.get("text", "out of luck"))
     if "raw" in arguments:
         send(method="notifications/message", params={"data": float("nan")})
         return {"result": json.loads(arguments["raw"])}
     return {
         "echo": {"result": {"content": [{"type": "text", "text": json.dumps(arguments)}]}},
         "reply": {"result": arguments},
-        "refuse": {"error": {"code": -32602, "message": "Not today"}},
+        "refuse": {"error": {"code": -32602, "message": arguments.get("text", "Not today")}},
         "hang": None,
     }[name]
 
