@@ -12,7 +12,7 @@ CommandFacts inspectCommand(Env env, StringRef text, ArrayRef<Slot> slots) {
   case Env::Shell:
     return inspectShell(text, slots);
   case Env::Python:
-    return inspectPython(text, slots);
+    return inspectPython(lexPython(text, slots));
   case Env::Sql:
     return inspectSql(text, slots);
   case Env::Http:

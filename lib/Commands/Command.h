@@ -68,8 +68,9 @@ struct CommandFacts {
   /// Each `:name`, which a context key must fill.
   std::vector<VariableUse> parameters;
 
-  /// Known of Python only; see Python/Names.h.
-  bool readsUndefinedNames = false;
+  /// The names that a Python step surely defines at its top level, and those that it reads and
+  /// surely does not define. Each range is the name's first such place.
+  std::vector<Range> definedNames, undefinedNames;
 
   // The rest is known of shell commands only.
   std::vector<VariableUse> variables;

@@ -1,5 +1,6 @@
 #include "Commands/Slots.h"
 
+#include "Basic/Text.h"
 #include "Syntax/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,6 +19,8 @@ std::string valueText(StringRef json) {
   JsonValue value;
   return startsWith(json, "\"") && !readJson(json, 0, value) ? value.string.str() : json.str();
 }
+
+bool isEmptyValue(StringRef json) { return json == "null" || isAllBlank(valueText(json)); }
 
 Error refuseToBind(const CommandFacts &facts) {
   const std::vector<Finding> &findings = facts.faults.empty() ? facts.unsafeSlots : facts.faults;

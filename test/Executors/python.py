@@ -43,6 +43,18 @@ class Python(Case):
         self.assertEqual(record["stdout"], "4 True None [1, 'a\\nb'] 3\n")
         self.assertIn('step.py", line 2', record["stderr"])
 
+    def test_an_empty_value_fails_a_destructive_step_and_a_url(self):
+        Path("d").mkdir()
+        ask = '<dial-ask id="go" response-type="confirm" yield="yes no">Go?</dial-ask><dial-execute observe="yes"'
+        for text in ("import shutil; shutil.rmtree('d/{{v}}')", "print('https://example.com/users/{{v}}')"):
+            turn = block(step(text, "python", 'id="s"')).replace("<dial-execute", ask)
+            records = self.run_turn(turn, "--allow=python", "--answer=go=yes", "--set=v=", status=1)
+            self.assertIn("{{v}} is empty", records["op/s"]["error"])
+        self.assertTrue(Path("d").exists())
+
+    def test_a_loop_over_a_text_of_the_host_fails_unrun(self):
+        self.assertIn("characters", self.python("for s in {{v}}: print(s)", "--set=v=ab", status=1)["error"])
+
     def test_it_imports_from_the_working_folder_and_multiprocessing_works(self):
         Path("local.py").write_text("value = 7")
         text = (

@@ -1,7 +1,9 @@
 # RUN: %unittest
+import gzip
 import json
 import os
 import threading
+import zlib
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from unittest import mock
@@ -11,6 +13,19 @@ from awkward import awkward_values, for_each, set_flags
 from harness import Case, block, main, step
 
 release = threading.Event()
+
+TEXT = "Grüße " * 20_000
+# The header and the bytes of each response under /coded/.
+CODED = {
+    "latin": ("Content-Type", 'text/plain; Charset="ISO-8859-1"', TEXT.encode("latin-1")),
+    "wide": ("Content-Type", "text/plain;charset=utf-16le", TEXT.encode("utf-16le")),
+    "gzip": ("Content-Encoding", "gzip", gzip.compress(TEXT.encode())),
+    "members": ("content-encoding", "GZIP", gzip.compress(TEXT[:6].encode()) + gzip.compress(TEXT[6:].encode())),
+    "deflate": ("Content-Encoding", "deflate", zlib.compress(TEXT.encode())),
+    "cut": ("Content-Encoding", "gzip", gzip.compress(TEXT.encode())[:-12]),
+    "plain": ("Content-Encoding", "gzip", TEXT.encode()),
+    "unknown": ("Content-Encoding", "br", b"x"),
+}
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -30,11 +45,14 @@ class Handler(BaseHTTPRequestHandler):
         )
         self.send_response(int(rest) if kind == "status" else int(kind) if kind.isdigit() else 200)
         self.send_header("Location", rest if kind.isdigit() else "/")
+        if kind == "coded":
+            *header, reply = CODED[rest]
+            self.send_header(*header)
         self.send_header("Content-Length", str(len(reply)))
         self.end_headers()
         self.wfile.write(reply)
 
-    do_GET = do_POST = do_PUT = answer
+    do_GET = do_POST = do_PUT = do_DELETE = answer
 
     def log_message(self, *_):
         pass
@@ -113,8 +131,9 @@ class Http(Case):
         def joined(template, separator=","):
             return separator.join(for_each(values, template))
 
-        path, _, query = echo(f"GET URL/{joined('xREF', '/')}?{joined('q=REF', '&')}")[1].partition("?")
-        self.assertEqual([unquote(part)[1:] for part in path.split("/")[1:]], values)
+        segments = {segment: value for segment, value in zip(for_each(values, "xREF"), values) if value.strip()}
+        path, _, query = echo(f"GET URL/{'/'.join(segments)}?{joined('q=REF', '&')}")[1].partition("?")
+        self.assertEqual([unquote(part)[1:] for part in path.split("/")[1:]], list(segments.values()))
         self.assertEqual(parse_qs(query, True)["q"], values)
         array = "[" + joined('REF, "\\"REF"') + "]"
         descriptor = f'{{"url": "URL", "method": "PUT", "body": {array}}}'
@@ -133,6 +152,29 @@ class Http(Case):
             self.assertIsNone(self.request(text, f"--set=v={value}", status=1)["exit"])
         self.assertEqual(self.server.paths, [])
         self.assertEqual(self.echo("GET {{v}}/a", f"--set=v={self.url}")[1], "/a")
+
+    def test_an_empty_value_fails_in_a_path_and_anywhere_in_a_delete(self):
+        for text in ("GET URL/users/{{v}}", "PUT URL/a/{{v}}/b", "DELETE URL/users?name={{v}}"):
+            self.assertIn("{{v}} is empty", self.request(text, "--set=v=", status=1)["error"])
+        self.assertEqual(self.server.paths, [])
+        self.assertEqual(self.echo("GET URL/a?q={{v}}", "--set=v=")[1], "/a?q=")
+
+    def test_a_value_is_no_syntax_of_json_in_a_field_or_a_header(self):
+        value, document = 'a", "admin": "1', '{"name":"{{v}}"}'
+        text = f"POST URL/?q={document}\nX-Note: {document}\n\nq={document}"
+        _, path, note, _, body = self.echo(text, f"--set=v={value}")
+        for sent in (parse_qs(path[2:])["q"][0], note, parse_qs(body)["q"][0]):
+            self.assertEqual(json.loads(sent), {"name": value})
+
+    def test_what_is_not_ascii_in_a_url_is_encoded(self):
+        self.assertEqual(self.echo("GET URL/Köln?q=灯%20")[1], "/K%C3%B6ln?q=%E7%81%AF%20")
+        self.assertEqual(self.echo("GET {{v}}", f"--set=v={self.url}/é")[1], "/%C3%A9")
+
+    def test_a_response_is_decoded_by_its_charset_and_its_encoding(self):
+        for name in ("latin", "wide", "gzip", "members", "deflate"):
+            self.assertEqual(self.request(f"GET URL/coded/{name}")["stdout"], TEXT, name)
+        for name, why in (("cut", "is cut"), ("plain", "is damaged"), ("unknown", "'br'")):
+            self.assertIn(why, self.request(f"GET URL/coded/{name}", status=1)["stderr"])
 
     def test_a_variable_in_a_header_needs_to_be_allowed(self):
         with mock.patch.dict(os.environ, NOTE="short"):

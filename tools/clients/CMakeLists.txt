@@ -2,6 +2,7 @@
 find_package(CURL 7.62 REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(dialcClient OBJECT Client.cpp)
 target_link_libraries(dialcClient PUBLIC dialcIR)
@@ -20,6 +21,6 @@ endfunction()
 add_library(dialcSqlClient STATIC SqlScript.cpp)
 target_link_libraries(dialcSqlClient PUBLIC dialcIR)
 
-dialc_client(http CURL::libcurl Http.cpp)
+dialc_client(http "CURL::libcurl;ZLIB::ZLIB" Http.cpp ResponseBody.cpp)
 dialc_client(postgres "dialcSqlClient;PostgreSQL::PostgreSQL" Postgres.cpp PostgresRequest.cpp)
 dialc_client(sqlite "dialcSqlClient;SQLite::SQLite3" Sqlite.cpp SqlOperands.cpp)

@@ -3,6 +3,7 @@
 #include "Commands/Http/Http.h"
 #include "Basic/Text.h"
 #include "Client.h"
+#include "ResponseBody.h"
 
 #include <curl/curl.h>
 
@@ -37,18 +38,21 @@ std::string originOf(const std::string &url) {
 /// One request and its response.
 class Exchange {
 public:
-  Exchange(const HttpRequest &request, raw_ostream &out) : request(request), out(out) {}
+  Exchange(const HttpRequest &request, raw_ostream &out) : request(request), out(out), body(out) {}
 
   Expected<Response> perform() {
     std::string origin = originOf(request.url);
     if (!startsWith(origin, "http ") && !startsWith(origin, "https "))
-      return failure(quote(request.url) + " is not an http:// or https:// URL");
+      return failure("'" + request.url + "' is not an http:// or https:// URL");
     std::array<char, CURL_ERROR_SIZE> message{};
     set(CURLOPT_ERRORBUFFER, message.data());
     setOptions();
     setContent();
-    if (CURLcode code = curl_easy_perform(handle.get()); code != CURLE_OK)
+    if (CURLcode code = curl_easy_perform(handle.get()); code != CURLE_OK && body.problem.empty())
       return failure(message.front() != '\0' ? message.data() : curl_easy_strerror(code));
+    if (body.finish(); !body.problem.empty())
+      return failure("the server answered with status " + Twine(status()) + ", but " +
+                     body.problem);
     char *location = nullptr;
     curl_easy_getinfo(handle.get(), CURLINFO_REDIRECT_URL, &location);
     return Response{status(), location ? location : ""};
@@ -68,14 +72,15 @@ private:
   static size_t onBody(char *bytes, size_t, size_t size, void *owner) {
     auto &self = *static_cast<Exchange *>(owner);
     if (!self.request.followsRedirects || !isRedirect(self.status()))
-      (self.out << StringRef(bytes, size)).flush();
-    return size;
+      self.body.append(StringRef(bytes, size));
+    return self.body.problem.empty() ? size : 0;
   }
 
   static size_t onHeader(char *bytes, size_t, size_t size, void *owner) {
     auto &self = *static_cast<Exchange *>(owner);
     if (self.request.showsHeaders || self.request.method == "HEAD")
       self.out << StringRef(bytes, size);
+    self.body.readHeader(StringRef(bytes, size));
     return size;
   }
 
@@ -90,8 +95,6 @@ private:
     set(CURLOPT_CONNECTTIMEOUT_MS, static_cast<long>(request.connectTimeLimit * 1000));
     set(CURLOPT_SSL_VERIFYPEER, request.verifiesServer ? 1L : 0L);
     set(CURLOPT_SSL_VERIFYHOST, request.verifiesServer ? 2L : 0L);
-    if (request.acceptsCompression || request.findHeader("Accept-Encoding"))
-      set(CURLOPT_ACCEPT_ENCODING, "");
     if (!request.login.empty())
       set(CURLOPT_USERPWD, request.login.c_str());
     // The curl program reads these, and its library does not.
@@ -108,7 +111,10 @@ private:
     };
     // `Name;` is how libcurl takes an empty value, and `Name:` leaves a header out.
     for (const HttpHeader &header : request.headers)
-      add(header.name + (isAllBlank(header.value) ? ";" : ": " + header.value));
+      if (!StringRef(header.name).equals_insensitive("Accept-Encoding"))
+        add(header.name + (isAllBlank(header.value) ? ";" : ": " + header.value));
+    if (request.acceptsCompression || request.findHeader("Accept-Encoding"))
+      add("Accept-Encoding: gzip");
     if (!request.findHeader("Content-Type"))
       add("Content-Type:" + (request.body ? " " + request.defaultType : ""));
     // Otherwise a large body waits a second for a server that does not answer it.
@@ -129,6 +135,7 @@ private:
 
   const HttpRequest &request;
   raw_ostream &out;
+  ResponseBody body;
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers{nullptr, curl_slist_free_all};
   std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle{curl_easy_init(), curl_easy_cleanup};
 };

@@ -1,8 +1,6 @@
 // lost-variable and unknown-value, for a name that a Python step takes from elsewhere in the turn.
 #include "Analysis/Facts/Readiness.h"
 #include "Analysis/Facts/ValueUses.h"
-#include "Commands/Python/Names.h"
-#include "Commands/Slots.h"
 #include "Syntax/TextValue.h"
 
 namespace dialc {
@@ -17,13 +15,12 @@ class NameCheck {
 public:
   explicit NameCheck(const PassContext &context) : context(context), graph(context.graph) {}
 
-  void read(NodeId step) {
-    StringRef text = textValue(*graph[step].item, buffer);
-    PythonNames names = findPythonNames(text, lexPython(text, slotsOf(context, step, text)));
-    for (StringRef name : names.defined)
-      definitions.try_emplace(name, NameInStep{step, rangeIn(text, name)});
-    for (StringRef name : names.undefined)
-      undefined.emplace_back(name.str(), NameInStep{step, rangeIn(text, name)});
+  void read(const StepFacts &facts) {
+    StringRef text = textValue(*graph[facts.step].item, buffer);
+    for (Range name : facts.definedNames)
+      definitions.try_emplace(text.slice(name.begin, name.end), NameInStep{facts.step, name});
+    for (Range name : facts.undefinedNames)
+      undefined.emplace_back(text.slice(name.begin, name.end), NameInStep{facts.step, name});
   }
 
   void report() {
@@ -77,12 +74,12 @@ private:
 void checkUndefinedPythonNames(const PassContext &context) {
   const Graph &graph = context.graph;
   if (llvm::none_of(context.stepFacts,
-                    [](const StepFacts &facts) { return facts.readsUndefinedNames; }))
+                    [](const StepFacts &facts) { return !facts.undefinedNames.empty(); }))
     return;
   NameCheck names(context);
-  for (NodeId step : graph.allSteps())
-    if (graph[step].env == Env::Python && !graph[step].item->boundsGuessed)
-      names.read(step);
+  for (const StepFacts &facts : context.stepFacts)
+    if (graph[facts.step].env == Env::Python && !graph[facts.step].item->boundsGuessed)
+      names.read(facts);
   names.report();
 }
 

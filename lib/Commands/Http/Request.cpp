@@ -176,6 +176,64 @@ std::string replaceMarkers(StringRef text,
   return result.append(text.substr(copied));
 }
 
+void forEachHttpVariable(StringRef text, function_ref<void(StringRef, StringRef)> visit) {
+  for (size_t at = text.find('$'); at != npos; at = text.find('$', at + 1)) {
+    StringRef rest = text.substr(at + 1);
+    bool isBraced = rest.consume_front("{");
+    StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    rest = rest.drop_front(name.size());
+    bool isInWord = at > 0 && llvm::isAlnum(text[at - 1]) && name != name.upper();
+    if (!name.empty() && !llvm::isDigit(name[0]) &&
+        (isBraced ? rest.consume_front("}") : !isInWord))
+      visit(text.slice(at, text.size() - rest.size()), name);
+  }
+}
+
+bool isHttpUrl(StringRef url) {
+  bool hasScheme =
+      url.consume_front_insensitive("http://") || url.consume_front_insensitive("https://");
+  return hasScheme && !url.empty() && url.front() != '/' && fitsInHeader(url) &&
+         !hasAnyOf<' ', '\t'>(url);
+}
+
+bool startsWithMarker(StringRef text) {
+  std::optional<SlotMarker> marker = findMarker(text);
+  return marker && marker->range.begin == 0;
+}
+
+bool isOnlyMarker(StringRef text) {
+  return startsWithMarker(text) && findMarker(text)->range.end == text.size();
+}
+
+std::string withStandIns(StringRef body) {
+  return replaceMarkers(body, [](const SlotMarker &marker, bool inString) {
+    // `_` is no escape, so a backslash before the marker is a fault; blanks part it from a number.
+    std::string standIn(marker.range.size(), inString ? '_' : ' ');
+    return inString ? standIn : standIn.replace(1, 1, "0");
+  });
+}
+
+BodyKind kindOfBody(const HttpRequest &request) {
+  StringRef body = trimBlanks(*request.body);
+  const HttpHeader *header = request.findHeader("Content-Type");
+  std::string lowered = header ? StringRef(header->value).split(';').first.trim().lower() : "";
+  StringRef type = lowered;
+  if (type.contains("json"))
+    return endsWith(type, "/json") || endsWith(type, "+json") ? BodyKind::Json
+                                                              : BodyKind::JsonLines;
+  if (endsWith(type, "xml"))
+    return BodyKind::Xml;
+  if (endsWith(type, "urlencoded"))
+    return BodyKind::Form;
+  if (isOnlyMarker(body))
+    return BodyKind::Text;
+  if (!checkJson(withStandIns(body)) || (type.empty() && !startsWithMarker(body) &&
+                                         (startsWith(body, "{") || startsWith(body, "[{"))))
+    return BodyKind::Json;
+  bool startsWithField = body.contains('=') && body.split('=').first.find_first_of(" \n<") == npos;
+  return type.empty() && startsWithField ? BodyKind::Form : BodyKind::Text;
+}
+
 bool fitsInHeader(StringRef text) {
   auto isControl = [](auto byte) { return ((byte & ~0x1F) == 0 && byte != '\t') || byte == 0x7F; };
   return findByte(text, 0, isControl) == text.size();

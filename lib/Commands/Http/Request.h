@@ -48,6 +48,19 @@ std::string
 replaceMarkers(StringRef text,
                function_ref<std::string(const SlotMarker &, bool inString)> replacement);
 
+bool startsWithMarker(StringRef text);
+bool isOnlyMarker(StringRef text);
+
+/// The body with a stand-in for each marker, so that it can be checked as JSON.
+std::string withStandIns(StringRef body);
+
+enum class BodyKind : uint8_t { Json, JsonLines, Form, Xml, Text };
+BodyKind kindOfBody(const HttpRequest &request);
+
+/// Calls `visit` with each `$NAME` or `${NAME}`, and its name. The `$` of `$5` or `a$b` is text.
+void forEachHttpVariable(StringRef text, function_ref<void(StringRef, StringRef)> visit);
+
+bool isHttpUrl(StringRef url);
 /// Whether the text could be a header's value: it has no control character but the tab.
 bool fitsInHeader(StringRef text);
 bool isHeaderLine(StringRef line);

@@ -17,17 +17,15 @@ using Place = PythonPlace::Kind;
 enum class Use : uint8_t { Plain, Format, Percent };
 
 /// Calls `visit` with each string. Strings that stand side by side are one, and share a use.
-void forEachString(ArrayRef<PythonToken> tokens,
-                   function_ref<void(const PythonToken &, Use)> visit) {
-  auto isString = [](const PythonToken &token) { return token.kind == Kind::String; };
-  while (!(tokens = tokens.drop_until(isString)).empty()) {
-    ArrayRef<PythonToken> strings = tokens.take_while(isString);
-    tokens = tokens.drop_front(strings.size());
-    Use use = !tokens.empty() && tokens[0].is("%") ? Use::Percent : Use::Plain;
-    if (tokens.size() > 1 && tokens[0].is(".") && startsWith(tokens[1].text, "format"))
+void forEachString(const PythonSource &source, function_ref<void(const PythonToken &, Use)> visit) {
+  for (size_t begin = 0, end = 0; begin < source.tokens.size(); begin = std::max(end, begin + 1)) {
+    for (end = begin; source[end].kind == Kind::String;)
+      end = source.after(end);
+    Use use = source[end].isOneOf({"%", "%="}) ? Use::Percent : Use::Plain;
+    if (source[end].is(".") && startsWith(source[end + 1].text, "format"))
       use = Use::Format;
-    for (const PythonToken &string : strings)
-      visit(string, use);
+    for (size_t index = begin; index < end; index = source.after(index))
+      visit(source[index], use);
   }
 }
 
@@ -88,11 +86,33 @@ std::string escapeFor(Use use, StringRef value) {
   return use == Use::Percent ? replaceAll(value, "%", "%%") : value.str();
 }
 
+/// The slot stands in the path of a URL that its string spells out.
+bool isInUrlPath(StringRef text, const Slot &slot, const PythonPlace &place) {
+  if (place.kind != Place::String)
+    return false;
+  StringRef before = text.slice(rangeIn(text, place.string.content).begin, slot.range.begin);
+  return (startsWith(before, "http://") || startsWith(before, "https://")) &&
+         before.find_first_of("?# ") == npos;
+}
+
+Error checkValues(const PythonSource &source, bool isDestructive, ArrayRef<std::string> values) {
+  for (auto [slot, place, json] : llvm::zip(source.slots, source.places, values)) {
+    StringRef written = source.text.slice(slot.range.begin, slot.range.end);
+    if (place.kind == Place::Comment || !isEmptyValue(json))
+      continue;
+    if (isDestructive)
+      return failure("the value of " + written + " is empty, and the step is destructive");
+    if (isInUrlPath(source.text, slot, place))
+      return failure("the value of " + written + " is empty, and is part of a URL's path");
+  }
+  return Error::success();
+}
+
 } // namespace
 
 std::vector<Range> findPythonTemplates(StringRef text) {
   std::vector<Range> templates;
-  forEachString(lexPython(text, {}).tokens, [&](const PythonToken &string, Use use) {
+  forEachString(lexPython(text, {}), [&](const PythonToken &string, Use use) {
     if (string.hasFields() || use == Use::Format)
       templates.push_back(rangeIn(text, string.text));
   });
@@ -103,11 +123,17 @@ Expected<BoundCommand> bindPython(StringRef text, ArrayRef<Slot> slots,
                                   ArrayRef<std::string> values) {
   if (slots.empty())
     return BoundCommand{text.str()};
-  if (Error error = refuseToBind(inspectPython(text, slots)))
+  std::vector<Slot> typed = slots;
+  for (auto [slot, json] : llvm::zip(typed, values))
+    slot.isText = startsWith(json, "\"");
+  PythonSource source = lexPython(text, typed);
+  CommandFacts facts = inspectPython(source);
+  if (Error error = refuseToBind(facts))
     return error;
-  PythonSource source = lexPython(text, slots);
+  if (Error error = checkValues(source, facts.destructive.has_value(), values))
+    return error;
   std::vector<Use> uses(slots.size());
-  forEachString(source.tokens, [&](const PythonToken &string, Use use) {
+  forEachString(source, [&](const PythonToken &string, Use use) {
     for (const Slot &slot : slotsWithin(slots, rangeIn(text, string.text)))
       uses[&slot - slots.data()] = use;
   });

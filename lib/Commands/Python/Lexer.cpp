@@ -19,31 +19,23 @@ constexpr ByteSet stringInitials([](char c) {
 constexpr ByteSet openers("([{");
 constexpr ByteSet closers(")]}");
 
-/// Fields deeper than this are read as text. Python itself stops at 150.
-constexpr unsigned maxFieldDepth = 150;
+constexpr ByteSet beforeEquals("=<>!:+-*/%&|^@");
+
+/// Python refuses more open brackets than this. The bound also keeps the passes' recursion shallow.
+constexpr size_t maxDepth = 200;
 
 class Lexer {
 public:
-  Lexer(StringRef text, ArrayRef<Slot> slots) : text(text), slots(slots) {
+  Lexer(StringRef text, ArrayRef<Slot> slots) : text(text), slots(slots), source{text, slots} {
     source.places.resize(slots.size());
-    source.tokens.reserve(text.size() / 2 + 1);
+    source.tokens.reserve(text.size() / 4 + 1);
   }
 
   PythonSource run() {
-    while (at < text.size()) {
-      size_t begin = at;
-      if (text[at] == ' ')
-        ++at;
-      else if (takeSlot(Place::Bare))
-        add(Kind::Slot, begin);
-      else if (std::optional<PythonToken> string =
-                   stringInitials.has(text[at]) ? readString(0) : std::nullopt)
-        source.tokens.push_back(*string);
-      else
-        readOther();
-    }
+    while (at < text.size())
+      readToken(0);
     for (size_t index : open)
-      source.tokens[index].closer = source.tokens.size();
+      source.tokens[index].partner = source.tokens.size();
     return std::move(source);
   }
 
@@ -65,38 +57,70 @@ private:
     return true;
   }
 
-  void readOther() {
+  void readToken(unsigned depth) {
+    size_t begin = at;
+    if (text[at] == ' ')
+      ++at;
+    else if (takeSlot(depth == 0 ? Place::Bare : Place::Field))
+      add(Kind::Slot, begin);
+    else if (!stringInitials.has(text[at]) || !readString(depth))
+      readOther(depth);
+  }
+
+  void readOther(unsigned depth) {
     size_t begin = at;
     char first = text[at++];
-    if (first == '#') {
+    if (first == '#' && depth == 0) {
       at = std::min(text.find_first_of("\n\r", at), text.size());
     } else if (first == '\\') {
       at = skipBlanks(text, at);
-    } else if (first == ';' || (isLineEnd(first) && open.empty())) {
+    } else if (open.empty() && (first == ';' || isLineEnd(first) || endsHeader(first))) {
       add(Kind::LineEnd, begin);
+      statement = source.tokens.size();
     } else if (nameBytes.has(first)) {
       at = nameBytes.skip(text, at);
       add(Kind::Name, begin);
+    } else if (openers.has(first)) {
+      openBracket(begin);
+    } else if (closers.has(first) && !open.empty()) {
+      closeBracket(begin);
     } else if (!isBlank(first)) {
-      if (openers.has(first))
-        open.push_back(source.tokens.size());
-      else if (closers.has(first) && !open.empty())
-        source.tokens[open.pop_back_val()].closer = source.tokens.size();
-      at += first == '=' && lookingAt("=") ? 1 : 0;
+      at += beforeEquals.has(first) && lookingAt("=") ? 1 : 0;
       add(Kind::Symbol, begin);
     }
   }
 
+  bool endsHeader(char byte) const {
+    return byte == ':' && !lookingAt("=") &&
+           source[statement].isOneOf({"if", "elif", "else", "for", "while", "with", "def", "class",
+                                      "try", "except", "finally", "async"});
+  }
+
+  void openBracket(size_t begin) {
+    open.push_back(source.tokens.size());
+    add(Kind::Symbol, begin);
+    if (open.size() > maxDepth)
+      source.tooDeep = Range(begin, std::exchange(at, text.size()));
+  }
+
+  void closeBracket(size_t begin) {
+    source.tokens[open.back()].partner = source.tokens.size();
+    add(Kind::Symbol, begin);
+    source.tokens.back().partner = open.pop_back_val();
+  }
+
   /// `depth` counts the fields that it is inside.
-  std::optional<PythonToken> readString(unsigned depth) {
+  bool readString(unsigned depth) {
     size_t begin = at;
     StringRef rest = text.substr(prefixBytes.skip(text.take_front(at + 2), at));
     if (!startsWith(rest, "'") && !startsWith(rest, "\""))
-      return std::nullopt;
+      return false;
     StringRef quotes =
         rest.take_front(startsWith(rest, "'''") || startsWith(rest, R"(""")") ? 3 : 1);
     at = quotes.end() - text.begin();
     PythonToken token{Kind::String, {}, text.slice(begin, at)};
+    size_t own = source.tokens.size();
+    source.tokens.push_back(token);
     SmallVector<size_t, 4> ownSlots;
     readContent(token, depth, ownSlots);
     token.content = text.slice(begin + token.opener.size(), at);
@@ -104,12 +128,14 @@ private:
     token.text = text.slice(begin, at);
     for (size_t index : ownSlots)
       source.places[index].string = token;
-    return token;
+    token.partner = source.tokens.size() - 1;
+    source.tokens[own] = token;
+    return true;
   }
 
   void readContent(const PythonToken &token, unsigned depth, SmallVectorImpl<size_t> &ownSlots) {
     StringRef quotes = token.quotes();
-    bool hasFields = token.hasFields() && depth < maxFieldDepth;
+    bool hasFields = token.hasFields();
     size_t loose = 0;
     while (at < text.size() && !lookingAt(quotes) && (quotes.size() > 1 || !isLineEnd(text[at]))) {
       char byte = text[at];
@@ -140,26 +166,28 @@ private:
   }
 
   void readField(StringRef quotes, unsigned depth) {
-    size_t begin = at++;
-    size_t brackets = 0;
+    size_t outer = open.size();
+    openBracket(at++);
     bool inSpec = false;
-    while (at < text.size() && (text[at] != '}' || brackets > 0)) {
+    while (at < text.size()) {
       char byte = text[at];
-      if ((inSpec && lookingAt(quotes)) || (isLineEnd(byte) && quotes.size() == 1 && brackets == 0))
+      bool isOutermost = open.size() == outer + 1;
+      if (isOutermost &&
+          (byte == '}' || (inSpec && lookingAt(quotes)) || (isLineEnd(byte) && quotes.size() == 1)))
         break;
-      bool isCode = !inSpec || brackets > 0;
-      if (takeSlot(isCode ? Place::Field : Place::FormatSpec) || (isCode && readString(depth)))
+      inSpec |= isOutermost && (byte == ':' || (byte == '!' && !lookingAt("!=")));
+      if (inSpec && takeSlot(Place::FormatSpec))
         continue;
-      if (isCode ? openers.has(byte) : byte == '{')
-        ++brackets;
-      else if (closers.has(byte) && brackets > 0)
-        --brackets;
-      inSpec |= byte == ':' && brackets == 0;
-      at = std::max(at + 1, nameBytes.skip(text, at));
+      if (inSpec && byte == '{')
+        readField(quotes, depth);
+      else if (inSpec || (isOutermost && closers.has(byte)))
+        ++at;
+      else
+        readToken(depth);
     }
-    at += lookingAt("}") ? 1 : 0;
-    if (depth == 1)
-      source.fields.emplace_back(begin, at);
+    size_t begin = std::exchange(at, at + (lookingAt("}") ? 1 : 0));
+    while (open.size() > outer)
+      closeBracket(begin);
   }
 
   StringRef text;
@@ -167,11 +195,53 @@ private:
   PythonSource source;
   /// The indices of the brackets that are open.
   SmallVector<size_t, 16> open;
+  /// The index of the first token of the statement that is being read.
+  size_t statement = 0;
   size_t nextSlot = 0;
   size_t at = 0;
 };
 
 } // namespace
+
+size_t PythonSource::startOfOperand(size_t last) const {
+  const PythonSource &source = *this;
+  for (size_t index = last;;) {
+    if (source[index].isOneOf({")", "]"})) {
+      index = source[index].partner;
+      if (source[index - 1].kind != Kind::Name && !source[index - 1].isOneOf({")", "]"}))
+        return index;
+      --index;
+    } else if (index > 1 && source[index - 1].is(".")) {
+      index -= 2;
+    } else {
+      return index;
+    }
+  }
+}
+
+size_t PythonSource::find(TokenSpan span, std::initializer_list<StringRef> words) const {
+  for (size_t index = span.begin; index < span.end; index = after(index))
+    if (endsStatement(index) || tokens[index].isOneOf(words) ||
+        tokens[index].isOneOf({")", "]", "}"}))
+      return index;
+  return span.end;
+}
+
+SmallVector<TokenSpan, 4> PythonSource::split(TokenSpan span, StringRef separator) const {
+  SmallVector<TokenSpan, 4> parts;
+  for (size_t end = 0; span.begin < span.end; span.begin = end + 1)
+    if (end = find(span, {separator}); end > span.begin)
+      parts.push_back({span.begin, end});
+  return parts;
+}
+
+TokenSpan PythonSource::keywordArgument(TokenSpan arguments, StringRef name) const {
+  for (TokenSpan argument : split(arguments, ","))
+    if (argument.size() > 2 && tokens[argument.begin].is(name) &&
+        tokens[argument.begin + 1].is("="))
+      return {argument.begin + 2, argument.end};
+  return {};
+}
 
 PythonSource lexPython(StringRef text, ArrayRef<Slot> slots) { return Lexer(text, slots).run(); }
 

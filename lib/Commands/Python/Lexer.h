@@ -3,20 +3,27 @@
 
 #include "Commands/Command.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace dialc {
 
 struct PythonToken {
-  /// LineEnd ends a statement: it is a `;`, or a line's end outside any bracket.
+  /// LineEnd ends a statement: it is a `;`, the `:` of a header such as `if …:`, or a line's end
+  /// outside any bracket.
   enum class Kind : uint8_t { Name, String, Slot, Symbol, LineEnd };
   Kind kind = Kind::Symbol;
   /// A view of the input.
   StringRef text;
   /// A string's prefix and opening quotes, and what follows them up to its closing quotes.
   StringRef opener, content;
-  /// For an opening bracket: the index of its closer, or the number of tokens.
-  size_t closer = 0;
+  /// A bracket has the index of its partner, or else the number of tokens. An f-string has the
+  /// index of the last token of its fields, which follow it, each between its braces.
+  size_t partner = 0;
 
   bool is(StringRef wanted) const { return kind != Kind::String && text == wanted; }
+  bool isOneOf(std::initializer_list<StringRef> wanted) const {
+    return kind != Kind::String && llvm::is_contained(wanted, text);
+  }
   StringRef quotes() const {
     return opener.drop_while([](char c) { return c > '\''; });
   }
@@ -35,13 +42,45 @@ struct PythonPlace {
   size_t looseBytes = 0;
 };
 
+/// Indices of tokens. The end is exclusive.
+struct TokenSpan {
+  size_t begin = 0, end = 0;
+
+  size_t size() const { return end - begin; }
+};
+
 struct PythonSource {
-  /// Comments are left out, and an f-string is one token.
+  StringRef text;
+  ArrayRef<Slot> slots;
+  /// Comments are left out.
   std::vector<PythonToken> tokens;
   /// One for each slot.
   std::vector<PythonPlace> places;
-  /// The outermost `{…}` of the f-strings, in order.
-  std::vector<Range> fields;
+  /// The first bracket that nests deeper than Python allows. No token follows it.
+  std::optional<Range> tooDeep;
+
+  /// Outside the text there are line ends.
+  const PythonToken &operator[](size_t index) const {
+    static constexpr PythonToken outside{PythonToken::Kind::LineEnd};
+    return index < tokens.size() ? tokens[index] : outside;
+  }
+  bool endsStatement(size_t index) const {
+    return (*this)[index].kind == PythonToken::Kind::LineEnd;
+  }
+  /// The index after the token, and after the brackets or the fields that it opens.
+  size_t after(size_t index) const { return std::max(index, (*this)[index].partner) + 1; }
+  /// What stands between a bracket and its closer.
+  TokenSpan inside(size_t opener) const { return {opener + 1, after(opener) - 1}; }
+  /// Where the chain of members, calls and subscripts that ends with this token begins.
+  size_t startOfOperand(size_t last) const;
+  /// The first of the words outside any inner bracket, or else the span's end. A statement's end
+  /// and a bracket that closes the span count as found.
+  size_t find(TokenSpan span, std::initializer_list<StringRef> words) const;
+  /// The parts between the separators, but for empty ones.
+  SmallVector<TokenSpan, 4> split(TokenSpan span, StringRef separator) const;
+  /// The value of `name=…` among a call's arguments; empty if there is none.
+  TokenSpan keywordArgument(TokenSpan arguments, StringRef name) const;
+  Range rangeOf(size_t index) const { return rangeIn(text, tokens[index].text); }
 };
 
 /// Takes any text: whether that is valid is for Python to say.

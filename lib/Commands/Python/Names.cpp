@@ -38,9 +38,10 @@ bool isPredefined(StringRef name) {
 
 class NameFinder {
 public:
-  NameFinder(StringRef text, const PythonSource &source) : text(text), source(source) {}
+  NameFinder(const PythonSource &source, CommandFacts &facts)
+      : text(source.text), source(source), facts(facts) {}
 
-  PythonNames find() {
+  void find() {
     for (Tokens rest = source.tokens; !rest.empty();) {
       Tokens statement =
           rest.take_until([](const PythonToken &token) { return token.kind == Kind::LineEnd; });
@@ -50,14 +51,11 @@ public:
       noteDefinitions(statement);
       noteUses(statement);
     }
-    for (Range field : source.fields)
-      noteField(text.slice(field.begin + 1, field.end));
     // Each name is given once, since it then counts as bound.
     for (StringRef name : reads)
       if (!bindsUnknownNames && maybeBound.insert(name).second && !llvm::isDigit(name.front()) &&
           !isPredefined(name))
-        names.undefined.push_back(name);
-    return std::move(names);
+        facts.undefinedNames.push_back(rangeIn(text, name));
   }
 
 private:
@@ -68,9 +66,9 @@ private:
         (!before.empty() && !isLineEnd(before.back()) && !endsWith(before, "; ")))
       return;
     if (first.is("def") || first.is("class"))
-      names.defined.push_back(statement[1].text);
+      facts.definedNames.push_back(rangeIn(text, statement[1].text));
     else if (first.kind == Kind::Name && statement[1].is("="))
-      names.defined.push_back(first.text);
+      facts.definedNames.push_back(rangeIn(text, first.text));
     if (!first.is("import") && !first.is("from"))
       return;
     for (size_t index = 1; index < statement.size(); ++index) {
@@ -78,7 +76,7 @@ private:
       bool isRenamed = index + 1 < statement.size() && statement[index + 1].is("as");
       if (statement[index].kind == Kind::Name && !isRenamed &&
           (previous.is("import") || previous.is("as") || previous.is(",") || previous.is("(")))
-        names.defined.push_back(statement[index].text);
+        facts.definedNames.push_back(rangeIn(text, statement[index].text));
     }
   }
 
@@ -86,8 +84,7 @@ private:
   size_t countTargets(Tokens statement) const {
     size_t offset = statement.data() - source.tokens.data();
     size_t count = 0;
-    for (size_t index = 0; index < statement.size();
-         index = std::max(index + offset, statement[index].closer) + 1 - offset)
+    for (size_t index = 0; index < statement.size(); index = source.after(index + offset) - offset)
       if (statement[index].is("="))
         count = index;
     return count;
@@ -110,7 +107,7 @@ private:
                           token.is("builtins") || (token.is("import") && isNear(1, "*"));
       if (binderEnd.empty())
         binderEnd = endOfBinder(token.text);
-      if (!binderEnd.empty() || (isNear(1, ":") && isNear(2, "=")) ||
+      if (!binderEnd.empty() || isNear(1, ":=") ||
           (index < targets && !isNear(1, ".") && !isNear(1, "[")))
         maybeBound.insert(token.text);
       else if (!isNear(1, "=") || index < targets)
@@ -129,18 +126,9 @@ private:
         .Default("");
   }
 
-  /// An f-string's `{name…}` reads that name, unless the field binds names itself.
-  void noteField(StringRef field) {
-    StringRef name = field.take_front(shellNameSize(field));
-    if (field.contains(":="))
-      bindsUnknownNames = true;
-    else if (!name.empty() && !field.contains(" for "))
-      reads.push_back(name);
-  }
-
   StringRef text;
   const PythonSource &source;
-  PythonNames names;
+  CommandFacts &facts;
   SmallVector<StringRef, 16> reads;
   llvm::SmallDenseSet<StringRef, 16> maybeBound;
   bool bindsUnknownNames = false;
@@ -148,8 +136,8 @@ private:
 
 } // namespace
 
-PythonNames findPythonNames(StringRef text, const PythonSource &source) {
-  return NameFinder(text, source).find();
+void notePythonNames(const PythonSource &source, CommandFacts &facts) {
+  NameFinder(source, facts).find();
 }
 
 } // namespace dialc

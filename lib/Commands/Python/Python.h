@@ -1,11 +1,11 @@
 // Checks a `python` step, and binds its values.
 #pragma once
 
-#include "Commands/Command.h"
+#include "Commands/Python/Lexer.h"
 
 namespace dialc {
 
-CommandFacts inspectPython(StringRef text, ArrayRef<Slot> slots);
+CommandFacts inspectPython(const PythonSource &source);
 
 /// Each value becomes a literal in which all but letters and digits are escapes, so the bound text
 /// stands alone. Every line keeps its number.
