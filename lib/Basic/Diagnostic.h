@@ -23,7 +23,7 @@ struct Edit {
 /// The edits are in order, and do not overlap.
 std::string applyEdits(StringRef text, ArrayRef<Edit> edits);
 
-/// A safe fix cannot change what runs; any other is a guess.
+/// A safe fix gives a fault its one possible meaning, and never changes what a valid turn does.
 enum class Safety : uint8_t { Safe, Guess };
 
 struct Fix {

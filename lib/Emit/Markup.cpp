@@ -12,7 +12,7 @@ namespace {
 constexpr size_t lineWidth = 100;
 
 size_t skipPlain(StringRef text, size_t at) {
-  return skipPrintableAscii<'&', '<', '>', '"', '\'', '`', '~'>(text, at);
+  return skipPrintableAscii<'&', '<', '>', '"', '\'', '`', '~', '{'>(text, at);
 }
 
 bool isTextItem(const Item &item) { return isText(item.tag); }
@@ -99,7 +99,8 @@ private:
       } else {
         firstText = previous && isText(previous->tag) ? firstText : &child;
         if (const Item *next = element.childAfter(child); !next || !isText(next->tag))
-          writeOnOwnLines(looseText(firstText->siblingsThrough(child)), child.range, element.tag);
+          writeOnOwnLines(looseText(firstText->siblingsThrough(child)), {}, child.range,
+                          element.tag);
       }
       previous = &child;
     }
@@ -125,26 +126,27 @@ private:
   bool writeContent(const Item &element) {
     std::string buffer;
     StringRef text = textValue(element, buffer);
+    std::vector<size_t> braces = findEscapedBraces(element, text);
     if (llvm::all_of(element.children(), isTextItem)) {
       bool staysInLine = !text.contains('\n') && fits(text.size() + element.text.size() + 3);
       if (staysInLine)
-        writeText(text, element.range, false);
+        writeText(text, braces, element.range, false);
       else
-        writeOnOwnLines(text, element.range, Tag::Unknown);
+        writeOnOwnLines(text, braces, element.range, Tag::Unknown);
       return !staysInLine;
     }
     for (const Item &child : element.children()) {
       if (!isText(child.tag))
         writeChild(child);
       else if (child.tag == Tag::Value || !isAllBlank(child.text))
-        writeOnOwnLines(std::exchange(text, {}), element.range, element.tag);
+        writeOnOwnLines(std::exchange(text, {}), braces, element.range, element.tag);
     }
     return true;
   }
 
   /// `parent` is Unknown if only its end tag follows. Several lines are not indented, so a reader
   /// that only trims them gets the same text.
-  void writeOnOwnLines(StringRef text, Range range, Tag parent) {
+  void writeOnOwnLines(StringRef text, ArrayRef<size_t> escapedBraces, Range range, Tag parent) {
     if (text.empty())
       return;
     size_t begin = out.size();
@@ -153,15 +155,16 @@ private:
     else
       out.append(style.lineEnd).append(style.textMargin);
     size_t textBegin = out.size();
-    writeText(text, range, false);
+    writeText(text, escapedBraces, range, false);
     if (parent == Tag::Unknown || text.find_first_of("`~>") == npos ||
         !couldHideTag(out.substr(begin) + (style.oneLine ? "" : "\n"), parent))
       return;
     out.resize(textBegin);
-    writeText(text, range, true);
+    writeText(text, escapedBraces, range, true);
   }
 
-  void writeText(StringRef text, Range range, bool escapesMarkdown) {
+  void writeText(StringRef text, ArrayRef<size_t> escapedBraces, Range range,
+                 bool escapesMarkdown) {
     // Blank space at either end is layout, unless it is a reference.
     if (startsWith(text, " "))
       writeReference(' ');
@@ -169,6 +172,9 @@ private:
     StringRef inner = text.drop_front(startsWith(text, " ") ? 1 : 0).drop_back(endsInSpace ? 1 : 0);
     writeEscaped(inner, range, [&](size_t at) {
       const char *byte = inner.data() + at;
+      if (*byte == '{')
+        return std::binary_search(escapedBraces.begin(), escapedBraces.end(),
+                                  static_cast<size_t>(byte - text.begin()));
       if (isCodeMark(*byte))
         return escapesMarkdown || closesFence(inner, at);
       if (*byte == '>')

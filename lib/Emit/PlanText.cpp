@@ -2,9 +2,37 @@
 #include "Emit/Caption.h"
 #include "Emit/Plan.h"
 #include "IR/Activation.h"
+#include "IR/Calls.h"
+#include "IR/Payload.h"
+#include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
+
+/// Prose is shortened, but all that decides what a node does is whole.
+void writeNode(raw_ostream &out, const Graph &graph, NodeId node, unsigned indentation) {
+  const Item &item = *graph[node].item;
+  std::optional<Call> call = callOf(graph, node);
+  std::string command = item.tag == Tag::Step && !call ? textValue(item) : "";
+  std::string caption = captionOf(graph[node], 70);
+  if (!command.empty() && item.value("label").empty())
+    caption = command.find('\n') == npos ? printableLine(std::exchange(command, "")) : "";
+  out.indent(indentation) << printable(graph.localId(node)) << " ("
+                          << printable(roleOf(graph[node])) << (caption.empty() ? ")" : "): ")
+                          << caption << '\n';
+  if (!command.empty())
+    for (StringRef line : llvm::split(command, '\n'))
+      out.indent(indentation + 2) << (line.empty() ? "|" : "| ") << printableLine(line) << '\n';
+  if (call)
+    out.indent(indentation + 2) << "calls " << printable(call->action)
+                                << (call->holder ? " " + printable(argumentsOf(*call)) : "")
+                                << '\n';
+  for (const Item &child : item.children())
+    if (child.tag == Tag::Payload && (call ? &child != call->holder : item.tag == Tag::Step))
+      out.indent(indentation + 2) << "with " << printable(payloadAsJson(child)) << '\n';
+}
 
 void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
                 const Table<Node, uint32_t> &stages, unsigned indentation) {
@@ -17,12 +45,7 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
   for (NodeId node : nodes) {
     if (std::exchange(stage, stages[node]) != stages[node])
       out.indent(indentation) << "stage " << *stage << '\n';
-    std::string caption = captionOf(graph[node], 70);
-    out.indent(indentation + 2) << printable(graph.localId(node)) << " ("
-                                << printable(roleOf(graph[node])) << (caption.empty() ? ")" : "): ")
-                                << caption << '\n';
-    if (std::string call = callCaptionOf(graph, node, 70); !call.empty())
-      out.indent(indentation + 4) << "calls " << call << '\n';
+    writeNode(out, graph, node, indentation + 2);
     if (!graph[node].observes.empty()) {
       out.indent(indentation + 4) << "after";
       for (const Observe &observe : graph.observesOf(node))

@@ -1,6 +1,7 @@
 #include "Emit/Verdict.h"
 
 #include "Emit/Plan.h"
+#include "Frontend/Fixing.h"
 #include "Report/Format.h"
 #include "Report/Json.h"
 #include "Syntax/Json.h"
@@ -71,6 +72,9 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Verdict
       for (const Diagnostic &diagnostic : compilation.diagnostics)
         writeDiagnostic(json, diagnostic, compilation.source, locator);
     });
+    if (std::optional<Compilation> mended = mend(compilation, settings);
+        mended && !totalsOf(mended->diagnostics).fails(options.strict))
+      json.key("mended").string(mended->source.text);
     if (std::optional<ValidTurn> turn = ValidTurn::of(compilation); turn && ok && options.withPlan)
       writePlan(json.key("plan"), *turn, Lines::One);
   });

@@ -134,7 +134,7 @@ private:
       checked.wuceSteps = stepsOf(envelope);
     }
     std::vector<StrayValue> strayValues = checkVocabulary(envelope, language, validator);
-    checkJsonText(envelope, diagnostics);
+    checkJsonText(envelope, isMarkdown, diagnostics);
     checked.graph = lower(*dial, text, options);
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)

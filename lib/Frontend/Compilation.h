@@ -24,6 +24,8 @@ struct Compilation {
   Diagnostics diagnostics;
   /// A setting or a comment removed an error, or made a warning of it.
   bool hasHiddenErrors = false;
+  /// The faults whose fixes made this text of the input, each as "MESSAGE [CODE]".
+  std::vector<std::string> mendedFaults;
 };
 
 Compilation compile(Input input, const Settings &settings);

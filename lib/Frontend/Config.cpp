@@ -159,6 +159,13 @@ private:
       return forEachFile(
           value, [&](const Source &source) { return host.addActions(source.text, source.name); });
     }
+    if (key.str() == "unknown-members") {
+      std::string_view rule = value.value_or(std::string_view());
+      if (rule != "refuse" && rule != "allow")
+        return fail(value, R"(expected "refuse" or "allow")");
+      host.unknownMembers = rule == "allow" ? UnknownMembers::Allow : UnknownMembers::Refuse;
+      return Error::success();
+    }
     for (auto [name, names] :
          {std::pair("envs", &host.envs), std::pair("inputs", &host.inputs),
           std::pair("delegates", &host.delegates), std::pair("renders", &host.renders)})
@@ -169,8 +176,9 @@ private:
             settings.options.suppliedKeys.insert(input.first);
         return error;
       }
-    return fail(key, "unknown key " + quote(key.str()) +
-                         "; [host] has actions, envs, inputs, delegates and renders");
+    return fail(key,
+                "unknown key " + quote(key.str()) +
+                    "; [host] has actions, unknown-members, envs, inputs, delegates and renders");
   }
 
   /// A table of names and what each is for, or just the names.

@@ -20,6 +20,7 @@ public:
   static std::optional<ValidTurn> of(const Compilation &&) = delete;
 
   const Source &source() const { return compilation->source; }
+  ArrayRef<std::string> mendedFaults() const { return compilation->mendedFaults; }
   /// One for each envelope.
   ArrayRef<CheckedGraph> graphs() const { return compilation->graphs; }
   /// For a caller that has made sure of there being one envelope.

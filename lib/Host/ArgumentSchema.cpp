@@ -135,10 +135,10 @@ private:
     if (StringRef anchor = value.stringAt("$anchor"); !anchor.empty())
       named[base + "#" + anchor.str()] = &value;
     for (const JsonValue &member : value.members)
-      scanKeyword(member, base);
+      scanKeyword(member, value, base);
   }
 
-  void scanKeyword(const JsonValue &member, StringRef base) {
+  void scanKeyword(const JsonValue &member, const JsonValue &holder, StringRef base) {
     Keyword keyword = keywordOf(member);
     if (keyword == Keyword::Annotation)
       return;
@@ -150,14 +150,12 @@ private:
     if (StringRef wanted = wantedForm(member, keyword); !wanted.empty())
       return fail(member.written, quote(member.key) + " must be " + wanted);
 
-    if (isAssertion(keyword))
-      schema.assertionKeywords.push_back(&member);
-    else if (keyword == Keyword::Ref)
+    if (keyword == Keyword::Ref)
       refs.push_back({&member, resolveUri(base, member.string)});
     else if (keyword == Keyword::Pattern)
       addPattern(member, member.string);
     else if (keyword == Keyword::Format)
-      addFormat(member);
+      addFormat(member, holder);
     for (const JsonValue &inner : schemasIn(member, keyword)) {
       if (keyword == Keyword::PatternProperties)
         addPattern(inner, inner.key);
@@ -171,9 +169,11 @@ private:
       skip(keyword, "the pattern " + quote(source));
   }
 
-  void addFormat(const JsonValue &keyword) {
+  void addFormat(const JsonValue &keyword, const JsonValue &holder) {
     if (const StringFormat *format = formatNamed(keyword.string))
       schema.patterns.try_emplace(format->pattern, format->pattern);
+    else if (holder.find("pattern"))
+      schema.skipped.insert(&keyword); // zod writes each format's rule as a pattern beside it.
     else
       skip(keyword, "the format " + quote(keyword.string));
   }
@@ -238,14 +238,6 @@ ArrayRef<JsonValue> ArgumentSchema::keywordsOf(const JsonValue &schema) const {
   if (const JsonValue *ref = refHidesSiblings ? schema.find("$ref") : nullptr)
     return *ref;
   return schema.isObject() ? ArrayRef(schema.members) : ArrayRef<JsonValue>();
-}
-
-const Assertion &ArgumentSchema::assertionOf(const JsonValue &keyword) const {
-  std::call_once(compiled, [&] {
-    for (const JsonValue *each : assertionKeywords)
-      assertions.try_emplace(each, *each);
-  });
-  return assertions.find(&keyword)->second;
 }
 
 } // namespace dialc

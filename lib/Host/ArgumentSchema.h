@@ -1,7 +1,7 @@
-// The JSON Schema of one action's arguments.
+// The JSON Schema of one action's arguments, or of its result.
 #pragma once
 
-#include "Host/Assertion.h"
+#include "Host/Keyword.h"
 #include "Host/Pattern.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -20,7 +20,7 @@ struct SchemaRemark {
 using Patterns = llvm::StringMap<Pattern>;
 
 /// After a `scan` that found no fault, each keyword has the right form, and following `$ref`s ends.
-/// From then on threads may share it. Its assertions are compiled when one is first needed.
+/// From then on threads may share it.
 class ArgumentSchema {
 public:
   /// Both arguments must outlive the schema.
@@ -34,7 +34,6 @@ public:
   bool isEnforced(const JsonValue &keyword) const { return !skipped.contains(&keyword); }
   /// The schema that a `$ref` names; null if it is not enforced.
   const JsonValue *targetOf(const JsonValue &ref) const { return targets.lookup(&ref); }
-  const Assertion &assertionOf(const JsonValue &keyword) const;
   /// For the text of an enforced pattern or format.
   const Pattern &patternFor(StringRef source) const { return patterns.find(source)->second; }
 
@@ -47,9 +46,6 @@ private:
   bool refHidesSiblings = false;
   llvm::DenseSet<const JsonValue *> skipped;
   llvm::DenseMap<const JsonValue *, const JsonValue *> targets;
-  std::vector<const JsonValue *> assertionKeywords;
-  mutable std::once_flag compiled;
-  mutable llvm::DenseMap<const JsonValue *, Assertion> assertions;
 };
 
 } // namespace dialc

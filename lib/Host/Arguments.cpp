@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
+#include "Host/Assertion.h"
 #include "Host/Shape.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -58,11 +59,12 @@ public:
 
 private:
   struct Path {
-    std::string field;
+    std::vector<std::string> keys;
     const JsonValue *parent = nullptr;
 
-    std::string name() const { return parent ? quote(field) : "the arguments"; }
-    std::string below(StringRef key) const { return parent ? field + "." + key.str() : key.str(); }
+    std::string field() const { return llvm::join(keys, "."); }
+    std::string name() const { return parent ? quote(field()) : "the arguments"; }
+    std::string below(StringRef key) const { return (parent ? field() + "." : "") + key.str(); }
   };
 
   Path pathOf(const JsonValue &value) const {
@@ -71,10 +73,9 @@ private:
       auto next = llvm::partition_point(at->members, [&](const JsonValue &member) {
         return member.written.end() <= value.written.begin();
       });
-      path = {
-          path.below(at->isObject() ? next->key.str() : std::to_string(next - at->members.begin())),
-          at};
-      at = &*next;
+      path.keys.push_back(at->isObject() ? next->key.str()
+                                         : std::to_string(next - at->members.begin()));
+      path.parent = std::exchange(at, &*next);
     }
     return path;
   }
@@ -90,21 +91,23 @@ private:
 
   static void suggest(ArgumentFault &fault, StringRef meant) {
     fault.replacement = jsonString(meant);
-    fault.help = "did you mean " + fault.replacement + "?";
+    fault.replaced = fault.place;
+    fault.help = "did you mean " + *fault.replacement + "?";
   }
 
   ArgumentFault surplus(const Violation &violation) {
     const JsonValue &value = *violation.value;
     Path path = pathOf(value);
     if (!path.parent || !path.parent->isObject())
-      return {path.field, placeOf(value), path.name() + " is not allowed", "remove it"};
-    ArgumentFault fault{path.field, value.writtenKey,
-                        quote(action.name) + " takes no " + quote(path.field), "remove it"};
+      return {path.field(), placeOf(value), path.name() + " is not allowed", "remove it"};
+    ArgumentFault fault{path.field(), value.writtenKey,
+                        quote(action.name) + " takes no " + quote(path.field()), "remove it"};
     std::vector<StringRef> unused;
     std::vector<std::string> all;
-    if (const JsonValue *properties = violation.schema->find("properties"))
-      for (const JsonValue &property : properties->members) {
-        if (isFalse(&property))
+    std::set<StringRef> seen;
+    for (const JsonValue *schema : violation.keywords)
+      for (const JsonValue &property : membersAt(*schema, "properties")) {
+        if (isFalse(&property) || !seen.insert(property.key).second)
           continue;
         all.push_back(quote(property.key));
         if (!path.parent->find(property.key) && !meant.contains({path.parent, property.key}))
@@ -141,7 +144,7 @@ private:
     add(std::move(fault));
   }
 
-  void describeMismatch(const Violation &violation, ArgumentFault &fault) {
+  void describeMismatch(const Violation &violation, const Path &path, ArgumentFault &fault) {
     const JsonValue &value = *violation.value;
     std::vector<std::string> wanted;
     std::vector<StringRef> strings;
@@ -160,21 +163,55 @@ private:
                          ? " is not allowed"
                          : " must be " + shortList(wanted, "or") + ", not " + shown(value);
     fault.help = "use a value that the action allows";
-    if (StringRef near = value.isString() ? nearestName(value.string, strings, speller) : "";
-        !near.empty())
-      return suggest(fault, near);
-    // A value that is right but for its quotes.
-    std::string requoted = value.isString() ? value.string.str() : jsonString(value.written);
+    if (value.isNull())
+      return offerRemoval(value, path, fault);
+    if (value.members.empty())
+      offerRequoting(violation, path, fault);
+    if (value.isString() && fault.safety != Safety::Safe)
+      if (StringRef near = nearestName(value.string, strings, speller); !near.empty())
+        suggest(fault, near);
+  }
+
+  /// Offers a fix for a value that is right but for its quotes.
+  void offerRequoting(const Violation &violation, const Path &path, ArgumentFault &fault) const {
+    const JsonValue &value = *violation.value;
+    std::string requoted = value.isString() ? value.string.trim().str() : jsonString(value.written);
     JsonValue other;
-    if (value.members.empty() && !value.isNull() && !readJson(requoted, maxJsonDepth, other) &&
-        llvm::any_of(violation.keywords,
-                     [&](const JsonValue *keyword) {
-                       return action.schema.assertionOf(*keyword).holdsFor(other);
-                     }) &&
-        fault.place == value.written) {
-      fault.help = value.isString() ? "write it without quotes" : "write it in double quotes";
-      fault.replacement = requoted;
-    }
+    if (fault.place != value.written || readJson(requoted, maxJsonDepth, other) ||
+        llvm::none_of(violation.keywords,
+                      [&](const JsonValue *keyword) { return assertionHolds(*keyword, other); }))
+      return;
+    fault.help = value.isString() ? "write it without quotes" : "write it in double quotes";
+    fault.replacement = requoted;
+    // A number may have lost zeros that its string needs, and a null may clear what is there.
+    if (!other.isString() && !other.isNull() &&
+        !llvm::is_contained(shapeAt(action.schema, path.keys).typeNames, "string"))
+      fault.safety = Safety::Safe;
+  }
+
+  /// Offers to remove a null, unless the action could have been meant to clear the member.
+  void offerRemoval(const JsonValue &null, const Path &path, ArgumentFault &fault) const {
+    if (!path.parent || !path.parent->isObject() ||
+        !(action.isReadOnly || shapeAt(action.schema, path.keys).hasDefault))
+      return;
+    ArrayRef<JsonValue> members = path.parent->members;
+    Shape parent = shapeAt(action.schema, ArrayRef<std::string>(path.keys).drop_back());
+    if (llvm::count_if(members, [&](const JsonValue &each) { return each.key == null.key; }) > 1 ||
+        llvm::any_of(parent.members, [&](const Shape::Member &member) {
+          return member.isRequired && member.name == null.key;
+        }))
+      return;
+    // One of the commas beside the member goes with it.
+    const char *begin = null.writtenKey.begin();
+    const char *end = null.written.end();
+    if (&null != &members.back())
+      end = std::next(&null)->writtenKey.begin();
+    else if (members.size() > 1)
+      begin = std::prev(&null)->written.end();
+    fault.help = "leave it out";
+    fault.replacement = "";
+    fault.replaced = StringRef(begin, end - begin);
+    fault.safety = Safety::Safe;
   }
 
   void describeKeyword(const Violation &violation, ArgumentFault &fault) const {
@@ -208,17 +245,20 @@ private:
   ArgumentFault other(const Violation &violation) {
     const JsonValue &value = *violation.value;
     Path path = pathOf(value);
-    ArgumentFault fault{path.field, placeOf(value), path.name()};
+    ArgumentFault fault{path.field(), placeOf(value), path.name()};
     if (violation.kind == Kind::Mismatch) {
-      describeMismatch(violation, fault);
+      describeMismatch(violation, path, fault);
     } else if (violation.kind == Kind::Keyword) {
       describeKeyword(violation, fault);
     } else if (violation.kind == Kind::BadName) {
-      fault = {path.field, value.writtenKey, path.name() + " is not allowed as a name",
+      fault = {path.field(), value.writtenKey, path.name() + " is not allowed as a name",
                "a name here has the form " + rule(*violation.schema)};
     } else if (violation.kind == Kind::Repeated) {
       fault.message += " repeats an earlier item";
       fault.help = "remove it";
+    } else if (violation.kind == Kind::TooSlow) {
+      fault.message += " takes too long to check against its pattern";
+      fault.help = "use a value that fits the pattern, or a shorter one";
     } else {
       fault.message = "the arguments nest too deeply to be checked";
       fault.help = "flatten the data";
@@ -240,7 +280,8 @@ private:
 std::vector<ArgumentFault> findArgumentFaults(const HostAction &action, const JsonValue &arguments,
                                               function_ref<Known(const JsonValue &)> known,
                                               Speller &speller) {
-  std::vector<Violation> violations = findViolations(action.schema, arguments, known);
+  std::vector<Violation> violations =
+      findViolations(action.schema, arguments, known, action.unknownMembers);
   if (violations.empty())
     return {};
   return Wording(action, arguments, speller).run(violations);

@@ -1,6 +1,7 @@
 // Checks the arguments of a call against its action, and says in plain words what is wrong.
 #pragma once
 
+#include "Basic/Diagnostic.h"
 #include "Host/Description.h"
 #include "Host/Names.h"
 #include "Host/Violations.h"
@@ -14,8 +15,10 @@ struct ArgumentFault {
   StringRef place;
   std::string message;
   std::string help;
-  /// The JSON that was probably meant in place of `place`; or empty.
-  std::string replacement;
+  /// The JSON that was meant in place of `replaced`, which is a view like `place`.
+  std::optional<std::string> replacement;
+  StringRef replaced = place;
+  Safety safety = Safety::Guess;
 };
 
 /// One for each fault. `arguments` has been read to its full depth.

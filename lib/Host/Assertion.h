@@ -1,25 +1,16 @@
-// The keywords that judge one value on its own, as valijson does. No other file sees valijson.
+// The keywords that judge one value on its own, with no schema or pattern inside them.
 #pragma once
 
 #include "Host/Keyword.h"
 
-namespace valijson::constraints {
-struct Constraint;
-} // namespace valijson::constraints
-
 namespace dialc {
 
-inline bool isAssertion(Keyword keyword) { return keyword <= Keyword::MaxProperties; }
+inline bool isAssertion(Keyword keyword) { return keyword <= Keyword::MultipleOf; }
 
-class Assertion {
-public:
-  /// `keyword` is a member of a schema, and has the right form.
-  explicit Assertion(const JsonValue &keyword);
-  bool holdsFor(const JsonValue &value) const;
+/// `member` is an assertion of a schema, and has the right form.
+bool assertionHolds(const JsonValue &member, const JsonValue &value);
 
-private:
-  Keyword keyword;
-  std::shared_ptr<const valijson::constraints::Constraint> constraint;
-};
+/// The same text for values that JSON Schema takes as equal.
+std::string canonicalJson(const JsonValue &value);
 
 } // namespace dialc

@@ -1,10 +1,2 @@
-find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
-find_library(RE2_LIBRARY re2 REQUIRED)
-set(re2 ${RE2_LIBRARY})
-if(DIALC_STATIC)
-  # Debian's archive is not position-independent, so only a program can have it.
-  find_library(RE2_ARCHIVE libre2.a REQUIRED)
-  set(re2 "$<IF:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>,${RE2_ARCHIVE},${RE2_LIBRARY}>")
-endif()
-dialc_library(dialcSyntax dialcCommands ${re2})
-target_include_directories(dialcHost SYSTEM PRIVATE ${VALIJSON_INCLUDE_DIR})
+find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
+dialc_library(dialcSyntax dialcCommands ${PCRE2_LIBRARY})

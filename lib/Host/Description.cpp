@@ -10,9 +10,17 @@
 namespace dialc {
 namespace {
 
-bool hintsDestructive(const JsonValue *hints) {
-  return !hints ||
-         !(isTrue(hints->find("readOnlyHint")) || isFalse(hints->find("destructiveHint")));
+const JsonValue *hintOf(const JsonValue &tool, StringRef name) {
+  const JsonValue *hints = tool.find("annotations");
+  return hints ? hints->find(name) : nullptr;
+}
+
+/// Whether an `outputSchema` is the object that MCP's servers put around a plain text. The result
+/// is then that text.
+bool wrapsText(const JsonValue &output) {
+  ArrayRef<JsonValue> members = membersAt(output, "properties");
+  return members.size() == 1 && members[0].stringAt("type") == "string" &&
+         (members[0].key == "result" || members[0].key == "content");
 }
 
 /// The array of tools, or else why there is none.
@@ -31,10 +39,12 @@ std::pair<const JsonValue *, SchemaRemark> findTools(const JsonValue &root) {
 
 } // namespace
 
-HostAction::HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns)
+HostAction::HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns,
+                       const UnknownMembers &unknownMembers)
     : name(tool.stringAt("name")), description(tool.stringAt("description")),
-      isDestructive(hintsDestructive(tool.find("annotations"))), tool(tool),
-      schema(inputSchema, patterns) {}
+      isReadOnly(isTrue(hintOf(tool, "readOnlyHint"))),
+      isDestructive(!isReadOnly && !isFalse(hintOf(tool, "destructiveHint"))), tool(tool),
+      schema(inputSchema, patterns), unknownMembers(unknownMembers) {}
 
 Error HostDescription::addActions(StringRef json, StringRef origin, ListedBy listedBy) {
   json.consume_front(utf8ByteOrderMark);
@@ -120,9 +130,20 @@ std::optional<SchemaRemark> HostDescription::addAction(const JsonValue &tool, bo
                           "there is already a different action called " + quote(name)};
   }
   static const JsonValue anything{.kind = JsonValue::Kind::Boolean, .written = "true"};
-  HostAction &action = storage.emplace_back(tool, inputSchema ? *inputSchema : anything, patterns);
+  HostAction &action =
+      storage.emplace_back(tool, inputSchema ? *inputSchema : anything, patterns, unknownMembers);
   if (std::optional<SchemaRemark> fault = action.schema.scan(unenforced))
     return SchemaRemark{fault->place, "in the schema of " + quote(name) + ", " + fault->message};
+  // dialc judges no result by its schema, so a fault there costs only the check of references.
+  if (const JsonValue *output = tool.find("outputSchema");
+      output && !output->isNull() && !wrapsText(*output)) {
+    std::vector<SchemaRemark> ignored;
+    if (std::optional<SchemaRemark> fault =
+            action.output.emplace(*output, patterns).scan(ignored)) {
+      unenforced.push_back({fault->place, "the broken 'outputSchema' of " + quote(name)});
+      action.output.reset();
+    }
+  }
   if (auto [entry, isNew] = indices.try_emplace(name, listed.size()); isNew)
     listed.push_back(&action);
   else

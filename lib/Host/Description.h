@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Basic/Failure.h"
-#include "Host/ArgumentSchema.h"
+#include "Host/Violations.h"
 
 #include <deque>
 #include <map>
@@ -10,15 +10,21 @@
 namespace dialc {
 
 struct HostAction {
-  HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns);
+  HostAction(const JsonValue &tool, const JsonValue &inputSchema, Patterns &patterns,
+             const UnknownMembers &unknownMembers);
 
   StringRef name;
   StringRef description;
+  bool isReadOnly;
   /// True unless its hints say that it only reads, or only adds.
   bool isDestructive;
   /// The entry of the tool list.
   const JsonValue &tool;
   ArgumentSchema schema;
+  /// The host's setting, which may be made after the action is read.
+  const UnknownMembers &unknownMembers;
+  /// Its `outputSchema`, if it has a sound one.
+  std::optional<ArgumentSchema> output;
 };
 
 /// Once filled in, a description may be shared as const, among threads too. A part with no value is
@@ -49,6 +55,7 @@ public:
   /// One for each unusable tool and each keyword that is not enforced, since the last call.
   std::vector<std::string> takeWarnings() { return std::exchange(warnings, {}); }
 
+  UnknownMembers unknownMembers = UnknownMembers::Refuse;
   std::optional<Names> envs;
   /// The values that the host supplies.
   std::optional<Names> inputs;

@@ -43,6 +43,16 @@ ArrayRef<JsonValue> allowedValues(const JsonValue &keyword) {
   return keyword.key == "const" ? ArrayRef<JsonValue>(keyword) : ArrayRef<JsonValue>();
 }
 
+ArrayRef<JsonValue> membersAt(const JsonValue &schema, StringRef keyword) {
+  const JsonValue *found = schema.find(keyword);
+  return found ? ArrayRef(found->members) : ArrayRef<JsonValue>();
+}
+
+bool isRequired(const JsonValue &schema, StringRef name) {
+  return llvm::any_of(membersAt(schema, "required"),
+                      [&](const JsonValue &required) { return required.string == name; });
+}
+
 double numberOf(const JsonValue &number) {
   // The JSON reader refuses a number that is too large, and one that is too small stays 0.
   double value = 0;

@@ -47,6 +47,10 @@ inline ArrayRef<JsonValue> oneOrMany(const JsonValue &value) {
 /// The values that an `enum` or a `const` allows; none for any other keyword.
 ArrayRef<JsonValue> allowedValues(const JsonValue &keyword);
 
+/// The members of a keyword's value; none if the schema lacks the keyword.
+ArrayRef<JsonValue> membersAt(const JsonValue &schema, StringRef keyword);
+bool isRequired(const JsonValue &schema, StringRef name);
+
 double numberOf(const JsonValue &number);
 /// A number of the form Count, or SIZE_MAX if it is larger.
 size_t sizeOf(const JsonValue &count);

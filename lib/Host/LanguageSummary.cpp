@@ -56,7 +56,7 @@ To use an action, write `<dial-suggest action="NAME">` with a short question, an
 )";
 
 constexpr const char *outcomes =
-    R"(You see its result only in the next turn, as `outcome:ID`. If that has the status invalid, follow its hint and propose again.
+    R"(`{{ID.output}}` is its result. You see that only in the next turn, as `outcome:ID`. If it is invalid, follow its hint and propose again.
 )";
 
 constexpr const char *steps = R"(
@@ -71,7 +71,7 @@ constexpr const char *sqlSteps = "A sql step prints a tab-separated table, but t
                                  "row and column is that value.\n";
 
 constexpr const char *mcpSteps =
-    R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked harmless.
+    R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked read-only.
 )";
 
 bool fitsInExample(StringRef name) { return name.size() <= longestName && nameText(name) == name; }
@@ -104,10 +104,10 @@ std::string sampleArguments(const HostAction &action) {
   std::vector<std::string> path;
   std::string json = sampleAt(action.schema, path);
   JsonValue value;
-  bool isRight =
-      json.size() <= longestArguments && json.find_first_of("<&`$") == npos &&
-      !StringRef(json).contains("{{") && !readJson(json, maxJsonDepth, value) && value.isObject() &&
-      findViolations(action.schema, value, [](const JsonValue &) { return Known::All; }).empty();
+  bool isRight = json.size() <= longestArguments && json.find_first_of("<&`$") == npos &&
+                 !StringRef(json).contains("{{") && !readJson(json, maxJsonDepth, value) &&
+                 value.isObject() &&
+                 findViolations(action.schema, value, allKnown, action.unknownMembers).empty();
   return isRight ? json : "";
 }
 

@@ -3,32 +3,31 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <re2/re2.h>
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <cstdlib>
+#include <memory>
 
 namespace dialc {
 namespace {
 
-/// What `\s` is in ECMAScript. RE2's is ASCII only.
-constexpr const char *blanks = R"(\t-\r\x{FEFF}\p{Z})";
+/// What `\s` is in ECMAScript. PCRE2's is ASCII only.
+constexpr const char *blanks = R"(\t-\r\u{FEFF}\p{Z})";
 
 /// All else, for use in a class.
 constexpr const char *nonBlanks =
-    R"(\x00-\x08\x0E-\x1F!-\x9F\xA1-\x{167F}\x{1681}-\x{1FFF}\x{200B}-\x{2027}\x{202A}-\x{202E})"
-    R"(\x{2030}-\x{205E}\x{2060}-\x{2FFF}\x{3001}-\x{FEFE}\x{FF00}-\x{10FFFF})";
+    R"(\x00-\x08\x0E-\x1F!-\x9F\xA1-\u{167F}\u{1681}-\u{1FFF}\u{200B}-\u{2027}\u{202A}-\u{202E})"
+    R"(\u{2030}-\u{205E}\u{2060}-\u{2FFF}\u{3001}-\u{FEFE}\u{FF00}-\u{10FFFF})";
 
-/// Translates what follows a `\u`. Half of a surrogate pair has no form in RE2.
+/// Translates what follows a `\u`, making one character of a surrogate pair.
 std::string translateCodePoint(StringRef &rest) {
-  bool braced = rest.consume_front("{");
-  StringRef digits = braced ? rest.take_while(llvm::isHexDigit) : rest.take_front(4);
-  rest = rest.substr(digits.size() + (braced ? 1 : 0));
-  uint32_t code = 0, low = 0;
-  if (digits.getAsInteger(16, code) || code < 0xD800 || code > 0xDFFF)
-    return "\\x{" + digits.str() + "}";
-  if (code >= 0xDC00 || rest.take_front(2) != "\\u" || rest.substr(2, 4).getAsInteger(16, low) ||
-      low < 0xDC00 || low > 0xDFFF)
+  uint32_t high = 0, low = 0;
+  if (rest.take_front(4).getAsInteger(16, high) || high >> 10 != 0x36 ||
+      rest.substr(4, 2) != "\\u" || rest.substr(6, 4).getAsInteger(16, low) || low >> 10 != 0x37)
     return "\\u";
-  rest = rest.substr(6);
-  return "\\x{" + llvm::utohexstr(0x10000 + ((code - 0xD800) << 10) + (low - 0xDC00)) + "}";
+  rest = rest.substr(10);
+  return "\\u{" + llvm::utohexstr(0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00)) + "}";
 }
 
 /// Translates the escape whose backslash has been consumed.
@@ -37,14 +36,17 @@ std::string translateEscape(StringRef &rest, bool inClass) {
   rest = rest.substr(1);
   if (letter == "u")
     return translateCodePoint(rest);
+  std::string escape = letter == "v" ? "\\x0B" : "\\" + letter.str();
   if (letter == "s")
-    return inClass ? blanks : std::string("[") + blanks + "]";
-  if (letter == "S")
-    return inClass ? nonBlanks : std::string("[^") + blanks + "]";
-  return letter == "b" && inClass ? "\\x08" : "\\" + letter.str();
+    escape = inClass ? blanks : std::string("[") + blanks + "]";
+  else if (letter == "S")
+    escape = inClass ? nonBlanks : std::string("[^") + blanks + "]";
+  // ECMAScript takes the hyphen of `[\w-.]` for a character, and PCRE2 for a broken range.
+  bool isClass = letter.find_first_of("dDsSwW") != npos;
+  return inClass && isClass && rest.consume_front("-") ? escape + "\\-" : escape;
 }
 
-/// The expression in RE2's syntax. What RE2 has no form for stays, and RE2 refuses it.
+/// Rewrites the few forms that PCRE2 has no option to read as ECMAScript does.
 std::string translate(StringRef rest) {
   std::string result;
   for (bool inClass = false; !rest.empty();) {
@@ -52,14 +54,8 @@ std::string translate(StringRef rest) {
       result += translateEscape(rest, inClass);
     } else if (inClass && rest.consume_front("[")) {
       result += "\\[";
-    } else if (!inClass && rest.consume_front("[^]")) {
-      result += "(?s:.)";
     } else if (!inClass && rest.consume_front(".")) {
-      result += R"([^\n\r\x{2028}\x{2029}])";
-    } else if (!inClass && !startsWith(rest, "(?<=") && !startsWith(rest, "(?<!") &&
-               rest.consume_front("(?<")) {
-      rest = rest.split('>').second;
-      result += "(?:";
+      result += R"([^\n\r\u2028\u2029])";
     } else {
       inClass = rest.front() == '[' || (inClass && rest.front() != ']');
       result += rest.front();
@@ -69,60 +65,52 @@ std::string translate(StringRef rest) {
   return result;
 }
 
-/// The first `wanted` that is outside of every group and class, and is not escaped.
-size_t findOutermost(StringRef source, char wanted) {
-  size_t depth = 0;
-  bool inClass = false;
-  for (size_t at = 0; at < source.size(); ++at) {
-    char c = source[at];
-    if (c == '\\')
-      ++at;
-    else if (inClass || c == '[')
-      inClass = c != ']';
-    else if (c == wanted && depth == 0)
-      return at;
-    else if (c == '(')
-      ++depth;
-    else if (c == ')')
-      --depth;
-  }
-  return npos;
+/// What one match may still do. PCRE2's own match limit starts again at each place in the text, and
+/// does not count the bytes that a repeat runs over, so it would allow quadratic time.
+struct Budget {
+  int64_t steps;
+  int64_t position = 0;
+};
+
+/// PCRE2 calls this before each item of the pattern.
+int spendStep(pcre2_callout_block *block, void *data) {
+  auto &budget = *static_cast<Budget *>(data);
+  auto position = static_cast<int64_t>(block->current_position);
+  budget.steps -= 1 + std::abs(position - std::exchange(budget.position, position));
+  return budget.steps < 0 ? PCRE2_ERROR_MATCHLIMIT : 0;
+}
+
+template <typename T> auto owned(T *pointer, void (*release)(T *)) {
+  return std::unique_ptr<T, void (*)(T *)>(pointer, release);
 }
 
 } // namespace
 
-Pattern::Pattern(StringRef source) : source(source) {}
-Pattern::~Pattern() = default;
-
-void Pattern::compile() const {
-  auto add = [&](const Twine &expression, bool mustMatch) {
-    parts.push_back({std::make_unique<RE2>(translate(expression.str()), RE2::Quiet), mustMatch});
-  };
-  // `^(?=A)(?!B)C` holds just if `^A` and `^C` match and `^B` does not. zod's e-mail address and
-  // most password rules have this form.
-  StringRef rest = source;
-  bool anchored = findOutermost(rest, '|') == npos && rest.consume_front("^");
-  while (anchored && (startsWith(rest, "(?=") || startsWith(rest, "(?!"))) {
-    size_t size = findOutermost(rest.drop_front(3), ')');
-    if (size == npos || rest.substr(size + 4, 1).find_first_of("?*+{") != npos)
-      break;
-    add("^(?:" + rest.substr(3, size) + ")", rest[2] == '=');
-    rest = rest.drop_front(size + 4);
-  }
-  add((anchored ? "^" : "") + rest, true);
+Pattern::Pattern(StringRef source) {
+  std::string expression = translate(source);
+  auto context = owned(pcre2_compile_context_create(nullptr), pcre2_compile_context_free);
+  pcre2_set_compile_extra_options(context.get(), PCRE2_EXTRA_ALT_BSUX);
+  int error = 0;
+  size_t offset = 0;
+  code = pcre2_compile(reinterpret_cast<PCRE2_SPTR>(expression.data()), expression.size(),
+                       PCRE2_UTF | PCRE2_ALLOW_EMPTY_CLASS | PCRE2_MATCH_UNSET_BACKREF |
+                           PCRE2_DOLLAR_ENDONLY | PCRE2_NEVER_BACKSLASH_C | PCRE2_AUTO_CALLOUT,
+                       &error, &offset, context.get());
 }
 
-bool Pattern::isSupported() const {
-  std::call_once(compiled, [&] { compile(); });
-  return llvm::all_of(parts, [](const Part &part) { return part.expression->ok(); });
-}
+Pattern::~Pattern() { pcre2_code_free(code); }
 
-bool Pattern::matches(StringRef text) const {
-  [[maybe_unused]] bool supported = isSupported();
-  assert(supported);
-  return llvm::all_of(parts, [&](const Part &part) {
-    return RE2::PartialMatch({text.data(), text.size()}, *part.expression) == part.mustMatch;
-  });
+std::optional<bool> Pattern::matches(StringRef text) const {
+  assert(isSupported());
+  constexpr uint32_t heapKibibytes = 256 << 10;
+  Budget budget{200'000 + 200 * static_cast<int64_t>(text.size())};
+  auto context = owned(pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  pcre2_set_callout(context.get(), spendStep, &budget);
+  pcre2_set_heap_limit(context.get(), heapKibibytes);
+  auto match = owned(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+  int result = pcre2_match(code, reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()),
+                           text.size(), 0, 0, match.get(), context.get());
+  return result >= PCRE2_ERROR_NOMATCH ? std::optional(result >= 0) : std::nullopt;
 }
 
 #define LEAP_YEAR R"((\d\d(0[48]|[2468][048]|[13579][26])|([02468][048]|[13579][26])00))"

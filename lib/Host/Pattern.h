@@ -1,43 +1,30 @@
-// JSON Schema's patterns and formats, matched by RE2 in time that is linear in the text.
+// JSON Schema's patterns and formats, matched by PCRE2 with a limit on its work.
 #pragma once
 
 #include "Basic/LLVM.h"
 
-#include <memory>
-#include <mutex>
-#include <string>
-#include <vector>
+#include <optional>
 
-namespace re2 {
-class RE2;
-} // namespace re2
+struct pcre2_real_code_8; // NOLINT(readability-identifier-naming)
 
 namespace dialc {
 
-/// An ECMAScript regular expression, compiled on first use. Threads may share one.
+/// An ECMAScript regular expression. Threads may share one.
 class Pattern {
 public:
   explicit Pattern(StringRef source);
+  Pattern(const Pattern &) = delete;
+  Pattern &operator=(const Pattern &) = delete;
   ~Pattern();
 
-  /// False for a malformed pattern, or one that backtracks: a back-reference, or a look-around that
-  /// does not stand right after a leading `^`.
-  bool isSupported() const;
-  /// Whether the pattern, which must be supported, matches anywhere in the text.
-  bool matches(StringRef text) const;
+  /// False for a malformed pattern, and for one that PCRE2 has no form for.
+  bool isSupported() const { return code != nullptr; }
+  /// Whether the pattern, which must be supported, matches anywhere in the text. There is no answer
+  /// if that takes more steps than a limit that is linear in the size of the text.
+  std::optional<bool> matches(StringRef text) const;
 
 private:
-  struct Part {
-    std::unique_ptr<re2::RE2> expression;
-    bool mustMatch;
-  };
-
-  void compile() const;
-
-  std::string source;
-  mutable std::once_flag compiled;
-  /// Each leading look-ahead, and then the rest.
-  mutable std::vector<Part> parts;
+  pcre2_real_code_8 *code;
 };
 
 /// A value of the keyword `format` that dialc enforces.

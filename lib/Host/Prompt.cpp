@@ -47,9 +47,13 @@ std::string listActions(const HostDescription &host) {
       "\n## Actions\nBelow each name are its arguments. `?` marks an optional one.\n";
   for (const HostAction *action : host.actions()) {
     text += escapedLine(entry(action->name, action->description) +
-                        (action->isDestructive ? "" : " (harmless)"));
-    for (const std::string &line : signatureOf(action->schema))
+                        (action->isReadOnly ? " (read-only)" : ""));
+    for (const std::string &line : signatureOf(action->schema, "Arguments"))
       text += "  " + escapedLine(line);
+    StringRef lead = "  returns ";
+    if (action->output)
+      for (const std::string &line : signatureOf(*action->output, "Result"))
+        text += std::exchange(lead, "  ").str() + escapedLine(line);
   }
   return text;
 }

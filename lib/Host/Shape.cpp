@@ -13,16 +13,6 @@ namespace {
 
 using Schemas = llvm::SetVector<const JsonValue *>;
 
-ArrayRef<JsonValue> membersAt(const JsonValue &schema, StringRef keyword) {
-  const JsonValue *found = schema.find(keyword);
-  return found ? ArrayRef(found->members) : ArrayRef<JsonValue>();
-}
-
-bool isRequired(const JsonValue &schema, StringRef name) {
-  return llvm::any_of(membersAt(schema, "required"),
-                      [&](const JsonValue &required) { return required.string == name; });
-}
-
 /// Adds all the schemas that may judge the same value as one of these.
 Schemas withBranches(const ArgumentSchema &whole, Schemas schemas) {
   for (size_t index = 0; index < schemas.size(); ++index)
@@ -60,7 +50,8 @@ std::string literal(const JsonValue &value) {
 
 class TypeWriter {
 public:
-  TypeWriter(const ArgumentSchema &whole, bool withNotes) : whole(whole), withNotes(withNotes) {}
+  TypeWriter(const ArgumentSchema &whole, bool withNotes, StringRef ownName = "Arguments")
+      : whole(whole), withNotes(withNotes), ownName(ownName) {}
 
   std::string write(const JsonValue &schema) {
     if (isFalse(&schema))
@@ -97,7 +88,7 @@ private:
       return ownType(target);
     std::string &name = definitions[&target];
     if (name.empty()) {
-      name = &target == &whole.root ? "Arguments" : nameText(target.key);
+      name = &target == &whole.root ? ownName.str() : nameText(target.key);
       if (target.key.empty() && &target != &whole.root)
         name = "Type";
       if (!names.insert(name).second)
@@ -186,6 +177,7 @@ private:
 
   const ArgumentSchema &whole;
   bool withNotes;
+  StringRef ownName;
   llvm::StringSet<> names;
 };
 
@@ -193,6 +185,10 @@ void addToShape(const ArgumentSchema &whole, const JsonValue &schema, Shape &sha
   for (const JsonValue &member : whole.keywordsOf(schema)) {
     for (const JsonValue &value : allowedValues(member))
       shape.values.push_back(literal(value));
+    shape.hasDefault |= member.key == "default";
+    if (member.key == "additionalProperties" || member.key == "patternProperties" ||
+        (member.key == "$ref" && !whole.targetOf(member)))
+      shape.forbidsOthers = shape.forbidsOthers.value_or(true) && isFalse(&member);
     if (member.key == "type")
       for (const JsonValue &type : oneOrMany(member))
         shape.typeNames.push_back(type.string);
@@ -240,12 +236,31 @@ Shape shapeAt(const ArgumentSchema &whole, ArrayRef<std::string> path) {
   return shape;
 }
 
+std::optional<MissingMember> findMissingMember(const ArgumentSchema &whole,
+                                               ArrayRef<std::string> path) {
+  for (size_t level = 0; level < path.size(); ++level) {
+    Shape shape = shapeAt(whole, path.take_front(level));
+    auto mayBe = [&](StringRef type) { return llvm::is_contained(shape.typeNames, type); };
+    std::vector<StringRef> known;
+    for (const Shape::Member &member : shape.members)
+      known.push_back(member.name);
+    if (mayBe("string") || (shape.typeNames.empty() && known.empty()))
+      break;
+    if (llvm::is_contained(known, path[level]) || (mayBe("array") && isDigits(path[level])))
+      continue;
+    bool isCertain = (known.empty() && !mayBe("object")) || shape.forbidsOthers.value_or(false);
+    if (isCertain || (!shape.forbidsOthers && !known.empty()))
+      return MissingMember{level, isCertain, std::move(known)};
+  }
+  return std::nullopt;
+}
+
 std::string typeText(const ArgumentSchema &whole, const JsonValue &schema) {
   return TypeWriter(whole, false).write(schema);
 }
 
-std::vector<std::string> signatureOf(const ArgumentSchema &whole) {
-  TypeWriter writer(whole, true);
+std::vector<std::string> signatureOf(const ArgumentSchema &whole, StringRef ownName) {
+  TypeWriter writer(whole, true, ownName);
   std::vector<std::string> lines{whole.root.members.empty() ? "{}" : writer.write(whole.root)};
   // Writing one can add more.
   for (size_t index = 0; index < writer.definitions.size(); ++index) {

@@ -22,18 +22,35 @@ struct Shape {
   /// The values of `enum` and `const`, as JSON.
   std::vector<std::string> values;
   std::vector<Member> members;
+  bool hasDefault = false;
+  /// A schema says what else an object may hold: `true` if all that do allow nothing.
+  std::optional<bool> forbidsOthers;
 };
 
 /// `path` has a key, or an index in digits, for each level. The shape is empty if the schema says
 /// nothing of that place.
 Shape shapeAt(const ArgumentSchema &whole, ArrayRef<std::string> path);
 
+/// A key of a path that a schema does not know.
+struct MissingMember {
+  /// Its index in the path.
+  size_t level;
+  /// The schema rules it out, and does not merely leave it unlisted.
+  bool isCertain;
+  std::vector<StringRef> known;
+};
+
+/// Text may hold JSON, so anything may be below a string.
+std::optional<MissingMember> findMissingMember(const ArgumentSchema &whole,
+                                               ArrayRef<std::string> path);
+
 /// On one line, in the style of TypeScript: `{title: string, tags?: ("a"|"b")[]}`.
 std::string typeText(const ArgumentSchema &whole, const JsonValue &schema);
 
 /// The same for the whole schema, with limits, defaults and descriptions, and then a line
 /// `NAME = TYPE` for each definition that it names. Text from the schema is in JSON strings.
-std::vector<std::string> signatureOf(const ArgumentSchema &whole);
+/// `ownName` stands where the schema refers to itself.
+std::vector<std::string> signatureOf(const ArgumentSchema &whole, StringRef ownName);
 
 /// A name as it is, or as a JSON string if it could be taken for more than a name.
 std::string nameText(StringRef name);

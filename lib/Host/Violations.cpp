@@ -1,12 +1,9 @@
 #include "Host/Violations.h"
 
-#include "Basic/JsonWriter.h"
+#include "Host/Assertion.h"
+#include "Host/UnknownMembers.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-
-#include <bit>
-#include <cmath>
 
 namespace dialc {
 namespace {
@@ -35,34 +32,6 @@ struct Verdict {
       add(violation);
   }
 };
-
-bool isMultiple(double value, double divisor) {
-  if (std::trunc(divisor) == divisor)
-    return std::fmod(value, divisor) == 0;
-  // Neither 19.99 nor 0.01 is exact in binary.
-  double quotient = value / divisor;
-  return std::abs(quotient - std::round(quotient)) <= std::abs(quotient) * 1e-15;
-}
-
-/// The same text for values that JSON Schema takes as equal.
-std::string canonical(const JsonValue &value) {
-  if (int64_t exact = 0; value.isNumber() && !value.written.getAsInteger(10, exact))
-    return llvm::itostr(exact);
-  if (value.isNumber()) {
-    double number = numberOf(value);
-    return std::trunc(number) == number && std::abs(number) < 0x1p63
-               ? llvm::itostr(static_cast<int64_t>(number))
-               : "#" + llvm::utostr(std::bit_cast<uint64_t>(number));
-  }
-  if (value.members.empty() && !value.isArray() && !value.isObject())
-    return value.isString() ? jsonString(value.string) : value.written.str();
-  std::vector<std::string> members;
-  for (const JsonValue &member : value.members)
-    members.push_back(jsonString(member.key) + canonical(member));
-  if (value.isObject())
-    llvm::sort(members);
-  return value.written.front() + llvm::join(members, ",") + value.written.back();
-}
 
 /// The violation that shows that a branch of a union is about another kind of value: a mismatch of
 /// the value itself, or of a member that has fixed values, as a tagged union's tag has.
@@ -120,8 +89,16 @@ public:
     return verdict;
   }
 
-  /// Set once the limit is reached. Under a `not`, a violation would turn into a pass.
-  const JsonValue *tooDeep = nullptr;
+  /// Without this memory, a union that refers to itself would take exponential time.
+  const Verdict &judgeOnce(const JsonValue &schema, const JsonValue &value) {
+    if (auto found = verdicts.find({&schema, &value}); found != verdicts.end())
+      return found->second;
+    Verdict verdict = judge(schema, value);
+    return verdicts[{&schema, &value}] = std::move(verdict);
+  }
+
+  /// The first limit that was reached. It is in no verdict, as a `not` would turn it into a pass.
+  std::optional<Violation> limit;
 
 private:
   /// One schema at one value.
@@ -142,12 +119,11 @@ private:
   void apply(const JsonValue &schema, const JsonValue &value, Verdict &verdict) {
     if (isFalse(&schema))
       return verdict.add({Kind::Surplus, &value, &schema});
-    if (openSchemas == maxOpenSchemas && !tooDeep)
-      tooDeep = &value;
+    if (openSchemas == maxOpenSchemas && !limit)
+      limit = {Kind::TooDeep, &value, &schema};
     Known knowledge = known(value);
     verdict.uncertain |= knowledge != Known::All;
-    if (knowledge == Known::Nothing || tooDeep ||
-        (value.isNull() && isTrue(schema.find("nullable"))))
+    if (knowledge == Known::Nothing || limit || (value.isNull() && isTrue(schema.find("nullable"))))
       return;
     Site site{schema, value, verdict};
     ArrayRef<JsonValue> keywords = whole.keywordsOf(schema);
@@ -175,7 +151,7 @@ private:
     for (const JsonValue &member : keywords) {
       Keyword keyword = keywordOf(member);
       if (!namesKind(keyword) || (found && keyword == Keyword::Type) ||
-          whole.assertionOf(member).holdsFor(value))
+          assertionHolds(member, value))
         continue;
       if (keyword != Keyword::Type && !isWhollyKnown(value))
         verdict.uncertain = true;
@@ -183,6 +159,13 @@ private:
         found = &member;
     }
     return found;
+  }
+
+  bool matches(StringRef pattern, StringRef text, const JsonValue &value) {
+    std::optional<bool> found = limit ? false : whole.patternFor(pattern).matches(text);
+    if (!found)
+      limit = {Kind::TooSlow, &value, &whole.root};
+    return found.value_or(false);
   }
 
   bool isWhollyKnown(const JsonValue &value) const {
@@ -193,14 +176,11 @@ private:
   void applyKeyword(const Site &site, const JsonValue &member, Keyword keyword) {
     const JsonValue &value = site.value;
     if (isAssertion(keyword))
-      site.require(whole.assertionOf(member).holdsFor(value), member);
-    else if (keyword == Keyword::MultipleOf && value.isNumber())
-      site.require(isMultiple(numberOf(value), numberOf(member)), member);
+      site.require(assertionHolds(member, value), member);
     else if (keyword == Keyword::Pattern && value.isString())
-      site.require(whole.patternFor(member.string).matches(value.string), member);
+      site.require(matches(member.string, value.string, value), member);
     else if (keyword == Keyword::Format && value.isString())
-      site.require(whole.patternFor(formatNamed(member.string)->pattern).matches(value.string),
-                   member);
+      site.require(matches(formatNamed(member.string)->pattern, value.string, value), member);
     else if (keyword == Keyword::Required && value.isObject())
       requireMembers(site, member);
     else if (keyword == Keyword::PropertyNames && value.isObject())
@@ -232,14 +212,6 @@ private:
       else if (const JsonValue *branch = site.schema.find(condition.passes() ? "then" : "else"))
         apply(*branch, site.value, site.verdict);
     }
-  }
-
-  /// Without this memory, a union that refers to itself would take exponential time.
-  const Verdict &judgeOnce(const JsonValue &schema, const JsonValue &value) {
-    if (auto found = verdicts.find({&schema, &value}); found != verdicts.end())
-      return found->second;
-    Verdict verdict = judge(schema, value);
-    return verdicts[{&schema, &value}] = std::move(verdict);
   }
 
   void checkUnion(const Site &site, const JsonValue &keyword, bool justOne) {
@@ -274,8 +246,10 @@ private:
       JsonValue name{
           .kind = JsonValue::Kind::String, .written = member.writtenKey, .string = member.key};
       // A walker of its own, since verdicts are remembered by the address of the value.
-      Verdict verdict =
-          Walker(whole, [](const JsonValue &) { return Known::All; }).judge(schema, name);
+      Walker own(whole, allKnown);
+      Verdict verdict = limit ? Verdict() : own.judge(schema, name);
+      if (own.limit)
+        limit = {own.limit->kind, &member, &schema};
       site.verdict.uncertain |= verdict.uncertain;
       if (!verdict.passes())
         site.verdict.add({Kind::BadName, &member, &schema});
@@ -287,7 +261,7 @@ private:
     for (const JsonValue &element : site.value.members)
       if (!isWhollyKnown(element))
         site.verdict.uncertain = true;
-      else if (!seen.insert(canonical(element)).second)
+      else if (!seen.insert(canonicalJson(element)).second)
         site.verdict.add({Kind::Repeated, &element, &site.schema});
   }
 
@@ -308,7 +282,7 @@ private:
 
   void applyToMember(const Site &site, const JsonValue *schema, const JsonValue &member) {
     if (isFalse(schema))
-      site.verdict.add({Kind::Surplus, &member, &site.schema});
+      site.verdict.add({Kind::Surplus, &member, &site.schema, {&site.schema}});
     else if (schema)
       apply(*schema, member, site.verdict);
   }
@@ -336,7 +310,7 @@ private:
     for (const JsonValue &pattern : patterns.members) {
       if (!whole.isEnforced(pattern)) {
         matched = site.verdict.uncertain = true;
-      } else if (whole.patternFor(pattern.key).matches(member.key)) {
+      } else if (matches(pattern.key, member.key, member)) {
         matched = true;
         applyToMember(site, &pattern, member);
       }
@@ -353,11 +327,24 @@ private:
 } // namespace
 
 std::vector<Violation> findViolations(const ArgumentSchema &schema, const JsonValue &value,
-                                      function_ref<Known(const JsonValue &)> known) {
+                                      function_ref<Known(const JsonValue &)> known,
+                                      UnknownMembers unknownMembers) {
   Walker walker(schema, known);
   Verdict verdict = walker.judge(schema.root, value);
-  if (walker.tooDeep)
-    return {{Kind::TooDeep, walker.tooDeep, &schema.root}};
+  auto fits = [&](const JsonValue &branch, const JsonValue &at) -> std::optional<bool> {
+    const Verdict &own = walker.judgeOnce(branch, at);
+    return own.passes() && own.uncertain ? std::nullopt : std::optional(own.passes());
+  };
+  if (unknownMembers == UnknownMembers::Refuse && !walker.limit)
+    forEachUnknownMember(schema, value, known, fits, [&](Violation unknown) {
+      if (verdict.violations.size() < maxViolations &&
+          llvm::none_of(verdict.violations, [&](const Violation &other) {
+            return other.kind == Kind::Surplus && other.value == unknown.value;
+          }))
+        verdict.add(std::move(unknown));
+    });
+  if (walker.limit)
+    return {*walker.limit};
   return std::move(verdict.violations);
 }
 

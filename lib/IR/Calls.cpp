@@ -2,10 +2,14 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "Host/Shape.h"
+#include "IR/CallRefs.h"
 #include "IR/Payload.h"
 #include "IR/Values.h"
 #include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
@@ -25,6 +29,16 @@ const Item *firstJsonPayload(const Item &element) {
   return nullptr;
 }
 
+/// Whether the element's text is meant as an object, even in a fence or encoded twice.
+bool opensAsObject(const Item &element) {
+  StringRef text = opening(element);
+  if (text.consume_front("```"))
+    text = text.ltrim("` ").drop_while(llvm::isAlnum).ltrim();
+  if (text.consume_front("\"") || text.consume_front("&quot;") || text.consume_front("'"))
+    text = text.ltrim();
+  return startsWith(text, "{") && !startsWith(text, "{{");
+}
+
 Call proposalOf(const Item &suggest, const Item *next) {
   Call call{suggest.value("action"), firstJsonPayload(suggest)};
   call.hasCards = call.holder && startsWith(opening(*call.holder), "[");
@@ -36,24 +50,13 @@ Call proposalOf(const Item &suggest, const Item *next) {
   const Item &holder = payload ? *payload : *next;
   // A declare under another key that holds no object is about something else.
   if (isArgumentsKey(next->value("context-key")) ||
-      (startsWith(opening(holder), "{") && !startsWith(opening(holder), "{{") &&
-       (!payload || isJsonPayload(holder))))
+      (opensAsObject(holder) && (!payload || isJsonPayload(holder))))
     std::tie(call.holder, call.declare) = std::pair(&holder, next);
   return call;
 }
 
-bool isRef(const JsonValue &value) {
-  return value.members.size() == 1 && value.members[0].key == "$ref" && value.members[0].isString();
-}
-
-size_t countRefs(const JsonValue &value) {
-  size_t count = isRef(value) ? 1 : 0;
-  for (const JsonValue &member : value.members)
-    count += countRefs(member);
-  return count;
-}
-
-Known knownOfText(StringRef text) {
+Known knownOfString(const JsonValue &string) {
+  StringRef text = string.written.drop_front().drop_back();
   for (size_t at = text.find("{{"); at != npos; at = text.find("{{", at + 1)) {
     StringRef rest = text.substr(at + 2).ltrim(' ');
     StringRef path = valuePathAt(rest);
@@ -62,15 +65,6 @@ Known knownOfText(StringRef text) {
       return at == 0 && rest.empty() ? Known::Nothing : Known::OnlyThatItIsText;
   }
   return Known::All;
-}
-
-void findRefs(const JsonValue &value, std::vector<CallFault> &faults) {
-  if (isRef(value) && faults.size() < maxViolations)
-    faults.push_back(
-        {{value.key.str(), value.members[0].writtenKey, "an MCP server cannot fill in a '$ref'",
-          "write the value itself, or a {{reference}} to it"}});
-  for (const JsonValue &member : value.members)
-    findRefs(member, faults);
 }
 
 CallFault unreadable(StringRef place, const Twine &message, StringRef help) {
@@ -84,25 +78,36 @@ CallFault explain(const JsonFault &fault, StringRef arguments) {
   return unreadable(place, "the arguments are not valid JSON: " + fault.message, fault.help);
 }
 
+CallFault explainNoObject(const JsonValue &value, StringRef place) {
+  CallFault fault = unreadable(place, "the arguments are no JSON object",
+                               R"(write them as {"name": value}, or as {} if there are none)");
+  if (JsonValue inner; value.isString() && !readJson(value.string, 0, inner) && inner.isObject()) {
+    fault.help = "write the object itself, and not a string that holds it";
+    fault.replacement = value.string.str();
+    fault.safety = Safety::Safe;
+  }
+  return fault;
+}
+
 class Filler {
 public:
   Filler(const HostAction *action, ValueSource valueOf) : action(action), valueOf(valueOf) {}
 
   /// Copies the text from `done` to each string that it replaces.
   Error fill(const JsonValue &value, const char *&done, std::string &out) {
-    if (value.key.contains("{{")) {
-      Expected<std::string> json = valueOf(value.key);
+    if (value.writtenKey.contains("{{")) {
+      Expected<std::string> json = filledString(value.writtenKey);
       if (!json)
         return json.takeError();
       out.append(std::exchange(done, value.writtenKey.end()), value.writtenKey.begin());
       out += json->front() == '"' ? *json : jsonString(*json);
     }
-    if (value.string.contains("{{")) {
-      Expected<std::string> json = valueOf(value.string);
+    if (value.isString() && value.written.contains("{{")) {
+      Expected<std::string> json = filledString(value.written);
       if (!json)
         return json.takeError();
       out.append(std::exchange(done, value.written.end()), value.written.begin());
-      out += knownOfText(value.string) == Known::Nothing ? converted(std::move(*json)) : *json;
+      out += knownOfString(value) == Known::Nothing ? converted(std::move(*json)) : *json;
     }
     for (const JsonValue &member : value.members) {
       path.push_back(value.isObject() ? member.key.str()
@@ -115,6 +120,28 @@ public:
   }
 
 private:
+  /// A brace that is written as `\u007b` opens no reference, so the string is filled around those.
+  Expected<std::string> filledString(StringRef written) const {
+    auto fillPiece = [&](StringRef piece) {
+      return valueOf(valueText(("\"" + piece + "\"").str()));
+    };
+    StringRef text = written.drop_front().drop_back();
+    std::string filled;
+    size_t done = 0;
+    for (size_t at = text.find('\\'); at != npos; at = text.find('\\', at + 2)) {
+      if (!startsWithAnyCase(text.substr(at), "\\u007b"))
+        continue;
+      Expected<std::string> piece = fillPiece(text.slice(std::exchange(done, at + 6), at));
+      if (!piece)
+        return piece;
+      filled += valueText(*piece) + "{";
+    }
+    Expected<std::string> last = fillPiece(text.substr(done));
+    if (!last || done == 0)
+      return last;
+    return jsonString(filled + valueText(*last));
+  }
+
   std::string converted(std::string json) const {
     JsonValue value;
     if (!action || readJson(json, 0, value))
@@ -178,10 +205,7 @@ StringRef writtenArguments(const Call &call, std::string &buffer) {
   return call.holder ? decodedText(*call.holder, buffer) : "{}";
 }
 
-std::string argumentsOf(const Call &call) {
-  std::string buffer;
-  return compactJson(quoteReferences(writtenArguments(call, buffer), "\"{{", "}}\""));
-}
+std::string argumentsOf(const Call &call) { return call.holder ? textAsJson(*call.holder) : "{}"; }
 
 StringRef serverOf(const Node &node) {
   StringRef env = node.kind == Tag::Step ? node.item->value("env") : "";
@@ -218,16 +242,22 @@ std::optional<CallFault> checkActionName(const HostDescription *host, StringRef 
   for (const HostAction *action : host->actions())
     names.push_back(action->name);
   StringRef near = nearestName(name, names, speller);
-  return CallFault{{"action", name, "the host has no action " + quote(name),
-                    near.empty() ? useOneOf(names) : "did you mean " + quote(near) + "?",
-                    near.str()},
-                   Code::UnknownAction};
+  CallFault fault{{"action", name, "the host has no action " + quote(name)}, Code::UnknownAction};
+  auto differsInCase = [&](StringRef known) { return known.equals_insensitive(name); };
+  if (llvm::count_if(names, differsInCase) == 1) {
+    near = *llvm::find_if(names, differsInCase);
+    fault.safety = Safety::Safe;
+  }
+  fault.help = near.empty() ? useOneOf(names) : "did you mean " + quote(near) + "?";
+  if (!near.empty())
+    fault.replacement = near.str();
+  return fault;
 }
 
 std::vector<CallFault> checkArguments(const HostAction *action, StringRef arguments,
                                       Placeholders placeholders, Speller &speller) {
   JsonValue root;
-  size_t depth = action || !placeholders.refs ? maxJsonDepth : 0;
+  size_t depth = action || !placeholders.refs || arguments.contains('[') ? maxJsonDepth : 0;
   std::optional<JsonFault> jsonFault = readJson(arguments, depth, root);
   // Each bare reference becomes a string of the same size, so that offsets stay as they are.
   std::string quoted;
@@ -242,22 +272,25 @@ std::vector<CallFault> checkArguments(const HostAction *action, StringRef argume
     return arguments.substr(view.data() - start, view.size());
   };
   if (!root.isObject())
-    return {unreadable(original(root.written), "the arguments are no JSON object",
-                       R"(write them as {"name": value}, or as {} if there are none)")};
+    return {explainNoObject(root, original(root.written))};
 
   auto known = [&](const JsonValue &value) {
     if (!value.isString() || !placeholders.references)
       return isRef(value) ? Known::Nothing : Known::All;
-    return original(value.written).front() == '{' ? Known::Nothing : knownOfText(value.string);
+    return original(value.written).front() == '{' ? Known::Nothing : knownOfString(value);
   };
   std::vector<CallFault> faults;
-  if (!placeholders.refs)
-    findRefs(root, faults);
+  if (placeholders.refs)
+    findDanglingRefs(root, faults);
+  else
+    refuseRefs(root, faults);
   if (action)
     for (ArgumentFault &fault : findArgumentFaults(*action, root, known, speller))
       faults.push_back({std::move(fault)});
-  for (CallFault &fault : faults)
+  for (CallFault &fault : faults) {
     fault.place = original(fault.place);
+    fault.replaced = original(fault.replaced);
+  }
   return faults;
 }
 

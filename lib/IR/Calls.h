@@ -45,7 +45,7 @@ StringRef serverOf(const Node &node);
 /// Null if there is no host, or it has no such action. `server` may be empty.
 const HostAction *findAction(const HostDescription *host, StringRef name, StringRef server = {});
 
-/// Whether the node is an `mcp` step whose action no hint shows to be harmless.
+/// Whether the node is an `mcp` step whose action no hint shows to destroy nothing.
 bool isDestructiveCall(const Graph &graph, NodeId node, const Options &options);
 
 /// What may stand in arguments for a value that is known only later.
@@ -57,7 +57,7 @@ struct Placeholders {
 };
 
 struct CallFault : ArgumentFault {
-  /// UnknownAction, InvalidArguments or Limit.
+  /// UnknownAction, InvalidArguments, DanglingRef or Limit.
   Code code = Code::InvalidArguments;
   /// The arguments are no JSON object at all.
   bool isUnreadable = false;

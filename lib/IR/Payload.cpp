@@ -55,11 +55,29 @@ std::string quoteReferences(StringRef json, StringRef opener, StringRef closer) 
   return result += json.substr(done);
 }
 
-std::string payloadAsJson(const Item &payload) {
+std::optional<JsonFault> checkJsonWithReferences(StringRef text) {
+  std::optional<JsonFault> fault = checkJson(text);
+  // Each bare reference becomes a string of the same size, so that offsets stay as they are.
+  return fault && text.contains("{{") ? checkJson(quoteReferences(text, "\"{", "}\"")) : fault;
+}
+
+std::string keepEscapedBraces(const Item &element, StringRef json) {
+  std::vector<Edit> edits;
+  for (size_t at : findEscapedBraces(element, json))
+    if (json.slice(at == 0 ? 0 : at - 1, at + 2).contains("{{"))
+      edits.push_back({{at, at + 1}, "\\u007b"});
+  return applyEdits(json, edits);
+}
+
+std::string textAsJson(const Item &element) {
   std::string buffer;
-  return isJsonPayload(payload)
-             ? compactJson(quoteReferences(decodedText(payload, buffer), "\"{{", "}}\""))
-             : jsonString(textValue(payload, buffer));
+  return keepEscapedBraces(
+      element, compactJson(quoteReferences(decodedText(element, buffer), "\"{{", "}}\"")));
+}
+
+std::string payloadAsJson(const Item &payload) {
+  return isJsonPayload(payload) ? textAsJson(payload)
+                                : keepEscapedBraces(payload, jsonString(textValue(payload)));
 }
 
 } // namespace dialc

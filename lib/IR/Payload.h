@@ -1,6 +1,7 @@
 // Which text is JSON.
 #pragma once
 
+#include "Syntax/Json.h"
 #include "Syntax/Tree.h"
 
 #include <optional>
@@ -19,6 +20,16 @@ std::optional<StringRef> declaredJson(const Item &act, std::string &buffer);
 /// JSON in which each `{{reference}}` that stands outside a string has these in place of its
 /// braces.
 std::string quoteReferences(StringRef json, StringRef opener, StringRef closer);
+
+/// Like checkJson, but a `{{reference}}` may stand for a value.
+std::optional<JsonFault> checkJsonWithReferences(StringRef text);
+
+/// `json` is the element's text as valid JSON. In the result, a brace that the element escapes is
+/// escaped as JSON does it, and so still opens no reference.
+std::string keepEscapedBraces(const Item &element, StringRef json);
+
+/// The checked JSON text of an element, compact, with each bare reference in quotes.
+std::string textAsJson(const Item &element);
 
 /// A checked payload as one JSON value: its own, or else its text as a string.
 std::string payloadAsJson(const Item &payload);

@@ -3,6 +3,7 @@
 #include "Basic/Text.h"
 #include "IR/Calls.h"
 #include "IR/ForeignBraces.h"
+#include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -88,6 +89,17 @@ SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, StringRef t
   return references;
 }
 
+SmallVector<ValueReference, 2> ValueNames::referencesIn(NodeId user, const Item &element,
+                                                        StringRef text) {
+  SmallVector<ValueReference, 2> references = referencesIn(user, text);
+  std::vector<size_t> escaped = findEscapedBraces(element, text);
+  llvm::erase_if(references, [&](const ValueReference &reference) {
+    auto next = llvm::lower_bound(escaped, reference.range.begin);
+    return next != escaped.end() && *next <= reference.range.begin + 1;
+  });
+  return references;
+}
+
 ValueReference ValueNames::resolve(NodeId user, StringRef path) {
   index();
   for (size_t end = path.size(); end != npos; end = path.take_front(end).find_last_of(".[")) {
@@ -123,7 +135,8 @@ bool ValueNames::resolveName(NodeId user, ValueReference &reference) {
   return (kind == Tag::Ask || kind == Tag::Suggest) && found(Kind::Answer, nodes.front(), members);
 }
 
-/// A step of the user's own block; or else a block; or else the only step with that id.
+/// A step of the user's own block; or else a block or a proposal; or else the only step with that
+/// id.
 NodeId ValueNames::findOutput(NodeId user, StringRef id) {
   auto stepIn = [&](ArrayRef<NodeId> nodes, ScopeId scope) {
     const NodeId *step = llvm::lower_bound(nodes, *graph[scope].nodes.begin());
@@ -138,7 +151,8 @@ NodeId ValueNames::findOutput(NodeId user, StringRef id) {
   if (NodeId own = graph.blockOf(user) ? stepIn(nodes, graph[user].scope) : NodeId();
       own && own != user)
     return own;
-  if (!nodes.empty() && graph[nodes.front()].kind == Tag::Execute)
+  if (!nodes.empty() &&
+      (graph[nodes.front()].kind == Tag::Execute || graph[nodes.front()].isProposal))
     return nodes.front();
   if (!nodes.empty() && graph[nodes.front()].kind != Tag::Step)
     nodes = nodes.drop_front();

@@ -13,7 +13,8 @@ struct ValueReference {
     Key,
     /// The answer of an ask or a suggest.
     Answer,
-    /// The output of a step, or of a block's last step that ran.
+    /// The output of a step or of a block's last step that ran, or the result of a proposal's
+    /// action.
     Output,
     /// Nothing in the turn has this name, so the host must supply it. A key may hold dots, so the
     /// longest start of `path` that the host has is the key, and the rest are its members.
@@ -48,8 +49,10 @@ public:
   explicit ValueNames(const Graph &graph) : graph(graph) {}
 
   /// The references in a text of `user`, in order: its command if it is a step, and else its prose,
-  /// an option's label or a payload.
+  /// an option's label or a payload. Here `text` must still have its escapes, as JSON does.
   SmallVector<ValueReference, 2> referencesIn(NodeId user, StringRef text);
+  /// The same for the text of an element, in which escaped braces have been decoded.
+  SmallVector<ValueReference, 2> referencesIn(NodeId user, const Item &element, StringRef text);
 
   /// What the path names for `user`. The range is not set.
   ValueReference resolve(NodeId user, StringRef path);

@@ -70,8 +70,8 @@ using Target = std::tuple<ValueReference::Kind, NodeId, std::string>;
 
 std::vector<Target> targetsOf(const Graph &graph, ValueNames &values, NodeId node) {
   std::vector<Target> targets;
-  forEachTextWithBraces(graph, node, [&](const Item &, StringRef text) {
-    for (const ValueReference &reference : values.referencesIn(node, text))
+  forEachTextWithBraces(graph, node, [&](const Item &element, StringRef text) {
+    for (const ValueReference &reference : values.referencesIn(node, element, text))
       targets.emplace_back(reference.kind, reference.node,
                            reference.node ? reference.members : reference.path);
   });

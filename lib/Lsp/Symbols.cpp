@@ -95,6 +95,9 @@ private:
 
   /// Looks in the source itself, so that each name is a view of it.
   void addReferences(NodeId user, const Item &element) {
+    // The braces in a WUCE action's data are escaped in its step, but not in the source.
+    if (element.firstChild(Tag::Value) && element.firstChild(Tag::Text))
+      return;
     for (const Item &piece : element.children())
       if (isText(piece.tag))
         for (const ValueReference &reference :

@@ -65,11 +65,11 @@ Fixed applyFixes(StringRef text, ArrayRef<Diagnostic> diagnostics, Safety leastS
     if (!diagnostic.fix || diagnostic.fix->safety > leastSafe ||
         llvm::any_of(diagnostic.fix->edits, touches))
       continue;
-    ++fixed.count;
+    fixed.faults.push_back(&diagnostic);
     for (const Edit &edit : diagnostic.fix->edits)
       edits[edit.range.begin] = &edit;
   }
-  if (fixed.count == 0)
+  if (fixed.faults.empty())
     return fixed;
   std::vector<Edit> inOrder;
   inOrder.reserve(edits.size());

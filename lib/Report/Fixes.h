@@ -7,7 +7,8 @@ namespace dialc {
 
 struct Fixed {
   std::string text;
-  size_t count = 0;
+  /// The diagnostics whose fixes were applied.
+  std::vector<const Diagnostic *> faults;
 };
 
 /// Applies each fix that is at least as safe as `leastSafe` and touches no earlier one.

@@ -49,10 +49,15 @@ void adviseOnOptionYield(Diagnostic &unknown, const Item &option, const Attribut
   // The first of the options that share a name has the fix for all of them.
   if (!canFix || uses->yielders.front() != &option)
     return;
+  // Another ask's option with the same value would start these observers too.
+  bool isShared = llvm::any_of(uses->yielders, [&](const Item *each) {
+    return events.countOptions(each->value("value")) > 1;
+  });
+  Safety safety = isShared ? Safety::Guess : Safety::Safe;
   for (Range observed : uses->observed)
-    unknown.withFix(Safety::Guess, observed, either);
+    unknown.withFix(safety, observed, either);
   for (const Item *each : uses->yielders)
-    unknown.withFix(Safety::Guess, removalRange(*each->find("yield"), source), "");
+    unknown.withFix(safety, removalRange(*each->find("yield"), source), "");
   llvm::sort(unknown.fix->edits,
              [](const Edit &a, const Edit &b) { return a.range.begin < b.range.begin; });
 }
@@ -97,15 +102,50 @@ void adviseOnSeveralAnswers(Diagnostic &invalid, const Item &ask, const Attribut
   }
 }
 
-void adviseOnMethod(Diagnostic &unknown, const Item &step, const Attribute &method,
-                    StringRef source) {
+/// What must stand before the step's text in place of its `method` and `url`; nothing if the three
+/// could be read in two ways.
+std::optional<std::string> requestLineOf(const Item &step) {
+  StringRef method = step.value("method");
+  StringRef url = step.value("url");
+  std::string text = textValue(step);
+  if (!llvm::all_of(method, llvm::isAlpha) || llvm::any_of(url, isBlank) ||
+      !llvm::all_of(step.children(), [](const Item &piece) { return isText(piece.tag); }))
+    return std::nullopt;
+  if (url.empty())
+    return !method.empty() && startsWith(text, "http") ? std::optional(method.upper() + " ")
+                                                       : std::nullopt;
+  std::string line = (method.empty() ? "GET" : method.upper()) + " " + url.str();
+  if (text.empty())
+    return line;
+  // Any other text may be headers as well as a body.
+  bool isBody = startsWith(text, "{") || startsWith(text, "[");
+  return isBody && !method.empty() ? std::optional(line + "\n\n") : std::nullopt;
+}
+
+void adviseOnRequest(Diagnostic &unknown, const Item &step, const Attribute &attribute,
+                     StringRef source) {
   unknown.withHelp("write the request as the step's text: the method and the URL, then any "
                    "headers, a blank line and the body");
-  Range text = textRange(step);
-  if (method.name == "method" && llvm::all_of(method.value, llvm::isAlpha) &&
-      startsWith(source.substr(text.begin), "http"))
-    unknown.withFix(Safety::Guess, removalRange(method, source), "")
-        .withFix(Safety::Guess, {text.begin, text.begin}, method.value.upper() + " ");
+  // One attribute has the fix for both.
+  std::optional<std::string> line = requestLineOf(step);
+  if (!line || step.boundsGuessed || attribute.name != (step.find("url") ? "url" : "method"))
+    return;
+  Safety safety = isOneOf(step.value("env"), "http https") ? Safety::Safe : Safety::Guess;
+  StringRef written = source.slice(step.range.begin, step.range.end);
+  if (!textValue(step).empty()) {
+    std::string buffer;
+    size_t begin = skipBlanks(decodedText(step, buffer), 0);
+    addTextFix(unknown, safety, step, Edit{{begin, begin}, *line});
+  } else if (endsWith(written, "/>")) {
+    unknown.withFix(safety, {step.range.end - 2, step.range.end},
+                    ">" + escapeText(*line) + "</" + step.text + ">");
+  } else {
+    size_t endTag = step.range.begin + written.rfind('<');
+    unknown.withFix(safety, {endTag, endTag}, escapeText(*line));
+  }
+  for (const Attribute &moved : llvm::reverse(step.attributes()))
+    if (unknown.fix && (moved.name == "method" || moved.name == "url"))
+      unknown.fix->edits.insert(unknown.fix->edits.begin(), {removalRange(moved, source), ""});
 }
 
 /// In lower case, and without the `-` or `_` that models put in or leave out.
@@ -171,6 +211,8 @@ const EventNames::Uses *EventNames::find(StringRef name) {
   if (!uses) {
     uses.emplace();
     for (const Item &item : envelope->descendants()) {
+      if (item.tag == Tag::Option)
+        ++optionCounts[item.value("value")];
       for (StringRef yielded : wordsOf(item.value("yield"), nameSeparators))
         (*uses)[yielded].yielders.push_back(&item);
       const Attribute *observe = item.find("observe");
@@ -185,6 +227,11 @@ const EventNames::Uses *EventNames::find(StringRef name) {
   }
   auto found = uses->find(name);
   return found == uses->end() ? nullptr : &found->second;
+}
+
+size_t EventNames::countOptions(StringRef value) const {
+  assert(uses);
+  return optionCounts.lookup(value);
 }
 
 bool EventNames::standIn(StringRef text) {
@@ -229,7 +276,7 @@ bool adviseOnAttribute(Diagnostic &unknown, const Item &element, const Attribute
             "as 'job:timeout' fires when that limit is reached")
         .withFix(Safety::Guess, removalRange(attribute, source), "");
   else if (isStep && isOneOf(name, "method url headers body"))
-    adviseOnMethod(unknown, element, attribute, source);
+    adviseOnRequest(unknown, element, attribute, source);
   else if (isStep && isOneOf(name, "command cmd run script query"))
     unknown.withHelp("write the command as the step's text: <step>…</step>");
   else if (isCommand && isOneOf(name, "cwd dir workdir working-directory"))

@@ -22,12 +22,15 @@ public:
   explicit EventNames(const Item &envelope) : envelope(&envelope) {}
   /// Null if no attribute has the name.
   const Uses *find(StringRef name);
+  /// How many options have this value. Ask only after a `find`.
+  size_t countOptions(StringRef value) const;
   /// Whether the text has one of the names as a word.
   bool standIn(StringRef text);
 
 private:
   const Item *envelope;
   std::optional<llvm::StringMap<Uses>> uses;
+  llvm::StringMap<size_t> optionCounts;
 };
 
 /// What other workflow languages call `observe`.

@@ -241,7 +241,6 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
   std::vector<std::string> missing;
   std::string additions;
   const Attribute *invalid = nullptr;
-  Safety safety = Safety::Safe;
   for (const AttributeRule &rule : llvm::reverse(vocabulary[Tag::Dial].attributes)) {
     const Attribute *attribute = rule.required ? envelope.find(rule.name) : nullptr;
     if (!rule.required || (attribute && rule.type->accepts(attribute->value)))
@@ -254,7 +253,6 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
     additions += (" " + rule.name + "=\"" +
                   (rule.type->choices.empty() ? "agent" : rule.type->choices[0]) + "\"")
                      .str();
-    safety = rule.type->choices.empty() ? Safety::Guess : safety;
   }
   if (!invalid && missing.empty())
     return;
@@ -266,7 +264,7 @@ void Validator::checkEnvelopeIsComplete(const Item &envelope) {
           : diagnostics
                 .report(Code::IncompleteEnvelope, name,
                         "the envelope has no " + listOf(missing, "and no"))
-                .withFix(safety, {name.end, name.end}, additions);
+                .withFix(Safety::Guess, {name.end, name.end}, additions);
   incomplete.withHelp(R"(open it with <dial version="0.1" actor="agent">)");
 }
 

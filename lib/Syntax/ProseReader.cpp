@@ -51,7 +51,7 @@ bool ProseReader::readNext() {
     return elements.read() && finishElement();
   if (opener)
     return readReasoning();
-  at = brackets.find(text, at);
+  at = findBracket(text, at);
   return at < text.size() && readBracket();
 }
 
@@ -73,10 +73,12 @@ bool ProseReader::readBracket() {
   if (cover == Cover::Unsettled || cover == Cover::Span || code.isInQuotation(at))
     return cover != Cover::Unsettled && passOver();
   bool fenced = cover == Cover::Fence;
+  if (marker.isFrame)
+    return hideUpTo(marker.range.end);
   if (marker.closes)
     return readLoneCloser(marker, fenced);
   if (marker) {
-    opener = Opener{marker, startsLineOrFollowsTag(text, at), fenced};
+    opener = Opener{marker, at == proseBegin || startsLineOrFollowsTag(text, at), fenced};
     return true;
   }
   // A bare fence that never closes may be the closer of one that was misread. Behind it, an element
@@ -165,11 +167,10 @@ bool ProseReader::finishElement() {
 /// a draft in reasoning that began with the reply.
 size_t ProseReader::draftEnd(const Item &outermost) const {
   StringRef written = text.take_front(outermost.range.end);
-  BracketFinder finder;
-  for (size_t next = outermost.range.begin; (next = finder.find(written, next)) < written.size();
+  for (size_t next = outermost.range.begin; (next = findBracket(written, next)) < written.size();
        ++next) {
     Marker marker = markerAt(scanner, next);
-    if (!marker.closes || isMentioned(scanner, marker.range) == Answer::Yes)
+    if (!marker.closes || marker.isFrame || isMentioned(scanner, marker.range) == Answer::Yes)
       continue;
     const Item *innermost = &outermost;
     for (const Item &item : outermost.descendants())

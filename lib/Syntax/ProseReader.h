@@ -58,7 +58,6 @@ private:
   ReadListener *listener;
   Tree tree;
   CodeSpans code;
-  BracketFinder brackets;
   ReasoningScanner reasoning;
   ElementReader elements;
   PassStart start;

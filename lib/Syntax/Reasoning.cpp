@@ -13,7 +13,7 @@ ArrayRef<MarkerPair> markerPairs() {
     constexpr llvm::StringLiteral table =
 #include "schema/reasoning-markers.txt.inc"
         ;
-    SmallVector<MarkerPair, 8> rows;
+    SmallVector<MarkerPair, 32> rows;
     for (StringRef line : llvm::split(table, '\n'))
       if (auto [opener, closer] = line.split(' '); !opener.empty() && opener[0] != '#')
         rows.push_back({opener, closer.trim()});
@@ -52,15 +52,21 @@ Marker markerAt(const TagScanner &scanner, size_t at) {
     return {.isUnsettled = true};
   StringRef text = scanner.text();
   char second = at + 1 < text.size() ? llvm::toLower(text[at + 1]) : '\0';
+  Marker found;
   for (const MarkerPair &pair : markerPairs()) {
     for (bool closes : {false, true}) {
       StringRef marker = closes ? pair.closer : pair.opener;
-      size_t end = llvm::toLower(marker[1]) == second ? endOfMarker(scanner, at, marker) : npos;
-      if (end != npos)
-        return end == unsettled ? Marker{.isUnsettled = true} : Marker{&pair, {at, end}, closes};
+      bool mayMatch =
+          !marker.empty() && marker[0] == text[at] && llvm::toLower(marker[1]) == second;
+      size_t end = mayMatch ? endOfMarker(scanner, at, marker) : npos;
+      if (end == unsettled)
+        return {.isUnsettled = true};
+      if (end != npos && !found)
+        found = {&pair, {at, end}, closes};
+      found.isFrame |= end != npos && pair.closer.empty();
     }
   }
-  return {};
+  return found;
 }
 
 size_t ReasoningScanner::blockEnd(const Marker &opener, bool startsLine) {
@@ -74,8 +80,7 @@ size_t ReasoningScanner::blockEnd(const Marker &opener, bool startsLine) {
   }
   StringRef text = scanner.text();
   size_t end = npos;
-  for (size_t &at = search->at; end == npos && (at = search->brackets.find(text, at)) < text.size();
-       ++at)
+  for (size_t &at = search->at; end == npos && (at = findBracket(text, at)) < text.size(); ++at)
     if ((end = readBracket()) == unsettled)
       return unsettled;
   if (end == npos) {

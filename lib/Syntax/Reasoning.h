@@ -1,12 +1,14 @@
 // Finds the blocks in which a model thinks aloud. schema/reasoning-markers.txt lists their markers.
 #pragma once
 
+#include "Basic/Scan.h"
 #include "Syntax/CodeSpans.h"
 
 namespace dialc {
 
 struct MarkerPair {
   StringRef opener;
+  /// Empty for a frame.
   StringRef closer;
 };
 
@@ -15,27 +17,23 @@ struct Marker {
   const MarkerPair *pair = nullptr;
   Range range;
   bool closes = false;
+  /// It may stand around the answer, and then ends no reasoning.
+  bool isFrame = false;
   /// The text so far ends too soon to tell.
   bool isUnsettled = false;
 
   explicit operator bool() const { return pair != nullptr; }
 };
 
-/// What stands at a `<` or a `[`.
+/// What stands at a bracket. A marker that is both a closer and a frame is taken as the closer.
 Marker markerAt(const TagScanner &scanner, size_t at);
 
-/// Finds each `<` and `[`. Offsets must be asked in rising order.
-class BracketFinder {
-public:
-  /// The size of the text if there is none.
-  size_t find(StringRef text, size_t from) {
-    angle = std::min(text.find('<', std::max(from, angle)), text.size());
-    return std::min(text.take_front(angle).find('[', from), angle);
-  }
-
-private:
-  size_t angle = 0;
-};
+/// The first offset from `from` at which a tag or a marker may start, or the size of the text.
+inline size_t findBracket(StringRef text, size_t from) {
+  constexpr auto triangle = static_cast<int8_t>("◁"[0]);
+  return findByte(text, from,
+                  [](auto byte) { return byte == '<' || byte == '[' || byte == triangle; });
+}
 
 class ReasoningScanner {
 public:
@@ -52,7 +50,6 @@ private:
     size_t at;
     bool startsLine;
     bool nests;
-    BracketFinder brackets;
     size_t depth = 1;
     /// Inner openers that a sentence may only have mentioned.
     size_t doubtfulDepth = 0;

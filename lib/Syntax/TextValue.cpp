@@ -45,6 +45,33 @@ const Item *onlyPiece(const Item &element) {
   return only;
 }
 
+/// A stretch of decodedText.
+struct Run {
+  Range decoded;
+  size_t sourceBegin;
+  bool isReference;
+};
+
+/// Adds the edits of the source that make one edit of decodedText.
+void addSourceEdits(ArrayRef<Run> runs, Range range, std::string text, std::vector<Edit> &edits) {
+  const Run *run = llvm::partition_point(
+      runs.drop_back(), [&](const Run &each) { return each.decoded.end <= range.begin; });
+  do {
+    auto inSource = [&](size_t offset) -> size_t {
+      offset = std::clamp<size_t>(offset, run->decoded.begin, run->decoded.end);
+      // Plain text, if only an empty one, follows each reference.
+      return run->isReference && offset > run->decoded.begin
+                 ? std::next(run)->sourceBegin
+                 : run->sourceBegin + offset - run->decoded.begin;
+    };
+    Range written(inSource(range.begin), inSource(range.end));
+    if (edits.empty() || edits.back().range.end != written.begin)
+      edits.push_back({written});
+    edits.back().range.end = written.end;
+    edits.back().text += std::exchange(text, "");
+  } while (++run != runs.end() && run->decoded.begin < range.end);
+}
+
 void layOut(Siblings pieces, TextLayout &layout, std::string &out) {
   out.clear();
   for (const Item &piece : pieces) {
@@ -126,6 +153,47 @@ size_t sourceOffset(const Item &element, size_t decodedOffset) {
     decoded += run.size();
   });
   return found;
+}
+
+void addTextFix(Diagnostic &diagnostic, Safety safety, const Item &element, ArrayRef<Edit> edits) {
+  std::string text;
+  std::vector<Run> runs;
+  forEachRunOf(element, [&](StringRef run, size_t offset, bool fromReference) {
+    runs.push_back({{text.size(), text.size() + run.size()}, offset, fromReference});
+    text += run;
+  });
+  if (edits.empty() || runs.empty() || element.firstChild(Tag::Value))
+    return;
+  std::vector<size_t> braces = findEscapedBraces(element, text);
+  Fix fix{safety};
+  for (const Edit &edit : edits) {
+    if (llvm::lower_bound(braces, edit.range.begin) != llvm::lower_bound(braces, edit.range.end))
+      return;
+    // In CDATA an entity would be text, and the text may be in CDATA only in part.
+    if (edit.text.find_first_of("&<>") != npos && element.firstChild(Tag::CData))
+      return;
+    addSourceEdits(runs, edit.range, escapeText(edit.text), fix.edits);
+  }
+  diagnostic.fix = std::move(fix);
+}
+
+std::string escapeText(StringRef text) {
+  return replaceAll(replaceAll(text, "&", "&amp;"), "<", "&lt;");
+}
+
+std::vector<size_t> findEscapedBraces(const Item &element, StringRef text) {
+  std::vector<size_t> offsets;
+  if (llvm::none_of(element.children(), [](const Item &piece) { return piece.hasAmpersand; }))
+    return offsets;
+  size_t next = text.find('{');
+  forEachRunOf(element, [&](StringRef run, size_t, bool fromReference) {
+    for (size_t count = run.count('{'); count > 0 && next != npos; --count) {
+      if (fromReference)
+        offsets.push_back(next);
+      next = text.find('{', next + 1);
+    }
+  });
+  return offsets;
 }
 
 Range textRange(const Item &element) {

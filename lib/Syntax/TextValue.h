@@ -1,6 +1,7 @@
 // What an element's text means: references decoded, and layout removed.
 #pragma once
 
+#include "Basic/Diagnostic.h"
 #include "Syntax/Tree.h"
 
 #include <string>
@@ -31,6 +32,17 @@ size_t sourceOffset(const Item &element, size_t decodedOffset);
 /// Where a range of textValue is in the source, less any blanks at its ends. The time is linear in
 /// the size of the text.
 Range sourceRange(const Item &element, Range inValue);
+
+/// Gives the diagnostic a fix that makes these edits of decodedText, which are in order. It gets
+/// none if the text is not in the source, or if the edits would undo an escaped brace.
+void addTextFix(Diagnostic &diagnostic, Safety safety, const Item &element, ArrayRef<Edit> edits);
+
+/// The text with `&` and `<` as entities.
+std::string escapeText(StringRef text);
+
+/// The offsets in `text` of the braces that the element has as `&#123;`, and that so open no
+/// `{{reference}}`. `text` is the element's text in any form that keeps its braces.
+std::vector<size_t> findEscapedBraces(const Item &element, StringRef text);
 
 /// From the first character of the element's text to the last; its name if it has none.
 Range textRange(const Item &element);

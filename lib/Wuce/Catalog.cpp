@@ -4,6 +4,7 @@
 #include "Basic/Locator.h"
 #include "Basic/Scan.h"
 #include "Basic/Text.h"
+#include "IR/Values.h"
 
 #include <map>
 
@@ -94,20 +95,38 @@ private:
   StringRef json;
 };
 
-std::optional<std::string> render(const Entry &entry, const JsonValue &meta) {
+std::optional<Command> render(const Entry &entry, const JsonValue &meta) {
   if (meta.members.size() != entry.keys.size())
     return std::nullopt;
-  std::string text;
-  text.reserve(entry.start.size() + meta.written.size());
-  text += entry.start;
+  Command command{entry.env, entry.start};
   for (const Entry::Slot &slot : entry.slots) {
     const JsonValue *value = meta.find(slot.key);
     std::optional<std::string> written = value ? slot.quoting->write(*value) : std::nullopt;
     if (!written)
       return std::nullopt;
-    text.append(*written).append(slot.after);
+    for (size_t brace : findBracesToEscape(*written))
+      command.literalBraces.push_back(command.text.size() + brace);
+    command.text.append(*written).append(slot.after);
   }
-  return text;
+  return command;
+}
+
+/// An `exec` holds a command as DIAL has it, so its references count unless it lists their braces.
+std::optional<Command> readExec(StringRef domain, const JsonValue &meta) {
+  const JsonValue *text = meta.find("command");
+  const JsonValue *braces = meta.find("literalBraces");
+  if (!text || !text->isString() || meta.members.size() != (braces && braces->isArray() ? 2 : 1))
+    return std::nullopt;
+  Command command{domain.str(), text->string.str()};
+  size_t first = 0;
+  for (const JsonValue &brace : braces ? ArrayRef(braces->members) : ArrayRef<JsonValue>()) {
+    size_t at = 0;
+    if (brace.written.getAsInteger(10, at) || at < first || text->string.substr(at, 1) != "{")
+      return std::nullopt;
+    command.literalBraces.push_back(at);
+    first = at + 1;
+  }
+  return command;
 }
 
 /// The JSON value at the start of `text`, which is left after the slot.
@@ -147,6 +166,16 @@ std::optional<std::string> readMeta(const Entry &entry, StringRef text) {
 
 } // namespace
 
+std::vector<size_t> findBracesToEscape(StringRef value) {
+  std::vector<size_t> offsets;
+  for (size_t at = value.find('{'); at != npos; at = value.find('{', at + 1))
+    if (StringRef rest = value.substr(at + 1);
+        startsWith(rest, "{") ||
+        (valuePathAt(rest).contains('.') && !endsWith(value.take_front(at), "{")))
+      offsets.push_back(at);
+  return offsets;
+}
+
 Error Catalog::add(StringRef json) {
   Expected<std::vector<Entry>> entries = CatalogReader(json).read();
   if (!entries)
@@ -166,15 +195,11 @@ void Catalog::search(function_ref<bool(const Entry &)> visit) const {
 
 std::optional<Command> Catalog::commandFor(StringRef domain, StringRef type,
                                            const JsonValue &meta) const {
-  std::optional<Command> command;
-  const JsonValue *text = meta.find("command");
-  if (type == "exec" && text && text->isString() && meta.members.size() == 1)
-    command = {domain.str(), text->string.str()};
-  else
+  std::optional<Command> command = type == "exec" ? readExec(domain, meta) : std::nullopt;
+  if (!command)
     search([&](const Entry &entry) {
       if (isSameName(entry.type, type) && entry.domain == domain)
-        if (std::optional<std::string> rendered = render(entry, meta))
-          command = {entry.env, std::move(*rendered)};
+        command = render(entry, meta);
       return command.has_value();
     });
   if (command && findNonXml(command->text) != npos)
@@ -200,7 +225,14 @@ Action Catalog::actionFor(const Command &command) const {
   });
   if (found)
     return std::move(*found);
-  return {command.env, "exec", "{\"command\":" + jsonString(command.text) + "}"};
+  return {command.env, "exec", jsonObject([&](JsonWriter &json) {
+            json.key("command").string(command.text);
+            if (!command.literalBraces.empty())
+              json.key("literalBraces").array([&] {
+                for (size_t brace : command.literalBraces)
+                  json.number(static_cast<int64_t>(brace));
+              });
+          })};
 }
 
 std::vector<const Entry *> Catalog::entriesFor(StringRef domain, StringRef type) const {

@@ -16,9 +16,14 @@ struct Action {
 struct Command {
   std::string env;
   std::string text;
+  /// The offsets of the braces that open no reference.
+  std::vector<size_t> literalBraces;
 
   bool operator==(const Command &) const = default;
 };
+
+/// The offsets of the braces in a value that DIAL would take for a reference, or for a slip of one.
+std::vector<size_t> findBracesToEscape(StringRef value);
 
 class Catalog {
 public:

@@ -42,6 +42,7 @@ public:
 
   std::optional<Action> action() const {
     Command command{valueOrDefault(step, "env").str(), textValue(step)};
+    command.literalBraces = findEscapedBraces(step, command.text);
     if (!step.value("action").empty() || step.firstChild(Tag::Payload))
       return unmappedAction(command);
     const JsonValue *meta = carried.find("actionMeta");
@@ -88,7 +89,7 @@ private:
         continue;
       std::string text = textValue(payload);
       if (!action.meta.empty() || !isJsonPayload(payload) || payload.find("schema") ||
-          !startsWith(text, "{"))
+          !startsWith(text, "{") || StringRef(payloadAsJson(payload)).contains("{{"))
         return std::nullopt;
       action.meta = compactJson(text);
     }
@@ -198,7 +199,7 @@ Tree dialToWuce(const Item &block, StringRef source, const Catalog &catalog,
           .report(Code::NotRepresentable, child.nameRange(),
                   "WUCE has no place for this step's action or payload")
           .withHelp(
-              R"(give the step only a command; or env="wuce:DOMAIN", an action, and one JSON object as payload)");
+              R"(give the step only a command; or env="wuce:DOMAIN", an action, and one JSON object with no reference as payload)");
     carried = {};
   }
   tree.close(flow, block.range.end);

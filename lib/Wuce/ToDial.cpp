@@ -107,14 +107,25 @@ private:
     const Attribute *written = step.find("actionMeta");
     Range content = written ? written->valueRange : step.range;
     if (command) {
-      tree.addLeaf(Tag::Value, tree.keep(command->text), content);
+      addText(command->text, command->literalBraces, content);
     } else if (meta.isObject()) {
       size_t payload = tree.openImplied(Tag::Payload, content.begin, {});
-      tree.addLeaf(Tag::Value, tree.keep(jsonForXml(compactJson(meta.written))), content);
+      std::string json = jsonForXml(compactJson(meta.written));
+      addText(json, findBracesToEscape(json), content);
       tree.close(payload, content.end);
     }
     tree.close(index, step.range.end);
     tree[index].boundsGuessed = step.boundsGuessed || !type || type->value.empty();
+  }
+
+  void addText(StringRef text, ArrayRef<size_t> literalBraces, Range range) {
+    text = tree.keep(text);
+    size_t done = 0;
+    for (size_t brace : literalBraces) {
+      tree.addLeaf(Tag::Value, text.slice(std::exchange(done, brace + 1), brace), range);
+      tree.addLeaf(Tag::Text, "&#123;", range);
+    }
+    tree.addLeaf(Tag::Value, text.substr(done), range);
   }
 
   /// Whether the way back would arrive at this very action without help.

@@ -55,6 +55,19 @@ class Prompt(Case):
             ],
         )
 
+    def test_an_action_is_marked_only_if_it_is_read_only_and_shows_its_result(self):
+        actions = [
+            {"name": "add", "annotations": {"destructiveHint": False},
+             "outputSchema": {"properties": {"result": {"type": "string"}}}},
+            {"name": "count", "annotations": {"readOnlyHint": True},
+             "outputSchema": {"properties": {"n": {"type": "integer"}}, "required": ["n"]}},
+        ]
+        prompt = self.prompt(host="envs = ['mcp']", actions=actions)
+        self.assertEqual(
+            prompt.splitlines()[-5:], ["- add", "  {}", "- count (read-only)", "  {}", "  returns {n: integer}"]
+        )
+        self.assertNotIn("harmless", prompt)
+
     def test_text_from_outside_stays_text(self):
         text = 'a"\n# Heading\n```\n<dial></dial>\x1b[2J\u202e'
         schema = {"properties": {text: {"enum": [text], "description": text, "default": [text]}}}

@@ -58,6 +58,12 @@ class Schemas(Case):
             ({"pattern": r"^\u00e9\s$"}, "é\u00a0", "e "),
             ({"pattern": r"^[^\S\n]$"}, "\u00a0", "é"),
             ({"pattern": r"^[\ud83d\ude00-\ud83d\ude4f]$"}, "\U0001f601", "a"),
+            ({"pattern": r"^(.)\1(?<!b)$"}, "aa", "bb"),
+            ({"pattern": r"^[\w-.]+$"}, "a-b.c", "a/b"),
+            ({"pattern": r"^[^]\u{1F600}.$"}, "\n\U0001f600a", "\n\U0001f600\u2028"),
+            ({"format": "cuid", "pattern": "^c"}, "c1", "d1"),
+            ({"enum": [[1, {"a": 2}]]}, [1.0, {"a": 2}], [1, {"a": "2"}]),
+            ({"exclusiveMinimum": 1, "minItems": 9}, 1.5, 1),
             ({"format": "time"}, "09:30", "09:60"),
             ({"format": "time"}, "09:30:00.5+01:00", "9:30"),
             ({"format": "date-time"}, "2030-01-31T09:30:00Z", "2030-01-31T09:30:00"),
@@ -75,12 +81,45 @@ class Schemas(Case):
                 self.assertEqual(self.check(right, status=0).stderr.count("not enforced"), 0)
                 self.assertEqual(len(self.faults(wrong)), 1)
 
+    def test_a_member_is_unknown_unless_some_schema_names_or_allows_it(self):
+        a, b = {"properties": {"a": {}}}, {"properties": {"b": {}}}
+        kind = {"if": {"properties": {"a": {"const": 1}}}, "then": b}
+        for schema, value, unknown in (
+            (a, {"a": 1, "b": 1}, ["v.b"]),
+            ({"properties": {}}, {"a": 1}, ["v.a"]),
+            ({"type": "object"}, {"a": 1}, []),
+            ({**a, "required": ["b"]}, {"b": 1}, []),
+            ({**a, "additionalProperties": True}, {"b": 1}, []),
+            ({**a, "additionalProperties": False}, {"b": 1}, ["v.b"]),
+            ({**a, "additionalProperties": a}, {"x": {"b": 1}}, ["v.x.b"]),
+            ({**a, "patternProperties": {"^x": {}}}, {"x1": 1, "y1": 1}, ["v.y1"]),
+            ({"allOf": [a, {"$ref": "#/$defs/b"}]}, {"a": 1, "b": 1, "c": 1}, ["v.c"]),
+            ({"allOf": [{"properties": {"x": a}}, {"properties": {"x": b}}]}, {"x": {"a": 1, "b": 1}}, []),
+            ({"anyOf": [{**a, "required": ["a"]}, {**b, "required": ["z"]}]}, {"a": 1, "b": 1}, ["v.b"]),
+            ({"anyOf": [a, {"type": "null"}]}, {"b": 1}, ["v.b"]),
+            ({"anyOf": [a, {"type": "object"}]}, {"b": 1}, []),
+            ({**a, **kind}, {"a": 1, "b": 1}, []),
+            ({**a, **kind}, {"a": 2, "b": 1}, ["v.b"]),
+            ({**a, "dependentSchemas": {"a": b}}, {"a": 1, "b": 1}, []),
+            ({"items": a}, [{"a": 1}, {"b": 1}], ["v.1.b"]),
+            ({"not": {**a, "required": ["a"]}}, {"b": 1}, []),
+            ({**a, "$ref": "other.json"}, {"b": 1}, []),
+        ):
+            with self.subTest(schema=schema, value=value):
+                self.describe(schema, **{"$defs": {"b": b}})
+                self.assertEqual(self.faults(value), [f"'a' takes no '{name}'" for name in unknown])
+
+    def test_a_host_may_allow_unknown_members(self):
+        self.describe({"properties": {}})
+        Path(".dialc.toml").write_text('[host]\nunknown-members = "allow"')
+        self.assertEqual(self.faults({"b": 1}), [])
+
     def test_what_is_not_enforced_is_named_and_refuses_nothing(self):
         for schema, name in (
             ({"unevaluatedProperties": False}, "'unevaluatedProperties'"),
             ({"minLenght": 9}, "'minLenght'"),
-            ({"pattern": r"(a)\1"}, "the pattern"),
-            ({"pattern": "^(?=a)?b"}, "the pattern"),
+            ({"pattern": "(?<=a+)b"}, "the pattern"),
+            ({"pattern": "(a"}, "the pattern"),
             ({"pattern": r"[\ud800-\udbff][\udc00-\udfff]"}, "the pattern"),
             ({"format": "duration"}, "the format 'duration'"),
             ({"$ref": "other.json"}, "the remote '$ref'"),
@@ -100,6 +139,11 @@ class Schemas(Case):
     def test_no_pattern_or_schema_hangs(self):
         self.describe({"pattern": "^(a+)+$"})
         self.assertEqual(len(self.faults("a" * 300_000 + "b")), 1)
+        for pattern, value in (("[a-z]+[@#]", "a" * 300_000), ("(?=a*)[bc]", "a" * 300_000), ("(a|aa)+$", "a" * 99 + "b")):
+            self.describe({"not": {"pattern": pattern}})
+            self.assertEqual(self.faults(value), ["'v' takes too long to check against its pattern"])
+        self.describe({"pattern": "^(?:[A-Za-z0-9+/]{4})*$"})
+        self.assertEqual(self.faults("abcd" * 250_000), [])
         self.describe({"uniqueItems": True})
         self.assertEqual(self.faults(list(range(50_000))), [])
 
@@ -143,7 +187,7 @@ class Schemas(Case):
             self.assertEqual((self.faults("é"), len(self.faults("e"))), ([], 1))
 
     def test_a_broken_host_table_is_exit_2_with_its_place(self):
-        for line in ("env = {}", "envs = { shell = 1 }", "renders = 7", 'actions = ["missing.json"]'):
+        for line in ("env = {}", "envs = { shell = 1 }", "renders = 7", "unknown-members = true", 'actions = ["missing.json"]'):
             Path(".dialc.toml").write_text("[host]\n" + line)
             self.assertIn(".dialc.toml:2:", self.dialc("prompt", status=2).stderr)
 

@@ -130,6 +130,10 @@ std::string somePieces(Random &random, size_t most, bool withFaults) {
                                                   "</dial-payload>",
                                                   "<think>",
                                                   "\n<think>",
+                                                  "◁think▷",
+                                                  "◁/think▷",
+                                                  "<|channel|>analysis<|message|>",
+                                                  "<|end|>",
                                                   "</think>",
                                                   "\n</think>\n",
                                                   "[THINK]",
@@ -228,9 +232,18 @@ TEST(Stream, ShowsTextAndActsBeforeTheEnd) {
 TEST(Stream, ShowsNoPieceOfATagAnEntityOrReasoning) {
   for (StringRef tail : {"<", "</dial-inf", "&am", "<b class=\"x", "<!-- c", "\xF0\x9F"})
     EXPECT_EQ(byBytes("<dial-inform>a" + tail.str(), false).text, "a") << tail.str();
-  for (StringRef tail : {"<di", "<thi", "<think>secret", "[THI", "<|channel>thought x", "```xml\n"})
+  for (StringRef tail : {"<di", "<thi", "<think>secret", "[THI", "<|channel>thought x", "◁thi",
+                         "<|start|>assistant<|channel|>fin", "```xml\n"})
     EXPECT_EQ(byBytes("a\n" + tail.str(), false).prose, "a\n") << tail.str();
   EXPECT_EQ(byBytes("<dial-inform>a</dial-inf").text, "a");
+}
+
+TEST(Stream, ShowsNoTokenOfAChatTemplate) {
+  EXPECT_EQ(byBytes("<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final"
+                    "<|message|>Yes — ◁ it is.<|return|>",
+                    true)
+                .prose,
+            "Yes — ◁ it is.");
 }
 
 TEST(Stream, ResetsForALoneCloserAndForAnUnfencedEnvelope) {

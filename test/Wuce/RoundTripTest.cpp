@@ -17,7 +17,10 @@ void writeStep(JsonWriter &json, Random &random, size_t index) {
       {"cad", "extrude", "note"},
       {"filesystem", "delete", "path", "dryRun"},
       {"iot", "boot"}};
-  auto text = [&] { return awkwardText(random) + (below(random, 10) == 0 ? "\x1B[1m\uFFFF" : ""); };
+  auto text = [&] {
+    return awkwardText(random) + (below(random, 10) == 0 ? "\x1B[1m\uFFFF" : "") +
+           (below(random, 5) == 0 ? "{{ v }} {a.b}" : "");
+  };
   const std::vector<std::string> &action = actions[below(random, actions.size())];
   json.key("stepName").string(awkwardText(random) + std::to_string(index));
   for (StringRef field : {"stepDescription", "stepMsg", "observationDomain"})

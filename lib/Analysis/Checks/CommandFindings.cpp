@@ -1,5 +1,7 @@
 // bad-command, unsafe-reference and interactive-command: what lib/Commands finds in one step alone.
 #include "Analysis/Pass.h"
+#include "Syntax/OuterFence.h"
+#include "Syntax/TextValue.h"
 
 namespace dialc {
 namespace {
@@ -15,6 +17,27 @@ std::optional<Range> findSecondCDataEnd(const Item &step) {
       return Range(piece.range.begin + at, piece.range.begin + at + closer.size());
   }
   return std::nullopt;
+}
+
+/// Reports a fence around the whole command, which makes any other finding void.
+bool reportFence(const PassContext &context, NodeId step) {
+  const Node &node = context.graph[step];
+  std::string buffer;
+  StringRef text = decodedText(*node.item, buffer);
+  std::optional<OuterFence> fence = findOuterFence(text);
+  if (!fence || !startsWith(text.substr(fence->opener.end).ltrim(" \t\r"), "\n"))
+    return false;
+  Range whole = textRange(*node.item);
+  Diagnostic &fenced = context.report(Code::BadCommand, step, {whole.begin, whole.begin + 3},
+                                      "a Markdown fence is no part of a command");
+  if (!fence->language.empty() && envNamed(fence->language) != node.env) {
+    fenced.withHelp("remove the fence's two lines, and make sure that the step's env is the "
+                    "command's language");
+    return true;
+  }
+  addTextFix(fenced.withHelp("remove the fence's two lines"), Safety::Safe, *node.item,
+             {{fence->opener, ""}, {fence->closer, ""}});
+  return true;
 }
 
 void reportFindings(const PassContext &context, const StepFacts &facts) {
@@ -46,7 +69,7 @@ void checkCommandFindings(const PassContext &context) {
           .report(Code::BadCommand, step, *closer, "an earlier ']]>' has already ended this CDATA")
           .withHelp("write the command without CDATA, and with &lt; for < and &amp; for &; or "
                     "write the inner ]]> as ]]]]><![CDATA[>");
-    else if (facts && !node.item->boundsGuessed)
+    else if (facts && !node.item->boundsGuessed && !reportFence(context, step))
       reportFindings(context, *facts);
   }
 }

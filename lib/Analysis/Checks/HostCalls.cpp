@@ -1,8 +1,12 @@
-// unpaired-proposal, unknown-action and invalid-arguments
+// unpaired-proposal, unknown-action, invalid-arguments and dangling-ref
 #include "Analysis/Pass.h"
 #include "Basic/Text.h"
 #include "IR/Calls.h"
+#include "IR/LooseJson.h"
+#include "IR/Payload.h"
 #include "Syntax/TextValue.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
@@ -43,17 +47,49 @@ void checkCondition(const PassContext &context, NodeId declare) {
       .withHelp("move the observe to the suggest");
 }
 
-/// Where the source has entities, CDATA or WUCE in place of the text, a fix might need escapes.
-void addFix(const PassContext &context, Diagnostic &diagnostic, const CallFault &fault,
-            StringRef needEscapes) {
-  Range range = diagnostic.range;
-  if (!fault.replacement.empty() && fault.replacement.find_first_of(needEscapes) == npos &&
-      context.source.slice(range.begin, range.end) == fault.place)
-    diagnostic.withFix(Safety::Guess, range, fault.replacement);
+/// Whether an object opens anywhere in prose.
+bool holdsObject(StringRef text) {
+  for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
+    StringRef rest = text.substr(skipBlanks(text, at + 1));
+    StringRef key = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    bool followsBrace = at > 0 && (text[at - 1] == '{' || text[at - 1] == '$');
+    if (!followsBrace && (key.empty() ? rest.find_first_of("\"'\\") == 0
+                                      : startsWith(rest.drop_front(key.size()), ": ")))
+      return true;
+  }
+  return false;
+}
+
+/// Reports JSON in a proposal that has no arguments, since its action would be called without it.
+bool reportStrayArguments(const PassContext &context, NodeId proposal) {
+  const Item &suggest = *context.graph[proposal].item;
+  const Item *payload = suggest.firstChild(Tag::Payload);
+  std::string buffer;
+  const Item &element =
+      payload && looksLikeJson(decodedText(*payload, buffer)) ? *payload : suggest;
+  StringRef text = decodedText(element, buffer);
+  if (!holdsObject(text) || (context.options.isExample && isJsonSketch(text)))
+    return false;
+  Diagnostic &stray =
+      context
+          .report(Code::InvalidArguments, proposal, textRange(element),
+                  "this JSON is only text, so " + quote(suggest.value("action")) +
+                      " would get no arguments")
+          .withHelp("put the arguments in a <dial-payload> with no type; if there are none, give "
+                    "that {}");
+  if (suggest.descendantCount == 1 && (!checkJsonWithReferences(text) || !mendJson(text).empty())) {
+    Range range = suggest.descendants().front().range;
+    stray.withFix(Safety::Safe, {range.begin, range.begin}, "<dial-payload>")
+        .withFix(Safety::Safe, {range.end, range.end}, "</dial-payload>");
+  }
+  return true;
 }
 
 void reportFault(const PassContext &context, NodeId node, const Call &call, StringRef arguments,
                  const CallFault &fault) {
+  bool mayBeTemplate = fault.isUnreadable && context.options.isExample;
+  if (mayBeTemplate && isJsonSketch(arguments))
+    return;
   Range range = context.graph[node].item->find("action")->valueRange;
   if (size_t offset = fault.place.data() - arguments.data(); call.holder)
     range = fault.place.empty() ? call.holder->nameRange()
@@ -64,9 +100,14 @@ void reportFault(const PassContext &context, NodeId node, const Call &call, Stri
   if (!call.holder && context.graph[node].kind == Tag::Suggest)
     diagnostic.help +=
         R"(, in a <dial-declare context-key="…Suggestion">{…}</dial-declare> right after the suggest)";
-  addFix(context, diagnostic, fault, "<&");
-  if (fault.isUnreadable && context.options.isExample)
+  if (mayBeTemplate)
     diagnostic.severity = Severity::Warning;
+  Safety safest = mayBeTemplate ? Safety::Guess : Safety::Safe;
+  if (call.holder && fault.replacement)
+    addTextFix(diagnostic, std::max(safest, fault.safety), *call.holder,
+               Edit{rangeIn(arguments, fault.replaced), *fault.replacement});
+  else if (call.holder && fault.isUnreadable)
+    addTextFix(diagnostic, safest, *call.holder, mendJson(arguments));
 }
 
 void checkCallOf(const PassContext &context, NodeId node, const Call &call,
@@ -78,10 +119,15 @@ void checkCallOf(const PassContext &context, NodeId node, const Call &call,
           action ? std::nullopt : checkActionName(host, call.action, server, context.speller)) {
     Range range = context.graph[node].item->find("action")->valueRange;
     Diagnostic &diagnostic = context.report(unknown->code, node, range, unknown->message);
-    addFix(context, diagnostic.withHelp(unknown->help), *unknown, "<&\"'");
+    diagnostic.withHelp(unknown->help);
+    if (unknown->replacement && unknown->replacement->find_first_of("<&\"'") == npos &&
+        context.source.slice(range.begin, range.end) == call.action)
+      diagnostic.withFix(unknown->safety, range, *unknown->replacement);
   }
   // The host makes the arguments from the card that is chosen.
   if (call.holder ? call.holder->boundsGuessed : call.hasCards || argumentsMayBeLost)
+    return;
+  if (!call.holder && context.graph[node].isProposal && reportStrayArguments(context, node))
     return;
   std::string buffer;
   StringRef arguments = writtenArguments(call, buffer);

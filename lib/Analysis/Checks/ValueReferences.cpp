@@ -2,6 +2,7 @@
 
 #include "Analysis/Facts/Readiness.h"
 #include "Analysis/Facts/ValueUses.h"
+#include "Host/Shape.h"
 #include "IR/Calls.h"
 #include "IR/ForeignBraces.h"
 #include "Syntax/TextValue.h"
@@ -23,7 +24,7 @@ public:
       arguments = callOf(graph, user).value_or(Call()).holder;
       element = &item;
       text = itsText;
-      for (const ValueReference &reference : context.values.referencesIn(user, text))
+      for (const ValueReference &reference : context.values.referencesIn(user, item, text))
         checkReference(reference);
       checkOtherSpellings();
     });
@@ -38,8 +39,43 @@ private:
   }
   Range placeOf(Range range) const { return sourceRange(*element, range); }
 
+  /// Reports a reference that has one possible meaning. Each place needs a fix of its own.
+  void reportRespelt(Range written, const Twine &message, StringRef meant) {
+    if (!isNew(std::to_string(element->range.begin) + " " + std::to_string(written.begin)))
+      return;
+    // A heredoc may hold a program or a template, in whose language the spelling is right.
+    StringRef before = text.take_front(written.begin);
+    bool mayBeInHeredoc = graph[user].env == Env::Shell && before.contains("<<");
+    Range place = placeOf(written);
+    bool isAsWritten =
+        context.source.slice(place.begin, place.end) == text.slice(written.begin, written.end);
+    reportMisspelt(context, user, place, message, meant,
+                   isAsWritten && !mayBeInHeredoc ? Safety::Safe : Safety::Guess);
+  }
+
+  /// The path that `{{x.response}}` or `{{steps.x.output}}` stands for; or else nothing.
+  std::string respell(const ValueReference &reference) const {
+    auto [first, rest] = reference.path.split('.');
+    if (reference.kind != Kind::Unknown)
+      return asksForMemberOfAnswer(reference) && isWordForAnswer(reference.members)
+                 ? reference.name.str()
+                 : "";
+    if (reference.mayBeText || isSupplied(first) || isSupplied(reference.path) || rest.empty())
+      return "";
+    std::string path = rest == "response" ? first.str() + ".output"
+                       : first == "steps" ? rest.str()
+                                          : "";
+    return !path.empty() && context.values.resolve(user, path).node ? path : "";
+  }
+
   void checkReference(const ValueReference &reference) {
     checkDollar(reference);
+    if (std::string meant = respell(reference); !meant.empty())
+      return reportRespelt(reference.range,
+                           reference.kind == Kind::Unknown
+                               ? "nothing in this turn sets " + quote(reference.path)
+                               : "an answer has no member " + quote(reference.members),
+                           meant);
     if (!isNew(reference.path))
       return;
     if (reference.kind == Kind::Unknown)
@@ -47,8 +83,38 @@ private:
     else if (asksForMemberOfAnswer(reference))
       reportMisspelt(context, user, placeOf(reference.range),
                      "an answer has no member " + quote(reference.members), reference.name);
+    else if (reference.kind == Kind::Output && !reference.members.empty())
+      checkOutputMembers(reference);
     if (reference.kind != Kind::Unknown)
       checkValueIsReady(context, user, reference, [&] { return placeOf(reference.range); });
+  }
+
+  void checkOutputMembers(const ValueReference &reference) {
+    std::optional<Call> call = callOf(graph, reference.node);
+    const HostAction *action =
+        call ? findAction(context.options.host.get(), call->action, serverOf(graph[reference.node]))
+             : nullptr;
+    SmallVector<StringRef, 4> keys = splitMembers(reference.members);
+    std::optional<MissingMember> missing =
+        action && action->output
+            ? findMissingMember(*action->output, std::vector<std::string>(keys.begin(), keys.end()))
+            : std::nullopt;
+    if (!missing)
+      return;
+    StringRef key = keys[missing->level];
+    Range place = placeOf(rangeIn(text, key));
+    Diagnostic &unknown =
+        context.report(Code::UnknownValue, user, place,
+                       "the result of " + quote(action->name) + " has no " + quote(key) + " there");
+    StringRef near = nearestName(key, missing->known, context.speller);
+    if (!near.empty())
+      unknown.withHelp("did you mean " + quote(near) + "?").withFix(Safety::Guess, place, near);
+    else
+      unknown.withHelp(missing->known.empty()
+                           ? "leave it out; an array's members are numbers from 0"
+                           : useOneOf(missing->known));
+    if (!missing->isCertain && !isSlipOf(key, near))
+      unknown.severity = Severity::Warning;
   }
 
   /// In a command, `${{branch}}` may mean the value alone, as it does in GitHub's workflows.
@@ -73,15 +139,17 @@ private:
         .withFix(Safety::Guess, placeOf(written), plain);
   }
 
+  static bool isWordForAnswer(StringRef word) {
+    static constexpr StringRef words[] = {"text", "response", "input", "result", "output", "reply"};
+    return llvm::is_contained(words, word);
+  }
+
   /// Typed text may be JSON, but `{{name.text}}` is far more likely a word for the answer itself.
   bool asksForMemberOfAnswer(const ValueReference &reference) const {
-    static constexpr StringRef wordsForAnswer[] = {"text",   "response", "input",
-                                                   "result", "output",   "reply"};
     ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
     return !reference.members.empty() && sources.size() == 1 &&
            graph[sources.front()].kind == Tag::Ask &&
-           (graph[sources.front()].askType != AskType::Text ||
-            llvm::is_contained(wordsForAnswer, reference.members));
+           (graph[sources.front()].askType != AskType::Text || isWordForAnswer(reference.members));
   }
 
   void checkUnknown(const ValueReference &reference) {
@@ -177,19 +245,34 @@ private:
                : std::nullopt;
   }
 
+  /// Whether `${path}` can only be meant as the reference. In prose, `$` and a number are money.
+  bool isPlainDollarForm(Range written, const ValueReference &reference) const {
+    return text[written.begin] == '$' && !endsWith(text.take_front(written.begin), "\\") &&
+           reference.node && (element->tag == Tag::Step || !context.values.isNumber(reference));
+  }
+
   void checkOtherSpellings() {
-    for (size_t at = holdsData() ? npos : text.find('{'); at != npos; at = text.find('{', at + 1)) {
+    if (holdsData() && element != arguments)
+      return;
+    std::vector<size_t> escaped = findEscapedBraces(*element, text);
+    for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
       StringRef path = valuePathAt(text.substr(at + 1).ltrim(' '));
       std::optional<Range> written =
           path.empty() ? std::nullopt : findOtherSpelling(at, path, path.end() - text.begin());
-      if (!written)
+      if (!written || llvm::lower_bound(escaped, written->begin) != llvm::upper_bound(escaped, at))
         continue;
       ValueReference reference = context.values.resolve(user, path);
       StringRef spelling = text.slice(written->begin, written->end);
-      if (reference.kind == Kind::Unknown || !isNew(spelling))
+      // Arguments may hold a template, in which a name alone is its own variable.
+      if (reference.kind == Kind::Unknown ||
+          (holdsData() && (!reference.node || !path.contains('.'))))
         continue;
-      reportMisspelt(context, user, placeOf(*written), "nothing fills in " + quote(spelling),
-                     spelling.contains('(') ? path.rsplit('.').first : path);
+      std::string message = "nothing fills in " + quote(spelling);
+      if (isPlainDollarForm(*written, reference))
+        reportRespelt(*written, message, path);
+      else if (isNew(spelling))
+        reportMisspelt(context, user, placeOf(*written), message,
+                       spelling.contains('(') ? path.rsplit('.').first : path);
       if (isNew(path))
         checkValueIsReady(context, user, reference, [&] { return placeOf(*written); });
     }

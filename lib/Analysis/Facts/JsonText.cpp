@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "IR/Calls.h"
+#include "IR/LooseJson.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -18,7 +19,7 @@ const Item *actAfter(const Item &item, const Item &envelope) {
 
 } // namespace
 
-void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
+void checkJsonText(const Item &envelope, bool isExample, Diagnostics &diagnostics) {
   std::string buffer;
   // The pass HostCalls checks these.
   const Item *arguments = nullptr;
@@ -34,8 +35,8 @@ void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
       continue;
     StringRef text = decodedText(item, buffer);
     std::optional<JsonFault> fault =
-        isPayload || looksLikeJson(text) ? checkJson(text) : std::nullopt;
-    if (!fault)
+        isPayload || looksLikeJson(text) ? checkJsonWithReferences(text) : std::nullopt;
+    if (!fault || (isExample && isJsonSketch(text)))
       continue;
 
     Range range(sourceOffset(item, fault->offset),
@@ -45,12 +46,15 @@ void checkJsonText(const Item &envelope, Diagnostics &diagnostics) {
       code = Code::Limit;
     if (isPayload && fault->offset == skipBlanks(text, 0))
       fault->help += R"(; if the payload is not JSON, say so with type="text/plain")";
-    diagnostics
-        .report(code, isAllBlank(text) ? item.nameRange() : range,
-                Twine(isPayload ? "the payload" : "the declared value") +
-                    (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +
-                    fault->message)
-        .withHelp(fault->help);
+    Diagnostic &broken =
+        diagnostics
+            .report(code, isAllBlank(text) ? item.nameRange() : range,
+                    Twine(isPayload ? "the payload" : "the declared value") +
+                        (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +
+                        fault->message)
+            .withHelp(fault->help);
+    // A declare's broken JSON is valid as text, so mending it would change a turn that can run.
+    addTextFix(broken, isPayload ? Safety::Safe : Safety::Guess, item, mendJson(text));
   }
 }
 

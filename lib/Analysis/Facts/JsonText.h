@@ -6,6 +6,6 @@
 
 namespace dialc {
 
-void checkJsonText(const Item &envelope, Diagnostics &diagnostics);
+void checkJsonText(const Item &envelope, bool isExample, Diagnostics &diagnostics);
 
 } // namespace dialc

@@ -39,7 +39,8 @@ SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef 
     return context.options.suppliedKeys.contains(std::string_view(path)) ||
            context.options.suppliedKeys.contains(std::string_view(path.split('.').first));
   };
-  for (const ValueReference &reference : context.values.referencesIn(step, text))
+  for (const ValueReference &reference :
+       context.values.referencesIn(step, *context.graph[step].item, text))
     if (!reference.mayBeText || isSupplied(reference.path))
       slots.push_back(
           {reference.range, context.values.isNumber(reference), isText(context, reference)});

@@ -38,10 +38,10 @@ bool isSlipOf(StringRef typo, StringRef name) {
 }
 
 void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
-                    StringRef meant) {
+                    StringRef meant, Safety safety) {
   context.report(Code::UnknownValue, user, place, message)
       .withHelp("write {{" + meant + "}}")
-      .withFix(Safety::Guess, place, "{{" + meant + "}}");
+      .withFix(safety, place, "{{" + meant + "}}");
 }
 
 void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
@@ -70,8 +70,8 @@ void UsedAnswers::add(const PassContext &context, NodeId act) {
 }
 
 void UsedAnswers::addOwn(const PassContext &context, NodeId node) {
-  forEachTextWithBraces(context.graph, node, [&](const Item &, StringRef text) {
-    for (const ValueReference &reference : context.values.referencesIn(node, text)) {
+  forEachTextWithBraces(context.graph, node, [&](const Item &element, StringRef text) {
+    for (const ValueReference &reference : context.values.referencesIn(node, element, text)) {
       if (reference.kind == ValueReference::Kind::Key)
         variables.insert(variableFor(reference.name));
       else if (reference.kind == ValueReference::Kind::Answer)

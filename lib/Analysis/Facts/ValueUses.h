@@ -20,7 +20,7 @@ bool isSlipOf(StringRef typo, StringRef name);
 
 /// The unknown-value error, with the fix of writing `{{meant}}` at that place.
 void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
-                    StringRef meant);
+                    StringRef meant, Safety safety = Safety::Guess);
 
 /// The unknown-value warning, for what the host may supply as `key`.
 void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
