@@ -209,7 +209,7 @@ std::optional<Command> Catalog::commandFor(StringRef domain, StringRef type,
 
 std::optional<Command> Catalog::commandFor(const Action &action) const {
   JsonValue meta;
-  if (!action.meta.empty() && (readJson(action.meta, 1, meta) || !meta.isObject()))
+  if (!action.meta.empty() && (readJson(action.meta, 2, meta) || !meta.isObject()))
     return std::nullopt;
   return commandFor(action.domain, action.type, meta);
 }

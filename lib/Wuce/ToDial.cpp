@@ -63,7 +63,7 @@ private:
     const Attribute *written = step.find("actionMeta");
     if (!written || isAllBlank(written->value))
       return meta;
-    std::optional<JsonFault> fault = readJson(written->value, 1, meta);
+    std::optional<JsonFault> fault = readJson(written->value, 2, meta);
     if (!fault && (meta.isObject() || meta.isNull()))
       return meta;
     Range range = written->valueRange;
