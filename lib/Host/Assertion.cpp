@@ -3,8 +3,8 @@
 #include "Basic/JsonWriter.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
 
-#include <bit>
 #include <cmath>
 
 namespace dialc {
@@ -74,11 +74,11 @@ bool assertionHolds(const JsonValue &member, const JsonValue &value) {
 std::string canonicalJson(const JsonValue &value) {
   if (int64_t exact = 0; value.isNumber() && !value.written.getAsInteger(10, exact))
     return llvm::itostr(exact);
-  if (value.isNumber()) {
-    double number = numberOf(value);
-    return isWhole(number) && std::abs(number) < 0x1p63
-               ? llvm::itostr(static_cast<int64_t>(number))
-               : "#" + llvm::utostr(std::bit_cast<uint64_t>(number));
+  // A long id keeps all of its digits, which a double would round.
+  if (value.isNumber() && value.written.find_first_of(".eE") != npos) {
+    double number = numberOf(value) + 0.0; // Adding 0 takes the sign off -0.
+    return printed(
+        [&](raw_ostream &out) { out << llvm::format(isWhole(number) ? "%.0f" : "%a", number); });
   }
   if (!value.isArray() && !value.isObject())
     return value.isString() ? jsonString(value.string) : value.written.str();

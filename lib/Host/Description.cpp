@@ -92,6 +92,9 @@ void HostDescription::addServerTools(const JsonValue &tools,
     StringRef name = tool.stringAt("name");
     size_t remarkCount = unenforced.size();
     std::optional<SchemaRemark> fault = addAction(tool, seen.insert(name).second, unenforced);
+    if (const JsonValue *execution = tool.find("execution");
+        execution && execution->stringAt("taskSupport") == "required")
+      fault = {execution->written, "it runs only as an MCP task, which dialc does not support"};
     if (!fault)
       continue;
     unenforced.resize(remarkCount);

@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
+#include "Host/Assertion.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
@@ -42,37 +43,21 @@ std::string textOf(const JsonValue &block) {
   return ("[" + block.stringAt("type") + ": " + about + "]").str();
 }
 
-/// A spelling that does not depend on layout, key order, escapes or the zeros that end a fraction.
-std::string canonical(const JsonValue &value) {
-  if (value.isString())
-    return jsonString(value.string);
-  if (value.isNumber() && value.written.contains('.') && value.written.find_first_of("eE") == npos)
-    return value.written.rtrim('0').rtrim('.').str();
-  if (!value.isArray() && !value.isObject())
-    return value.written.str();
-  std::vector<std::string> members;
-  for (const JsonValue &member : value.members)
-    members.push_back(jsonString(member.key) + canonical(member));
-  if (value.isObject())
-    llvm::sort(members);
-  return value.written.front() + llvm::join(members, ",") + value.written.back();
-}
-
 /// The content's texts that say more than the structured content. Servers repeat that as a whole,
 /// as the value that it wraps, or with one block for each element of that value.
 std::vector<std::string> textsBeyond(const JsonValue &structured, ArrayRef<JsonValue> blocks) {
   bool isWrapper = structured.isObject() && structured.members.size() == 1;
   const JsonValue &value = isWrapper ? structured.members[0] : structured;
-  llvm::StringSet<> repeats{canonical(structured), canonical(value)};
+  llvm::StringSet<> repeats{canonicalJson(structured), canonicalJson(value)};
   if (value.isArray())
     for (const JsonValue &element : value.members)
-      repeats.insert(canonical(element));
+      repeats.insert(canonicalJson(element));
   std::vector<std::string> texts;
   for (const JsonValue &block : blocks) {
     std::string text = textOf(block);
     JsonValue json;
-    if (!repeats.contains(canonical(block)) && !repeats.contains(jsonString(text)) &&
-        (readJson(text, maxJsonDepth, json) || !repeats.contains(canonical(json))))
+    if (!repeats.contains(canonicalJson(block)) && !repeats.contains(jsonString(text)) &&
+        (readJson(text, maxJsonDepth, json) || !repeats.contains(canonicalJson(json))))
       texts.push_back(std::move(text));
   }
   return texts;

@@ -82,6 +82,17 @@ class Client(Case):
         self.assertIn("the tool 'bent' cannot be used", outcome["hint"])
         self.assertEqual([call["params"]["name"] for call in sent("tools/call")], ["echo"])
 
+    def test_a_tool_that_needs_tasks_is_left_out(self):
+        self.assertEqual(self.names(*server("tasks")), ["reply", "refuse", "die", "hang"])
+        warning = self.dialc("actions", *server("tasks")).stderr
+        self.assertIn("'echo' cannot be used: it runs only as an MCP task", warning)
+        Path("saved.json").write_text('[{"name": "echo"}]')
+        Path("turn.dial").write_text(proposal("echo", {}))
+        words = ["turn.dial", *server("tasks"), "--actions=saved.json", "--answer", "p=selected", "--reply", "reply"]
+        self.dialc("run", *words, status=1)
+        self.assertIn("MCP task", Path("reply").read_text())
+        self.assertEqual(sent("tools/call"), [])
+
     def test_a_server_that_will_not_end_is_killed(self):
         self.names(*server("stubborn; true"))
         self.eventually(lambda: not lives(Path("pid").read_text()))

@@ -8,9 +8,13 @@ from pathlib import Path
 
 WAYS = set(sys.argv[1:])
 NAMES = ["echo", "reply", "refuse", "die", "hang"]
-TOOLS = [{"name": name, "inputSchema": {"type": "object", "properties": {"n": {"type": "integer"}}}} for name in NAMES]
+SCHEMA = {"type": "object", "properties": {"n": {"type": "integer"}}, "additionalProperties": True}
+TOOLS = [{"name": name, "inputSchema": SCHEMA} for name in NAMES]
 if "broken" in WAYS:
     TOOLS += [{"name": "bent", "inputSchema": {"type": "text"}}, {"description": "Nameless"}, {"name": "hang"}]
+if "tasks" in WAYS:
+    for tool, support in zip(TOOLS, ["required", "optional", "forbidden"]):
+        tool["execution"] = {"taskSupport": support}
 
 
 def send(**message):
