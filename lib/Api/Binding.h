@@ -8,26 +8,15 @@
 #include <utility>
 
 /// Each function that returns a status, less its prefix.
-#define DIALC_FUNCTIONS(EACH)                                                                      \
-  EACH(compiler_new)                                                                               \
-  EACH(prompt)                                                                                     \
-  EACH(stream_new)                                                                                 \
-  EACH(stream_push)                                                                                \
-  EACH(stream_flush)                                                                               \
-  EACH(stream_end)                                                                                 \
-  EACH(check)                                                                                      \
-  EACH(plan)                                                                                       \
-  EACH(format)                                                                                     \
-  EACH(graph)                                                                                      \
-  EACH(convert)                                                                                    \
-  EACH(start)                                                                                      \
-  EACH(resume)                                                                                     \
-  EACH(turn_next)                                                                                  \
-  EACH(turn_answer)                                                                                \
-  EACH(turn_finish)                                                                                \
-  EACH(turn_returned)                                                                              \
-  EACH(turn_retry)                                                                                 \
-  EACH(turn_fire) EACH(turn_state) EACH(turn_context) EACH(turn_reply) EACH(turn_save)
+// clang-format off
+#define DIALC_FUNCTIONS(EACH) \
+  EACH(compiler_new) EACH(prompt) EACH(stream_new) EACH(stream_push) EACH(stream_flush) \
+  EACH(stream_end) EACH(check) EACH(plan) EACH(format) EACH(graph) EACH(convert) EACH(start) \
+  EACH(resume) EACH(turn_next) EACH(turn_answer) EACH(turn_finish) EACH(turn_returned) \
+  EACH(turn_retry) EACH(turn_fire) EACH(turn_saved) EACH(turn_stop) EACH(turn_state) \
+  EACH(turn_deadline) EACH(turn_context) EACH(turn_context_at) EACH(turn_variables_at) \
+  EACH(turn_reply) EACH(turn_save)
+// clang-format on
 
 namespace dialc::binding {
 

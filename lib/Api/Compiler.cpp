@@ -10,6 +10,7 @@
 #include "Host/Prompt.h"
 #include "Report/Feedback.h"
 #include "Report/Json.h"
+#include "Session/Context.h"
 #include "Syntax/StreamDisplay.h"
 
 namespace dialc::api {
@@ -95,7 +96,7 @@ Compiler::Compiler(StringRef options) {
   Fields fields(options,
                 "config actions envs inputs delegates renders externals catalog ignore strict");
   Settings &settings = config.settings;
-  if (std::optional<StringRef> path = fields.string("config")) {
+  if (std::optional<std::string> path = fields.string("config")) {
     orFail(DIALC_BAD_ARGUMENT, loadConfig(pathOf(*path), config));
     // A reply has no path, so it gets the events that every file does.
     settings.options.externals = config.externalsOf(config.root + replyName.str());
@@ -140,6 +141,7 @@ std::string Compiler::prompt(StringRef options) const {
   for (StringRef key : {"context", "values"})
     for (const JsonValue &member : fields.members(key))
       values[member.key] = member.written;
+  values.erase(Context::hostKeysMember);
   PromptData data;
   if (!values.empty())
     data.context = compactJson(jsonObject([&](JsonWriter &json) {
@@ -177,10 +179,8 @@ void Compiler::requireTurn(const Compilation &compilation, const ReplyOptions &o
            "the reply has " + Twine(compilation.graphs.size()) + " envelopes, and a turn is one");
 }
 
-Compilation Compiler::compileTurn(StringRef reply, const ReplyOptions &options) const {
-  Compilation compilation = compile(inputOf(reply), options, settings());
-  requireTurn(compilation, options);
-  return compilation;
+Compilation Compiler::compileReply(StringRef reply, const ReplyOptions &options) const {
+  return compile(inputOf(reply), options, settings());
 }
 
 std::string Compiler::check(StringRef reply, const ReplyOptions &options) const {

@@ -35,14 +35,15 @@ public:
   std::string graph(StringRef reply, StringRef format, StringRef options) const;
   std::string convert(StringRef source, StringRef target, StringRef options) const;
 
-  /// The result points into `reply`. Fails the call unless that is ok, and has one envelope.
-  Compilation compileTurn(StringRef reply, const ReplyOptions &options) const;
+  /// The result points into `reply`.
+  Compilation compileReply(StringRef reply, const ReplyOptions &options) const;
+  /// Fails the call unless the reply is ok, and has one envelope.
+  void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
   const Settings &settings() const { return config.settings; }
 
 private:
   void describeHost(const Fields &fields);
   static Compilation compile(Input input, const ReplyOptions &options, const Settings &base);
-  void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
   bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
 
   Config config;

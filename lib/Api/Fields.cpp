@@ -1,7 +1,10 @@
 #include "Api/Fields.h"
 
+#include "Basic/Document.h"
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
+
+#include <climits>
 
 namespace dialc::api {
 
@@ -40,39 +43,38 @@ const JsonValue *Fields::find(StringRef key) const {
   return value && !value->isNull() ? value : nullptr;
 }
 
-std::optional<bool> Fields::flag(StringRef key) const {
-  const JsonValue *value = find(key);
-  if (value && !value->isBoolean())
-    wrongType(key, "true or false");
-  return value ? std::optional(isTrue(value)) : std::nullopt;
-}
-
-std::optional<StringRef> Fields::string(StringRef key) const {
-  const JsonValue *value = find(key);
-  if (value && !value->isString())
-    wrongType(key, "a string");
-  return value ? std::optional(value->string) : std::nullopt;
-}
-
-std::optional<int> Fields::integer(StringRef key, int least) const {
-  const JsonValue *value = find(key);
-  int number = 0;
-  if (value && (value->written.getAsInteger(10, number) || number < least))
-    wrongType(key, "a whole number, at least " + Twine(least));
-  return value ? std::optional(number) : std::nullopt;
-}
-
-std::optional<std::vector<std::string>> Fields::strings(StringRef key) const {
+template <typename Type> std::optional<Type> Fields::get(StringRef key, const Twine &wanted) const {
   const JsonValue *value = find(key);
   if (!value)
     return std::nullopt;
-  if (!value->isStringArray())
-    wrongType(key, "an array of strings");
-  std::vector<std::string> all;
-  all.reserve(value->members.size());
-  for (const JsonValue &element : value->members)
-    all.push_back(element.string.str());
-  return all;
+  try {
+    return nlohmann::json::parse(value->written).get<Type>();
+  } catch (const Json::exception &) {
+    wrongType(key, wanted);
+  }
+}
+
+std::optional<bool> Fields::flag(StringRef key) const { return get<bool>(key, "true or false"); }
+
+std::optional<std::string> Fields::string(StringRef key) const {
+  return get<std::string>(key, "a string");
+}
+
+std::optional<int> Fields::integer(StringRef key, int least) const {
+  std::string wanted = "a whole number, at least " + std::to_string(least);
+  std::optional<double> number = get<double>(key, wanted);
+  if (number && (*number < least || *number > INT_MAX || *number != static_cast<int>(*number)))
+    wrongType(key, wanted);
+  return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
+}
+
+std::optional<Fields::Strings> Fields::strings(StringRef key) const {
+  return get<Strings>(key, "an array of strings");
+}
+
+std::optional<std::map<std::string, std::string, std::less<>>>
+Fields::stringMap(StringRef key) const {
+  return get<std::map<std::string, std::string, std::less<>>>(key, "an object of strings");
 }
 
 ArrayRef<JsonValue> Fields::members(StringRef key) const {

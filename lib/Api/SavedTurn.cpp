@@ -16,8 +16,8 @@ std::string checksumOf(StringRef json) { return llvm::utohexstr(llvm::xxHash64(j
 
 SavedTurn readContent(StringRef json) {
   Fields fields(json, "reply externals keys envelope allow context log");
-  SavedTurn turn{.reply = fields.string("reply").value_or("").str(),
-                 .log = fields.string("log").value_or("").str(),
+  SavedTurn turn{.reply = fields.string("reply").value_or(""),
+                 .log = fields.string("log").value_or(""),
                  .allow = fields.strings("allow")};
   if (turn.log.empty() || !fields.find("context"))
     fail(DIALC_BAD_SAVE, "a part is missing");
@@ -29,7 +29,7 @@ SavedTurn readContent(StringRef json) {
 
 } // namespace
 
-std::string SavedTurn::write() const {
+std::string SavedTurn::write(StringRef sessionLog) const {
   std::string content = jsonObject([&](JsonWriter &json) {
     json.key("reply").string(reply);
     json.key("externals").strings(options.externals);
@@ -39,7 +39,7 @@ std::string SavedTurn::write() const {
     if (allow)
       json.key("allow").strings(*allow);
     json.key("context").raw(context);
-    json.key("log").string(log);
+    json.key("log").string(sessionLog);
   });
   return jsonObject([&](JsonWriter &json) {
     json.key("format").string(formatName);

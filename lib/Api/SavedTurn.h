@@ -16,7 +16,7 @@ struct SavedTurn {
   /// The envs whose steps need no consent. If it is not set, consent is the host's own business.
   std::optional<std::vector<std::string>> allow;
 
-  std::string write() const;
+  std::string write(StringRef sessionLog) const;
   static SavedTurn read(StringRef saved);
 };
 

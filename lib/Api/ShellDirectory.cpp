@@ -21,7 +21,7 @@ bool reportsDirectory(const Session &session, NodeId node) {
   if (graph[node].kind != Tag::Step || graph[node].env != Env::Shell || !hasFollower(graph, node))
     return false;
   // The step may have started before a `resume`, so it is bound again. Any values will do.
-  std::vector<Slot> slots = session.slotsOf(node);
+  std::vector<Slot> slots = session.binder().slotsOf(node);
   Expected<BoundCommand> command = bindCommand(Env::Shell, textValue(*graph[node].item), slots,
                                                std::vector<std::string>(slots.size(), "1"));
   return !llvm::errorToBool(command.takeError()) && command->handsOnDirectory;

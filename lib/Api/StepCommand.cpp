@@ -16,14 +16,20 @@ Env envOf(const Session &session, const StepTask &task) {
   return session.record().graph[task.node].env;
 }
 
-/// What a step's process needs in its environment.
-void writeVariables(JsonWriter &json, const Context &context, ArrayRef<BoundValue> bound) {
+/// The variables that the command itself names. `dialc_turn_variables_at` has the context's others.
+void writeVariables(JsonWriter &json, const Context &context, StringRef text,
+                    ArrayRef<BoundValue> bound) {
+  std::map<StringRef, std::string> variables;
+  forEachVariable(text, [&](StringRef name) {
+    const Context::Entry *entry = context.findVariable(name);
+    if (auto value = entry ? Context::variableText(name, entry->value) : std::nullopt)
+      variables[name] = std::move(*value);
+  });
+  for (const BoundValue &value : bound)
+    variables[value.name] = valueText(value.json);
   json.key("variables").object([&] {
-    for (const auto &[name, text] : context.variables())
-      if (text)
-        json.key(name).string(*text);
-    for (const BoundValue &value : bound)
-      json.key(value.name).string(valueText(value.json));
+    for (const auto &[name, value] : variables)
+      json.key(name).string(value);
   });
 }
 
@@ -111,11 +117,11 @@ void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &
   switch (envOf(session, task)) {
   case Env::Shell:
     write(scriptWithDirectories(session, task), command.values);
-    writeVariables(json, session.context(), command.values);
+    writeVariables(json, session.context(), task.text, command.values);
     return json.key("flags").strings(bashFlags);
   case Env::Python:
     write(command.text, command.values);
-    return writeVariables(json, session.context(), {});
+    return writeVariables(json, session.context(), task.text, {});
   case Env::Sql: {
     BoundCommand plain = withPlainParameters(command, session.context());
     return write(plain.text, plain.values);

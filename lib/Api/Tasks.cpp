@@ -33,14 +33,12 @@ void writeContent(JsonWriter &json, const Content &content) {
   });
 }
 
-} // namespace
-
-void writeTask(JsonWriter &json, const Session &session, const ShowTask &task) {
+void write(JsonWriter &json, const Session &session, const ShowTask &task) {
   writeHead(json, session.record().graph, task.node, "show");
   writeContent(json, task.content);
 }
 
-void writeTask(JsonWriter &json, const Session &session, const AskTask &task) {
+void write(JsonWriter &json, const Session &session, const AskTask &task) {
   const Graph &graph = session.record().graph;
   writeHead(json, graph, task.node, "ask");
   writeContent(json, task.content);
@@ -62,10 +60,11 @@ void writeTask(JsonWriter &json, const Session &session, const AskTask &task) {
   }
 }
 
-void writeTask(JsonWriter &json, const Session &session, const BlockTask &task) {
+void write(JsonWriter &json, const Session &session, const BlockTask &task) {
   const Graph &graph = session.record().graph;
   writeHead(json, graph, task.node, "consent");
-  json.key("envs").strings(task.needsConsent);
+  json.key("envs").strings(task.envs);
+  json.key("destructive").boolean(task.isDestructive);
   json.key("steps").array([&] {
     for (NodeId step : task.steps)
       json.object([&] {
@@ -78,18 +77,16 @@ void writeTask(JsonWriter &json, const Session &session, const BlockTask &task) 
             if (child.tag == Tag::Payload)
               writePayload(json, child, payloadAsJson(child));
         });
-        writeValues(json.key("values"), session.preview(step));
+        writeValues(json.key("values"), session.binder().preview(step));
       });
   });
 }
 
-void writeTask(JsonWriter &json, const Session &session, const StepTask &task) {
+void write(JsonWriter &json, const Session &session, const StepTask &task) {
   const Graph &graph = session.record().graph;
   const Node &step = graph[task.node];
-  writeHead(json, graph, task.node, task.interrupted ? "interrupted" : "step");
-  json.key("interrupted").boolean(task.interrupted);
-  if (task.interrupted)
-    return;
+  writeHead(json, graph, task.node, "step");
+  json.key("interrupted").boolean(false);
   json.key("env").string(graph.envName(task.node));
   json.key("text").string(task.text);
   writeStepCommand(json, session, task);
@@ -101,20 +98,63 @@ void writeTask(JsonWriter &json, const Session &session, const StepTask &task) {
   });
   if (!task.arguments.empty())
     json.key("arguments").raw(task.arguments);
-  json.key("context").raw(session.context().asJson());
+  json.key("contextVersion").number(static_cast<int64_t>(task.contextVersion));
   if (!task.directory.empty())
     json.key("directory").string(task.directory);
 }
 
-void writeTask(JsonWriter &json, const Session &session, const ActionTask &task) {
-  writeHead(json, session.record().graph, task.node, task.interrupted ? "interrupted" : "action");
-  json.key("interrupted").boolean(task.interrupted);
-  if (task.interrupted)
-    return;
+void write(JsonWriter &json, const Session &session, const ActionTask &task) {
+  writeHead(json, session.record().graph, task.node, "action");
+  json.key("interrupted").boolean(false);
   json.key("action").string(task.action);
   json.key("arguments").raw(task.arguments);
   json.key("argumentsJson").string(task.arguments);
-  json.key("context").raw(session.context().asJson());
+  json.key("contextVersion").number(static_cast<int64_t>(task.contextVersion));
+}
+
+void write(JsonWriter &json, const Session &session, const SyntaxTask &task) {
+  const Graph &graph = session.record().graph;
+  writeHead(json, graph, task.node, "syntax");
+  json.key("scripts").array([&] {
+    for (const Script &script : task.scripts)
+      json.object([&] {
+        json.key("node").string(graph.fullId(script.step));
+        json.key("env").string(graph.envName(script.step));
+        json.key("command").string(script.text);
+      });
+  });
+}
+
+void write(JsonWriter &json, const Session &session, const InterruptedTask &task) {
+  const Graph &graph = session.record().graph;
+  writeHead(json, graph, task.node, "interrupted");
+  json.key("interrupted").boolean(true);
+  if (const std::unique_ptr<Resolution> &yes = session.record().nodes[task.node].answer) {
+    json.key("action").string(actionOf(graph[task.node]));
+    json.key("arguments").raw(yes->value.json);
+  }
+}
+
+void write(JsonWriter &json, const Session &session, const CancelTask &task) {
+  writeHead(json, session.record().graph, task.node, "cancel");
+}
+
+void write(JsonWriter &json, const Session &, const SaveTask &) { json.key("type").string("save"); }
+
+} // namespace
+
+StringRef actionNameOf(const Session &session, NodeId node) {
+  const Node &caller = session.record().graph[node];
+  const HostAction *action = findAction(session.host(), actionOf(caller), serverOf(caller));
+  return action ? action->name : actionOf(caller);
+}
+
+void writeTask(JsonWriter &json, const Session &session, const Task &task, bool asAction) {
+  if (const auto *step = std::get_if<StepTask>(&task); step && asAction)
+    return write(json, session,
+                 ActionTask{step->node, actionNameOf(session, step->node), step->arguments,
+                            step->contextVersion});
+  std::visit([&](const auto &own) { write(json, session, own); }, task);
 }
 
 } // namespace dialc::api

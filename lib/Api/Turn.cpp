@@ -1,177 +1,128 @@
 #include "Api/Turn.h"
 
-#include "Api/ShellDirectory.h"
+#include "Api/Results.h"
 #include "Api/StepCommand.h"
 #include "Api/Tasks.h"
+#include "Basic/Document.h"
 #include "Basic/Text.h"
-#include "Session/Answers.h"
-#include "Session/Reply.h"
-
-#include <climits>
+#include "Syntax/TextValue.h"
 
 namespace dialc::api {
 namespace {
 
-constexpr StringRef hostKeys = "allow allowActions executors actions fired jobs literalBraces";
-
 /// A loop of acts needs nothing from the host, so nothing else would end it.
 constexpr size_t maxRepeatsInOneCall = 100'000;
 
-/// Far enough from the ends of the type that a deadline cannot overflow.
+} // namespace
+
 Time checkedTime(Time now) {
   if (now < 0 || now > Time{1} << 52)
     fail(DIALC_BAD_ARGUMENT, "the time must be in milliseconds since 1970");
   return now;
 }
 
-/// A string is a person's text wherever the question takes text, and never an outcome's name.
-Expected<Resolution> resolutionOf(const Graph &graph, NodeId node, const JsonValue &answer) {
-  const Node &question = graph[node];
-  bool needsValue = question.takesText() || question.askType == AskType::Choice;
-  if (isFalse(&answer) && needsValue)
-    return Resolution{outcomeOn(graph, node, Side::Negative)};
-  if (answer.isBoolean() && !needsValue) {
-    Side side = isTrue(&answer) ? Side::Positive : Side::Negative;
-    return readAnswer(graph, node, outcomeOn(graph, node, side).kind);
-  }
-  if (answer.isObject() && question.isProposal)
-    return readAnswer(graph, node, answer.written);
-  if (!answer.isString() && !answer.isNumber())
-    return failure("it takes " + possibleAnswers(graph, node));
-  return readAnswer(graph, node, (question.takesText() ? "text:" : "") + answer.text().str());
-}
-
-StepResult stepResultOf(const Fields &fields, bool reportsDirectory) {
-  std::optional<bool> ok = fields.flag("ok");
-  if (!ok)
-    Fields::wrongType("ok", "true or false");
-  const JsonValue *output = fields.find("output");
-  StringRef text = output ? output->text() : "";
-  std::optional<StringRef> reported = reportsDirectory ? takeDirectoryReport(text) : std::nullopt;
-  StepResult result{.exit = fields.integer("exit", 0).value_or(*ok ? 0 : 1),
-                    .out = CappedText(text),
-                    .err = CappedText(fields.string("stderr").value_or("")),
-                    .problem = fields.string("error").value_or("").str(),
-                    .directory = fields.string("directory").value_or(reported.value_or("")).str(),
-                    .timedOut = fields.flag("timedOut").value_or(false)};
-  if (result.succeeded() != *ok)
-    fail(DIALC_BAD_ARGUMENT, "'ok' contradicts 'exit', 'error' or 'timedOut'");
-  // The next step would otherwise run in the wrong place.
-  if (*ok && reportsDirectory && result.directory.empty())
-    result.problem = "cannot tell which directory it ended in: the host gave neither its whole "
-                     "output nor 'directory'";
-  return result;
-}
-
-} // namespace
-
 std::unique_ptr<Turn> Turn::start(const Compiler &compiler, StringRef reply, StringRef options) {
-  Fields fields(options, (ReplyOptions::keys + " " + hostKeys).str());
+  Fields fields(options, ("externals envelope strict context " + HostOptions::keys).str());
   SavedTurn origin{reply.str(), ReplyOptions(fields)};
   llvm::append_range(origin.options.externals, compiler.settings().options.externals);
   if (const JsonValue *context = fields.find("context"))
     origin.context = compactJson(context->written);
-  origin.allow = fields.strings("allow");
-  return std::make_unique<Turn>(compiler, std::move(origin), fields);
+  return std::make_unique<Turn>(compiler, std::move(origin),
+                                std::make_shared<HostOptions>(compiler, fields));
 }
 
 std::unique_ptr<Turn> Turn::resume(const Compiler &compiler, StringRef saved, StringRef options) {
-  Fields fields(options, ("values secrets " + hostKeys).str());
-  SavedTurn origin = SavedTurn::read(saved);
-  // A warning that a later dialc has learnt must not strand a turn that is under way.
-  origin.options.strict = false;
-  // A turn that asked for consent goes on asking, though the host does not say so again.
-  if (fields.find("allow"))
-    origin.allow = fields.strings("allow");
-  return std::make_unique<Turn>(compiler, std::move(origin), fields);
+  auto host = std::make_shared<HostOptions>(compiler, Fields(options, HostOptions::keys));
+  return std::make_unique<Turn>(compiler, SavedTurn::read(saved), std::move(host));
 }
 
-Turn::Turn(const Compiler &compiler, SavedTurn given, const Fields &options)
-    : origin(std::move(given)), compilation(compiler.compileTurn(origin.reply, origin.options)),
-      graph(ValidTurn::of(compilation)->graph()),
-      session(*ValidTurn::of(compilation), sessionOptions(compiler, options)),
-      jobs(options.integer("jobs", 1).value_or(INT_MAX)) {
+Turn::Turn(const Compiler &compiler, SavedTurn given, std::shared_ptr<const HostOptions> options)
+    : origin(std::move(given)), host(std::move(options)),
+      compilation(compiler.compileReply(origin.reply, origin.options)), turn(admit(compiler)),
+      session(turn, sessionOptions()) {
   if (!origin.log.empty())
     orFail(DIALC_BAD_SAVE, session.restore(std::exchange(origin.log, {})));
-  setValues(options);
-  for (const std::string &event : options.strings("fired").value_or(std::vector<std::string>()))
+  for (const auto &[key, json, isSecret] : host->values)
+    orFail(DIALC_BAD_CALL, session.set(key, json, isSecret));
+  for (const std::string &event : host->fired)
     fire(event);
-  if (Error error = session.checkValues())
-    refuse(compilation, llvm::toString(std::move(error)));
-  if (std::optional<std::vector<std::string>> envs = options.strings("executors"))
-    requireExecutors(*envs);
+  if (auto refusal = session.findRefusal([&](NodeId step) { return checkExecutor(step); }))
+    refuse(compilation, refusal->message);
+  if (host->hasEnvironment)
+    useSettings();
 }
 
-SessionOptions Turn::sessionOptions(const Compiler &compiler, const Fields &options) const {
-  SessionOptions result;
-  result.literalBraces = options.flag("literalBraces").value_or(false);
-  result.host = compiler.settings().options.host;
-  result.routeOf = [known = options.strings("actions")](StringRef action) {
-    return !known || llvm::is_contained(*known, action) ? ActionRoute::Executor : ActionRoute::None;
-  };
+ValidTurn Turn::admit(const Compiler &compiler) {
+  // A turn that asked for consent goes on asking, though the host does not say so again.
+  if (const std::optional<Names> &envs = host->session.allowed.envs)
+    origin.allow.emplace(envs->begin(), envs->end());
+  if (!origin.log.empty() && compilation.graphs.size() == 1) {
+    if (std::optional<ValidTurn> sound = ValidTurn::despite(compilation, dependsOnHost))
+      return *sound;
+    // A rule that a later dialc has learnt must not strand a turn that is under way.
+    isSuspect = true;
+    if (auto readable = ValidTurn::despite(compilation, std::not_fn(breaksGraph)))
+      return *readable;
+  }
+  compiler.requireTurn(compilation, origin.options);
+  return *ValidTurn::of(compilation);
+}
+
+SessionOptions Turn::sessionOptions() const {
+  SessionOptions options = host->session;
+  if (isSuspect)
+    options.allowed = {};
+  else if (origin.allow)
+    options.allowed.envs.emplace(origin.allow->begin(), origin.allow->end());
   // The host runs an `mcp` step itself, so a `$ref` in its arguments is the host's to follow.
   for (NodeId step : graph.allSteps())
     if (graph[step].env == Env::Other)
-      result.ownEnvs.insert(graph.envName(step).str());
-  JsonValue context = readArgument(origin.context, 1, "the context");
-  for (const JsonValue &member : context.members)
-    result.inherited.set(member.key, {member.written.str()});
-  for (const JsonValue &secret : options.members("secrets"))
-    result.secrets.add(secret.key, secret.text());
-  if (origin.allow)
-    result.allowedEnvs.insert(origin.allow->begin(), origin.allow->end());
-  if (std::optional<std::vector<std::string>> names = options.strings("allowActions"))
-    result.allowedActions.insert(names->begin(), names->end());
-  return result;
+      options.ownEnvs.insert(graph.envName(step).str());
+  options.inherited = Context::fromHandover(readArgument(origin.context, 2, "the context"));
+  return options;
 }
 
-void Turn::setValues(const Fields &options) {
-  for (const JsonValue &value : options.members("values"))
-    orFail(DIALC_BAD_CALL, session.set(value.key, value.written));
-  for (const JsonValue &secret : options.members("secrets")) {
-    orFail(DIALC_BAD_CALL, session.set(secret.key, secret.written, true));
-    secretKeys.insert(secret.key.str());
-  }
-}
-
-/// A missing executor must show before the first step runs, and not after.
-void Turn::requireExecutors(ArrayRef<std::string> envs) const {
-  for (const std::string &env : envs)
-    if (mainEnvName(env) != env)
-      fail(DIALC_BAD_ARGUMENT,
-           "the executor for " + quote(env) + " goes by the name " + quote(mainEnvName(env)));
-  const Scheduler &scheduler = session.record().scheduler;
+void Turn::useSettings() {
+  HostSettings settings;
   for (NodeId step : graph.allSteps())
-    if (!llvm::is_contained(envs, graph.envName(step)) &&
-        scheduler.mayStillResolve(graph.blockOf(step)))
-      refuse(compilation, graph.describe(step) + " has env " + quote(graph.envName(step)) +
-                              ", for which the host has no executor");
+    if (Env env = graph[step].env;
+        (env == Env::Shell || env == Env::Python) && session.record().scheduler.mayStillRun(step))
+      addVariableSettings(env, textValue(*graph[step].item), host->session.environment, settings);
+  orFail(DIALC_BAD_CALL, session.useSettings(settings));
 }
 
-bool Turn::admit(const Task &task, Time now) {
-  if (const auto *show = std::get_if<ShowTask>(&task))
-    return graph[show->node].kind != Tag::Declare;
-  if (const auto *step = std::get_if<StepTask>(&task); step && !step->interrupted) {
-    if (Error error = checkStepCommand(session, *step)) {
-      orFail(DIALC_INTERNAL,
-             session.finish(step->node, {.problem = llvm::toString(std::move(error))}));
-      return false;
-    }
-    runningSteps.insert(step->node);
+bool Turn::isAction(NodeId node) const {
+  if (graph[node].kind != Tag::Step)
+    return graph[node].isProposal;
+  return host->executors && host->actions &&
+         !host->executors->contains(std::string_view(graph.envName(node))) && callOf(graph, node) &&
+         host->actions->contains(std::string_view(actionNameOf(session, node)));
+}
+
+Error Turn::checkExecutor(NodeId step) const {
+  StringRef env = graph.envName(step);
+  if (!host->executors || host->executors->contains(std::string_view(env)) || isAction(step))
+    return Error::success();
+  return failure("has env " + quote(env) + ", for which the host has no executor");
+}
+
+std::optional<Task> Turn::nextTask(Time now) {
+  size_t room = graph.nodes.size() + maxRepeatsInOneCall;
+  while (std::optional<Task> task = session.next(now, host->jobs)) {
+    NodeId node = nodeOf(*task);
+    const auto *ask = std::get_if<AskTask>(&*task);
+    const auto *step = std::get_if<StepTask>(&*task);
+    if (Error error = step ? checkStepCommand(session, *step) : Error::success())
+      orFail(DIALC_INTERNAL, session.finish(node, {.problem = llvm::toString(std::move(error))}));
+    else if (ask && ask->isAllowed)
+      orFail(DIALC_INTERNAL, session.answer(node, unaskedYes(graph, node), now));
+    else if (std::holds_alternative<CancelTask>(*task) ? host->cancels
+                                                       : !node || graph[node].kind != Tag::Declare)
+      return task;
+    if (room-- == 0)
+      fail(DIALC_LIMIT, "the turn loops too long: it repeats more than 100,000 times at once");
   }
-  if (const auto *ask = std::get_if<AskTask>(&task); ask && ask->isAllowed) {
-    answer(graph.fullId(ask->node), "true", now);
-    return false;
-  }
-  const auto *block = std::get_if<BlockTask>(&task);
-  if (!block)
-    return true;
-  if (origin.allow && !block->needsConsent.empty()) {
-    awaitingConsent.insert(block->node);
-    return true;
-  }
-  orFail(DIALC_INTERNAL, session.permit(block->node));
-  return false;
+  return std::nullopt;
 }
 
 std::string Turn::next(Time now) {
@@ -180,13 +131,12 @@ std::string Turn::next(Time now) {
     JsonWriter json(out);
     size_t room = graph.nodes.size() + maxRepeatsInOneCall;
     json.array([&] {
-      while (std::optional<Task> task = session.next(now, runningSteps.size() < jobs)) {
+      while (std::optional<Task> task = nextTask(now)) {
         if (room-- == 0 || out.tell() > maxSourceBytes)
           fail(DIALC_LIMIT, "the turn loops too long: more than 100,000 repeats, or 256 MiB of "
                             "tasks, became ready at once");
-        if (admit(*task, now))
-          json.object(
-              [&] { std::visit([&](const auto &own) { writeTask(json, session, own); }, *task); });
+        NodeId node = nodeOf(*task);
+        json.object([&] { writeTask(json, session, *task, node && isAction(node)); });
       }
     });
   });
@@ -200,59 +150,20 @@ NodeId Turn::find(StringRef id) {
 }
 
 void Turn::answer(StringRef id, StringRef json, Time now) {
-  JsonValue answer = readArgument(json, 0, "the answer");
-  NodeId node = find(id);
-  if (awaitingConsent.contains(node))
-    return consent(node, answer);
-  if (!graph[node].isQuestion())
-    fail(DIALC_BAD_CALL, graph.describe(node) + " waits for no answer");
-  Expected<Resolution> resolution = resolutionOf(graph, node, answer);
-  if (!resolution)
-    fail(DIALC_BAD_CALL, "that is no answer to " + graph.describe(node) + ": " +
-                             llvm::toString(resolution.takeError()));
-  orFail(DIALC_BAD_CALL, session.answer(node, std::move(*resolution), checkedTime(now)));
+  takeAnswer(session, find(id), json, checkedTime(now));
 }
 
-/// Without consent the block goes on waiting, as it does on the command line.
-void Turn::consent(NodeId block, const JsonValue &answer) {
-  if (!answer.isBoolean())
-    fail(DIALC_BAD_CALL, "consent to " + graph.describe(block) + " is true or false");
-  if (isFalse(&answer))
-    return;
-  orFail(DIALC_BAD_CALL, session.permit(block));
-  awaitingConsent.erase(block);
-}
-
-void Turn::finish(StringRef id, StringRef json) {
-  NodeId node = find(id);
-  // The steps that follow from this one would start.
-  if (NodeId block = graph.blockOf(node); awaitingConsent.contains(block))
-    fail(DIALC_BAD_CALL, graph.describe(block) + " is waiting for consent");
-  Fields fields(json, "ok output error stderr exit timedOut directory");
-  orFail(DIALC_BAD_CALL,
-         session.finish(node, stepResultOf(fields, reportsDirectory(session, node))));
-  runningSteps.erase(node);
-}
+void Turn::finish(StringRef id, StringRef json) { takeResult(session, find(id), json); }
 
 void Turn::returned(StringRef id, StringRef json) {
-  JsonValue value = readArgument(json, 1, "the handler's value");
-  bool isAction = graph[find(id)].isProposal;
-  if (!isAction && !value.isString() && !value.isNull()) {
-    if (!value.isObject() || !value.find("ok"))
-      fail(DIALC_BAD_ARGUMENT, "the executor of " + quote(id) + " must return text, nothing, or " +
-                                   "a result with 'ok'; put any other value in its 'output'");
-    return finish(id, json);
-  }
-  bool failed = isFalse(value.find("ok")) || isTrue(value.find("isError"));
-  finish(id, jsonObject([&](JsonWriter &result) {
-           result.key("ok").boolean(!failed);
-           result.key("output").raw(json);
-           if (StringRef error = value.stringAt("error"); failed)
-             result.key("error").string(error.empty() ? json : error);
-         }));
+  takeReturned(session, find(id), json, isAction(find(id)));
 }
 
 void Turn::retry(StringRef id) { orFail(DIALC_BAD_CALL, session.retry(find(id))); }
+
+void Turn::saved() { orFail(DIALC_BAD_CALL, session.saved()); }
+
+void Turn::stop() { session.stop(); }
 
 void Turn::fire(StringRef event) {
   // A host cannot know which of its events the model chose to observe.
@@ -262,29 +173,45 @@ void Turn::fire(StringRef event) {
 }
 
 std::string Turn::state() const {
-  return jsonObject([&](JsonWriter &json) {
-    writeStatus(json, session.record());
-    if (std::optional<Time> deadline = session.nextDeadline())
-      json.key("deadline").number(*deadline);
-  });
+  const Record &record = session.record();
+  Json state = {{"status", nameOf(record.status())},
+                {"waiting", Json::array()},
+                {"needsReply", record.needsReply()}};
+  for (NodeId node : record.waiting())
+    state["waiting"].push_back(graph.fullId(node));
+  if (std::optional<Time> deadline = session.nextDeadline())
+    state["deadline"] = *deadline;
+  return toText(state);
+}
+
+std::string Turn::deadline() const {
+  std::optional<Time> time = session.nextDeadline();
+  return time ? std::to_string(*time) : "";
 }
 
 std::string Turn::context() const {
-  return jsonObject([&](JsonWriter &json) {
-    for (const auto &[key, entry] : session.context().all())
-      if (const Value &value = entry.value; !value.json.empty() && value.flaw == Flaw::None &&
-                                            !secretKeys.contains(key) &&
-                                            session.secrets().maskJson(value.json) == value.json)
-        json.key(key).raw(value.json);
+  return session.context().handover([&](StringRef key, const Value &value) {
+    auto isSecret = [&](const HostOptions::Given &given) {
+      return given.isSecret && given.key == key;
+    };
+    return llvm::none_of(host->values, isSecret) &&
+           session.secrets().mask(value.json) == value.json;
   });
 }
 
-std::string Turn::reply() const { return replyTo(session.record()); }
+std::string Turn::contextAt(int64_t version) const { return session.context().asJson(version); }
 
-std::string Turn::save() const {
-  SavedTurn saved = origin;
-  saved.log = session.save();
-  return saved.write();
+std::string Turn::variablesAt(int64_t version) const {
+  Variables variables;
+  for (auto &[name, text] : session.context().variables(version))
+    if (text)
+      variables.emplace(name, std::move(*text));
+  // An object that keeps its order would search all of its keys for each new one.
+  return nlohmann::json(variables).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+std::string Turn::reply() const { return replyTo(session.record(), host->replyStyle); }
+
+std::string Turn::save() { return origin.write(session.save()); }
 
 } // namespace dialc::api

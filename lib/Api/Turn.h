@@ -1,17 +1,17 @@
-// A running turn: a session, the text that it points into, and what its host allows.
+// A running turn: a session, the text that it points into, and what its host can do.
 #pragma once
 
+#include "Api/HostOptions.h"
 #include "Api/SavedTurn.h"
-#include "Session/Session.h"
 
 namespace dialc::api {
 
-/// The public functions are described in dialc.h.
+/// The functions that take or give JSON are described in dialc.h.
 class Turn {
 public:
   static std::unique_ptr<Turn> start(const Compiler &compiler, StringRef reply, StringRef options);
   static std::unique_ptr<Turn> resume(const Compiler &compiler, StringRef saved, StringRef options);
-  Turn(const Compiler &compiler, SavedTurn origin, const Fields &options);
+  Turn(const Compiler &compiler, SavedTurn origin, std::shared_ptr<const HostOptions> host);
 
   std::string next(Time now);
   void answer(StringRef id, StringRef json, Time now);
@@ -19,28 +19,39 @@ public:
   void returned(StringRef id, StringRef json);
   void retry(StringRef id);
   void fire(StringRef event);
+  void saved();
+  void stop();
   std::string state() const;
+  std::string deadline() const;
   std::string context() const;
+  std::string contextAt(int64_t version) const;
+  std::string variablesAt(int64_t version) const;
   std::string reply() const;
-  std::string save() const;
+  std::string save();
 
 private:
-  SessionOptions sessionOptions(const Compiler &compiler, const Fields &options) const;
-  void setValues(const Fields &options);
-  void requireExecutors(ArrayRef<std::string> envs) const;
-  /// Returns whether the host gets the task.
-  bool admit(const Task &task, Time now);
-  void consent(NodeId block, const JsonValue &answer);
+  ValidTurn admit(const Compiler &compiler);
+  SessionOptions sessionOptions() const;
+  void useSettings();
+  Error checkExecutor(NodeId step) const;
+  /// Whether the node is a proposal, or an `mcp` step that a handler of `actions` carries out.
+  bool isAction(NodeId node) const;
+  /// Settles the tasks that the host has no part in.
+  std::optional<Task> nextTask(Time now);
   NodeId find(StringRef id);
 
   /// Less the log, which the session has.
   SavedTurn origin;
+  std::shared_ptr<const HostOptions> host;
   Compilation compilation;
-  const Graph &graph;
+  /// The turn is under way, and has an error that the dialc which began it did not know.
+  bool isSuspect = false;
+  ValidTurn turn;
+  const Graph &graph = turn.graph();
   Session session;
-  size_t jobs;
-  std::set<NodeId> runningSteps, awaitingConsent;
-  std::set<std::string, std::less<>> secretKeys;
 };
+
+/// Fails the call unless the time is far enough from the ends of its type for a deadline.
+Time checkedTime(Time now);
 
 } // namespace dialc::api

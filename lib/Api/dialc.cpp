@@ -243,8 +243,28 @@ dialc_status dialc_turn_fire(dialc_turn *turn, dialc_text event, char **out) {
   return use(turn, out, [&](Turn &own) { own.fire(view(event)); });
 }
 
+dialc_status dialc_turn_saved(dialc_turn *turn, char **out) {
+  return use(turn, out, std::mem_fn(&Turn::saved));
+}
+
+dialc_status dialc_turn_stop(dialc_turn *turn, char **out) {
+  return use(turn, out, std::mem_fn(&Turn::stop));
+}
+
+dialc_status dialc_turn_context_at(dialc_turn *turn, int64_t version, char **out) {
+  return use(turn, out, [&](Turn &own) { return own.contextAt(version); });
+}
+
+dialc_status dialc_turn_variables_at(dialc_turn *turn, int64_t version, char **out) {
+  return use(turn, out, [&](Turn &own) { return own.variablesAt(version); });
+}
+
 dialc_status dialc_turn_state(dialc_turn *turn, char **out) {
   return use(turn, out, std::mem_fn(&Turn::state));
+}
+
+dialc_status dialc_turn_deadline(dialc_turn *turn, char **out) {
+  return use(turn, out, std::mem_fn(&Turn::deadline));
 }
 
 dialc_status dialc_turn_context(dialc_turn *turn, char **out) {

@@ -115,14 +115,26 @@ dialc_status dialc_turn_answer(dialc_turn *turn, dialc_text node, dialc_text ans
 /* For a `step` or an `action` task. `result` is a JSON object, such as {"ok": true}. */
 dialc_status dialc_turn_finish(dialc_turn *turn, dialc_text node, dialc_text result, char **out);
 /* The same, from the JSON value that a handler returned. For a step that is null, its output, or a
- * result. For an action it is the output, which fails it only by "ok": false or "isError": true. */
+ * result. For an action it is the output, which fails it only by "ok": false or "isError": true.
+ * For a `syntax` task it is an array with a message or null for each script. For an `interrupted`
+ * task it is a result, "retry" or null. */
 dialc_status dialc_turn_returned(dialc_turn *turn, dialc_text node, dialc_text value, char **out);
 /* Has an interrupted task handed out again. */
 dialc_status dialc_turn_retry(dialc_turn *turn, dialc_text node, char **out);
 /* Fires one of the host's events. */
 dialc_status dialc_turn_fire(dialc_turn *turn, dialc_text event, char **out);
-/* {"status", "waiting", "deadline"} */
+/* Ends a `save` task. If the save failed, call dialc_turn_stop first. */
+dialc_status dialc_turn_saved(dialc_turn *turn, char **out);
+/* Nothing more starts. What is still at work gets a `cancel` task, and may still be finished. */
+dialc_status dialc_turn_stop(dialc_turn *turn, char **out);
+/* These two give the context that a step or an action sees, by the task's `contextVersion`: as a
+ * JSON object of its keys, and as one of DIAL_ variables for a process. */
+dialc_status dialc_turn_context_at(dialc_turn *turn, int64_t version, char **out);
+dialc_status dialc_turn_variables_at(dialc_turn *turn, int64_t version, char **out);
+/* {"status", "waiting", "needsReply", "deadline"} */
 dialc_status dialc_turn_state(dialc_turn *turn, char **out);
+/* Only that deadline, or the empty text. This takes no longer for a large turn. */
+dialc_status dialc_turn_deadline(dialc_turn *turn, char **out);
 /* A JSON object of the context's keys, less secrets, to start the next turn with. */
 dialc_status dialc_turn_context(dialc_turn *turn, char **out);
 /* What has happened, as a DIAL envelope for the model. */

@@ -4,10 +4,19 @@
 
 namespace dialc {
 
+Variables processVariables() {
+  Variables variables;
+  for (char **entry = environ; *entry; ++entry) {
+    auto [name, value] = StringRef(*entry).split('=');
+    variables.emplace(name, value);
+  }
+  return variables;
+}
+
 Environment Environment::unattended() {
   Environment result;
-  for (char **entry = environ; *entry; ++entry)
-    result.entries.emplace(StringRef(*entry).split('=').first, *entry);
+  for (const auto &[name, value] : processVariables())
+    result.set(name, value);
   for (StringRef name : {"PAGER", "GIT_PAGER", "MANPAGER", "SYSTEMD_PAGER"})
     result.set(name, "cat");
   result.set("GIT_TERMINAL_PROMPT", "0");

@@ -1,13 +1,16 @@
 // The environment variables that a step gets.
 #pragma once
 
-#include "Basic/LLVM.h"
+#include "Session/Secrets.h"
 
 #include <map>
 #include <string>
 #include <vector>
 
 namespace dialc {
+
+/// dialc's own.
+Variables processVariables();
 
 class Environment {
 public:

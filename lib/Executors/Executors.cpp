@@ -3,15 +3,12 @@
 #include "Basic/JsonWriter.h"
 #include "Basic/Text.h"
 #include "Commands/Shell/Parse/Quoting.h"
-#include "IR/Calls.h"
 #include "Session/Session.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
-
-#include <set>
 
 namespace dialc {
 namespace {
@@ -20,6 +17,8 @@ const Executor *const builtIn[] = {
 #define EXECUTOR(name) &name##Executor,
 #include "Executors/Executors.def"
 };
+
+} // namespace
 
 Error checkExecutor(StringRef env, const ExecutorOptions &options) {
   const Executor *executor = executorFor(env, options);
@@ -36,8 +35,7 @@ Error checkExecutor(StringRef env, const ExecutorOptions &options) {
   return Error::success();
 }
 
-Error checkCommand(const Session &session, NodeId step, const ExecutorOptions &options,
-                   bool dryRun) {
+Error checkStep(const Session &session, NodeId step, const ExecutorOptions &options, bool dryRun) {
   const Node &node = session.record().graph[step];
   const Item &item = *node.item;
   StringRef env = writtenEnvOf(node);
@@ -47,11 +45,9 @@ Error checkCommand(const Session &session, NodeId step, const ExecutorOptions &o
   std::string text = textValue(item);
   if (text.empty() && (item.find("action") || item.firstChild(Tag::Payload)))
     return failure("has no command, and the " + env + " executor takes no action or payload");
-  return executor->check && !dryRun ? executor->check(text, session.slotsOf(step), options)
+  return executor->check && !dryRun ? executor->check(text, session.binder().slotsOf(step), options)
                                     : Error::success();
 }
-
-} // namespace
 
 bool isBuiltIn(StringRef env) { return envNamed(env) != Env::Other; }
 
@@ -69,24 +65,6 @@ const Executor *executorFor(StringRef env, const ExecutorOptions &options) {
     if (executor->env == mainEnvName(env))
       return executor;
   return nullptr;
-}
-
-Error checkSteps(const Session &session, const ExecutorOptions &options, bool dryRun) {
-  const Graph &graph = session.record().graph;
-  std::set<StringRef> checked;
-  for (NodeId step : graph.allSteps()) {
-    StringRef env = writtenEnvOf(graph[step]);
-    // An MCP server carries this step out.
-    if (callOf(graph, step) && !executorFor(env, options))
-      continue;
-    Error error =
-        !dryRun && checked.insert(env).second ? checkExecutor(env, options) : Error::success();
-    if (!error)
-      error = checkCommand(session, step, options, dryRun);
-    if (error)
-      return failure(graph.describe(step) + " " + llvm::toString(std::move(error)));
-  }
-  return Error::success();
 }
 
 std::string clientPath(StringRef name) {

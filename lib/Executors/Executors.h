@@ -60,8 +60,10 @@ const std::string *commandFor(StringRef env, const ExecutorOptions &options);
 /// Null if there is none.
 const Executor *executorFor(StringRef env, const ExecutorOptions &options);
 
-/// Finds what can be known to be wrong before anything runs.
-Error checkSteps(const Session &session, const ExecutorOptions &options, bool dryRun);
+/// Whether the program that runs the env is there.
+Error checkExecutor(StringRef env, const ExecutorOptions &options);
+/// Finds what else can be known to be wrong with a step before anything runs.
+Error checkStep(const Session &session, NodeId step, const ExecutorOptions &options, bool dryRun);
 
 /// The path of one of the programs in tools/clients, such as "dialc-http".
 std::string clientPath(StringRef name);

@@ -13,9 +13,6 @@
 namespace dialc {
 namespace {
 
-/// A step that has written less than this during a pause is not held, so one that hangs times out.
-constexpr size_t pauseAllowance = 64 << 10;
-
 /// A filter ends soon after its input does, unless a background child holds that open.
 constexpr double filterSeconds = 2;
 
@@ -45,8 +42,6 @@ void Process::Stream::onRead(StringRef bytes) {
   }
   kept.append(bytes);
   owner->onOutput(this != owner->streams.data(), bytes);
-  if (owner->bytesInPause && (*owner->bytesInPause += bytes.size()) > pauseAllowance)
-    owner->hold(true);
 }
 
 /// Takes what is in the pipe now, and does not wait for a child that may hold it open.
@@ -92,12 +87,7 @@ Error Process::start(Spawn request, bool hasFilters) {
     uv_pipe_open(stream.pipe.get(), pipe.reader.release());
     startReading<Stream>(stream.pipe.get());
   }
-  startClock();
-  return Error::success();
-}
-
-void Process::startClock() {
-  timer.start(std::max(timeout - timeUsed, 0.0), [this] {
+  timer.start(timeout, [this] {
     checkForExit();
     if (status)
       return;
@@ -106,17 +96,11 @@ void Process::startClock() {
       out << "timed out after " << llvm::format("%g", timeout) << " s";
     }));
   });
-  clockStart = uv_now(loop.get());
+  return Error::success();
 }
 
 void Process::pauseOutput(bool pause) {
-  bytesInPause = pause ? std::optional(bytesInPause.value_or(0)) : std::nullopt;
-  if (!pause)
-    hold(false);
-}
-
-void Process::hold(bool wanted) {
-  if (std::exchange(isHeld, wanted) == wanted)
+  if (std::exchange(isHeld, pause) == pause)
     return;
   for (Stream &stream : streams) {
     if (stream.pipe && isHeld)
@@ -124,12 +108,6 @@ void Process::hold(bool wanted) {
     else if (stream.pipe)
       startReading<Stream>(stream.pipe.get());
   }
-  if (stopping || status)
-    return;
-  if (!isHeld)
-    return startClock();
-  timer.stop();
-  timeUsed += static_cast<double>(uv_now(loop.get()) - clockStart) / 1000;
 }
 
 void Process::stop(StringRef reason) {

@@ -20,8 +20,7 @@ public:
   Error start(Spawn request, bool hasFilters);
   /// Asks all of its processes to end, and a second later makes them.
   void stop(StringRef reason);
-  /// While dialc's own reader is behind, a process that writes much is held up, and so is its
-  /// clock.
+  /// While dialc's own reader is behind, the process is held up. Its clock goes on.
   void pauseOutput(bool pause);
 
   /// Set once its command has ended, even if a child of that lives on; after `stop`, once all have.
@@ -37,8 +36,6 @@ public:
   };
 
 private:
-  void startClock();
-  void hold(bool wanted);
   void checkForExit();
   void watchStopping(int polls);
   void finish();
@@ -48,9 +45,7 @@ private:
   OnOutput onOutput;
   Timer timer;
   /// In seconds.
-  double timeout, timeUsed = 0;
-  /// When the clock last started, in the loop's milliseconds.
-  uint64_t clockStart = 0;
+  double timeout;
   Handle<uv_signal_t> childSignal;
   pid_t pid = 0;
   /// An entry of the environment that only this step's processes have.
@@ -63,8 +58,6 @@ private:
   std::optional<ProcessTree> stopping;
   std::string stopReason;
   bool timedOut = false;
-  /// How much it has written since the pause began; not set if there is no pause.
-  std::optional<size_t> bytesInPause;
   bool isHeld = false;
 };
 

@@ -1,8 +1,5 @@
 #include "Executors/PythonSyntax.h"
 
-#include "Session/Session.h"
-#include "Syntax/TextValue.h"
-
 #include "llvm/Support/FileSystem.h"
 
 namespace dialc {
@@ -43,33 +40,16 @@ Expected<std::string> askPython(StringRef scripts, ScratchFolder &scratch) {
 
 } // namespace
 
-std::optional<SyntaxFault> findSyntaxFault(const Session &session, ArrayRef<NodeId> steps,
-                                           const ExecutorOptions &options, ScratchFolder &scratch) {
-  // Python compiles all of a step before it runs any, so a lone step needs no check.
-  if (steps.size() < 2)
-    return std::nullopt;
-  std::vector<NodeId> checked;
-  std::string scripts;
-  for (NodeId step : steps) {
-    const Node &node = session.record().graph[step];
-    if (executorFor(writtenEnvOf(node), options) != &pythonExecutor)
-      continue;
-    std::vector<Slot> slots = session.slotsOf(step);
-    std::vector<std::string> standIns(slots.size(), R"("")");
-    Expected<BoundCommand> bound = bindCommand(Env::Python, textValue(*node.item), slots, standIns);
-    if (!bound)
-      return SyntaxFault{step, llvm::toString(bound.takeError())};
-    checked.push_back(step);
-    scripts += bound->text + '\n' + '\0';
-  }
-  std::string answer;
-  if (checked.empty() || llvm::errorToBool(askPython(scripts, scratch).moveInto(answer)))
-    return std::nullopt;
+std::vector<std::string> findSyntaxFaults(ArrayRef<Script> scripts, ScratchFolder &scratch) {
+  std::string all, answer;
+  for (const Script &script : scripts)
+    all += script.text + '\n' + '\0';
+  llvm::consumeError(askPython(all, scratch).moveInto(answer));
+  std::vector<std::string> faults(scripts.size());
   auto [number, message] = StringRef(answer).split(' ');
-  size_t index = 0;
-  if (number.getAsInteger(10, index) || index >= checked.size())
-    return std::nullopt;
-  return SyntaxFault{checked[index], "Python finds a syntax error on " + message.str()};
+  if (size_t index = 0; !number.getAsInteger(10, index) && index < faults.size())
+    faults[index] = message;
+  return faults;
 }
 
 } // namespace dialc

@@ -6,13 +6,8 @@
 
 namespace dialc {
 
-struct SyntaxFault {
-  NodeId step;
-  std::string message;
-};
-
-/// Runs none of the steps. If Python cannot be asked, that shows when a step starts.
-std::optional<SyntaxFault> findSyntaxFault(const Session &session, ArrayRef<NodeId> steps,
-                                           const ExecutorOptions &options, ScratchFolder &scratch);
+/// One text for each script, which is empty unless it is the first with a fault. Runs none of them.
+/// If Python cannot be asked, that shows when a step starts.
+std::vector<std::string> findSyntaxFaults(ArrayRef<Script> scripts, ScratchFolder &scratch);
 
 } // namespace dialc

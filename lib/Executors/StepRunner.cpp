@@ -49,36 +49,26 @@ Error StepRunner::updateEnvironment() {
   if (Error error = scratch.write("context.json", context.asJson() + "\n").moveInto(contextFile))
     return error;
   contextVersion = context.version();
-  variables = context.variables();
   environment = Environment::unattended();
   environment.set("DIALC_CONTEXT", *contextFile);
-  for (const auto &[name, value] : variables)
+  for (const auto &[name, value] : context.variables())
     value ? environment.set(name, *value) : environment.unset(name);
   return Error::success();
-}
-
-Error StepRunner::checkVariables(StringRef text) const {
-  std::string problem;
-  forEachVariable(text, [&](StringRef name) {
-    StringRef before = text.take_front(name.data() - text.data());
-    auto variable = variables.find(name.str());
-    if ((endsWith(before, "$") || endsWith(before, "${")) && variable != variables.end() &&
-        !variable->second)
-      problem = "the value of $" + name.str() +
-                " does not fit in a variable; read it from the file $DIALC_CONTEXT";
-  });
-  return problem.empty() ? Error::success() : failure(problem);
 }
 
 Error StepRunner::start(const StepTask &task, Process::OnOutput onOutput, Gate gate) {
   if (Error error = updateEnvironment())
     return error;
-  if (Error error = checkVariables(task.text))
-    return error;
   const Executor &executor = *executorFor(writtenEnvOf(graph[task.node]), options);
   Expected<Launch> prepared = executor.prepare({graph, task, options, context});
   if (!prepared)
     return prepared.takeError();
+  // A variable that the step names is set even if the others have left no room for it.
+  forEachVariable(task.text, [&](StringRef name) {
+    const Context::Entry *entry = context.findVariable(name);
+    if (auto text = entry ? Context::variableText(name, entry->value) : std::nullopt)
+      prepared->variables.set(name, *text);
+  });
   Running added{std::make_unique<Process>(loop, std::move(onOutput), timeout)};
   if (task.command.handsOnDirectory) {
     if (Error error = scratch.write("directory", "").moveInto(added.directoryFile))
@@ -150,9 +140,9 @@ void StepRunner::pauseOutput(bool pause) {
     each.process->pauseOutput(pause);
 }
 
-void StepRunner::stopAll(StringRef reason) {
-  for (auto &[step, each] : running)
-    each.process->stop(reason);
+void StepRunner::stop(NodeId node, StringRef reason) {
+  if (auto found = running.find(node); found != running.end())
+    found->second.process->stop(reason);
 }
 
 } // namespace dialc

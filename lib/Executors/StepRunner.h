@@ -22,8 +22,8 @@ public:
 
   /// When false, a step should wait until another has ended.
   bool hasDescriptorsForStep() const;
-  std::optional<SyntaxFault> checkSyntax(const Session &session, const BlockTask &block) {
-    return findSyntaxFault(session, block.steps, options, scratch);
+  std::vector<std::string> checkSyntax(const SyntaxTask &task) {
+    return findSyntaxFaults(task.scripts, scratch);
   }
 
   /// An error is why the step fails, unrun. The gate is given its process group.
@@ -33,7 +33,8 @@ public:
                      Gate gate = {});
   /// Removes the steps that have ended, and gives their results.
   std::vector<std::pair<NodeId, StepResult>> takeFinished();
-  void stopAll(StringRef reason);
+  /// Does nothing unless the node is running.
+  void stop(NodeId node, StringRef reason);
   /// For when no step is running any more.
   void removeScratch();
   void pauseOutput(bool pause);
@@ -49,7 +50,6 @@ private:
   };
 
   Error updateEnvironment();
-  Error checkVariables(StringRef text) const;
   Error launch(NodeId node, Launch launch, Spawn request, Running added);
 
   EventLoop &loop;
@@ -60,10 +60,9 @@ private:
   ScratchFolder scratch;
   std::map<NodeId, Running> running;
 
-  /// The version of the context from which the three members below were made.
+  /// The version of the context from which the two members below were made.
   std::optional<size_t> contextVersion;
   ScratchFile contextFile;
-  std::map<std::string, std::optional<std::string>> variables;
   Environment environment;
 };
 

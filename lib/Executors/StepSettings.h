@@ -8,6 +8,6 @@ namespace dialc {
 
 /// Adds the step's executor, its database, and the environment variables that it is known to read.
 void addStepSettings(const Graph &graph, NodeId step, const ExecutorOptions &options,
-                     HostSettings &settings);
+                     const Variables &environment, HostSettings &settings);
 
 } // namespace dialc

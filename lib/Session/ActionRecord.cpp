@@ -5,8 +5,8 @@
 namespace dialc {
 namespace {
 
-constexpr StringRef statusNames[] = {"done",      "failed",     "invalid",
-                                     "dismissed", "superseded", "handed-off"};
+constexpr StringRef statusNames[] = {"done",       "failed",     "invalid",    "dismissed",
+                                     "superseded", "handed-off", "interrupted"};
 
 } // namespace
 
@@ -44,7 +44,8 @@ std::optional<ActionRecord> readActionRecord(const JsonValue &object) {
                       object.stringAt("code").str(),
                       object.stringAt("field").str(),
                       object.stringAt("hint").str(),
-                      object.stringAt("message").str()};
+                      object.stringAt("message").str(),
+                      object.find("unasked") != nullptr};
 }
 
 } // namespace dialc

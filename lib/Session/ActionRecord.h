@@ -7,7 +7,15 @@
 
 namespace dialc {
 
-enum class ActionStatus : uint8_t { Done, Failed, Invalid, Dismissed, Superseded, HandedOff };
+enum class ActionStatus : uint8_t {
+  Done,
+  Failed,
+  Invalid,
+  Dismissed,
+  Superseded,
+  HandedOff,
+  Interrupted
+};
 
 /// As the reply has it: "handed-off".
 StringRef nameOf(ActionStatus status);
@@ -23,6 +31,8 @@ struct ActionRecord {
   std::string code, field, hint;
   /// What the person wrote instead.
   std::string message;
+  /// The host accepted it by its own allowance, so its yes is no person's.
+  bool isUnasked = false;
 };
 
 /// From one fault or more.

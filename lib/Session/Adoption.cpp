@@ -2,43 +2,22 @@
 #include "Basic/Text.h"
 #include "Session/Reachability.h"
 #include "Session/Session.h"
-#include "Syntax/Json.h"
 
 namespace dialc {
-namespace {
 
-/// Whether the entry is about a step or an action, which must not run twice. The entry's node may
-/// be one that this turn lacks.
-bool recordsEffect(const JsonValue &entry) {
-  return entry.stringAt("node").contains('/') || entry.stringAt("type") == "call" ||
-         entry.find("exit");
-}
-
-} // namespace
-
-Error Session::adopt(ArrayRef<std::string> entries) {
+Error Session::adopt(ArrayRef<EarlierEntry> entries) {
   assert(!begun && log.empty());
-  auto parse = [](StringRef json) {
-    JsonValue object;
-    readJson(json, 1, object, nullptr, maxJsonDepth + 2);
-    return object;
-  };
   std::set<NodeId> startedCommands;
-  for (StringRef json : entries)
-    if (JsonValue object = parse(json); recordsEffect(object))
-      if (NodeId node = find(object.stringAt("node")))
-        startedCommands.insert({node, graph.actOf(node)});
+  for (const EarlierEntry &earlier : entries)
+    if (NodeId node = earlier.recordsEffect ? find(earlier.node) : NodeId())
+      startedCommands.insert({node, graph.actOf(node)});
 
-  for (StringRef json : entries) {
-    LogEntry entry{};
-    if (!llvm::errorToBool(readEntry(json).moveInto(entry)) && adoptEntry(entry, startedCommands))
-      continue;
-    if (JsonValue object = parse(json);
-        recordsEffect(object) || startedCommands.contains(find(object.stringAt("node"))))
-      return failure(quote(object.stringAt("node")) +
+  for (const EarlierEntry &earlier : entries)
+    if (!(earlier.entry && adoptEntry(*earlier.entry, startedCommands)) &&
+        (earlier.recordsEffect || startedCommands.contains(find(earlier.node))))
+      return failure(quote(earlier.node) +
                      " has run, and this turn has no place for that; keep the id and the steps of "
                      "each block that has run");
-  }
   return Error::success();
 }
 
@@ -56,17 +35,18 @@ bool Session::adoptEntry(LogEntry entry, const std::set<NodeId> &startedCommands
       return false;
     if (graph[node].steps)
       return false;
-    // A question that comes too early in the corrected turn is asked in its time.
-    entry.fromVersion1 = false;
   }
-  entry.isForced = entry.type == Type::Start && hasStarted(node);
+  // A question that comes too early in the corrected turn is asked in its time.
+  if (entry.type == Type::Start)
+    entry.isForced = hasStarted(node);
   if (!canReplay(entry))
     return false;
   if (entry.type == Type::Resolve && graph[node].kind == Tag::Declare)
     entry = resolutionOfDeclare(node);
   else if (entry.type == Type::Resolve)
-    entry.key = graph[node].contextKey();
-  commit(std::move(entry));
+    entry.key = keySetBy(node);
+  llvm::cantFail(replay(entry));
+  log.push_back(std::move(entry));
   return true;
 }
 

@@ -182,6 +182,11 @@ Expected<Resolution> typedAnswer(const Graph &graph, NodeId node, StringRef line
   return resolutionFor(graph, node, outcomeOn(graph, node, *yes ? Side::Positive : Side::Negative));
 }
 
+Resolution unaskedYes(const Graph &graph, NodeId proposal) {
+  return {.outcome = outcomeOn(graph, proposal, Side::Positive),
+          .action = ActionRecord{.isUnasked = true}};
+}
+
 Expected<bool> yesOrNo(StringRef line) {
   std::string word = trimBlanks(line).lower();
   if (word != "y" && word != "yes" && word != "n" && word != "no")

@@ -15,6 +15,9 @@ Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value
 /// A line that a person typed at the node's question. It is never an outcome's name.
 Expected<Resolution> typedAnswer(const Graph &graph, NodeId node, StringRef line);
 
+/// The answer to a proposal that the host allows.
+Resolution unaskedYes(const Graph &graph, NodeId proposal);
+
 Expected<bool> yesOrNo(StringRef line);
 
 /// A confirm, a choice, a suggest or a delegate.

@@ -1,10 +1,12 @@
 // The keys that declares, answers and the host give values.
 #pragma once
 
+#include "Syntax/Json.h"
 #include "Syntax/Tree.h"
 
 #include <map>
 #include <optional>
+#include <set>
 
 namespace dialc {
 
@@ -29,29 +31,61 @@ class Context {
 public:
   struct Entry {
     Value value;
-    /// The host gave the value, and no declare replaces it.
+    /// The host gave the value, and nothing in a turn replaces it.
     bool fromHost = false;
     size_t setAt = 0;
   };
 
-  /// With no JSON, the key is unset.
+  /// With no JSON, the key is unset. Only the host can change a key that `findHostEntry` finds.
   void set(StringRef key, Value value, bool fromHost = false);
-  /// Null if the key is unset.
+  /// The key's entry, or else the host's for it; or null.
   const Entry *find(StringRef key) const;
-  /// The newest key that has this variable's name, as DIAL_KEY; or null.
+  /// The host's entry for any spelling of the key that gives the same variable; or null.
+  const Entry *findHostEntry(StringRef key) const;
+  /// The host's key that has this variable's name, as DIAL_KEY, or else the newest; or null.
   const Entry *findVariable(StringRef name) const;
   const auto &all() const { return entries; }
 
-  /// One object, with every key whose value has no flaw.
-  std::string asJson() const;
-  /// By name, as DIAL_KEY. A value that is flawed or does not fit in the environment has no text.
-  std::map<std::string, std::optional<std::string>> variables() const;
+  /// The member of a handover that lists the keys which are the host's.
+  static constexpr StringRef hostKeysMember = "dialc:host";
+  /// One object for the next turn to start with, of the sound values that `keeps` accepts.
+  std::string handover(function_ref<bool(StringRef key, const Value &)> keeps) const;
+  static Context fromHandover(const JsonValue &object);
+
   /// Rises with each change.
   size_t version() const { return changes; }
+  /// Returns the present version, which the next two functions can give from now on.
+  size_t pin() { return pinned = changes; }
+  /// One object, with every key whose value has no flaw.
+  std::string asJson(size_t version = latest) const;
+  /// By name, as DIAL_KEY. A value that is flawed or does not fit in the environment has no text.
+  std::map<std::string, std::optional<std::string>> variables(size_t version = latest) const;
+  /// Nothing if the value is flawed, too long or has a NUL.
+  static std::optional<std::string> variableText(StringRef name, const Value &value);
 
 private:
+  static constexpr size_t latest = SIZE_MAX;
+
+  struct Retired {
+    std::string key;
+    Entry entry;
+    size_t replacedAt;
+  };
+
+  /// Of the keys with one variable, the last in this order gives it its value.
+  using Rank = std::pair<bool, size_t>;
+  static Rank rankOf(const Entry &entry) { return {entry.fromHost, entry.setAt}; }
+
+  void unset(StringRef key);
+  std::map<StringRef, const Entry *> entriesAt(size_t version) const;
+
   std::map<std::string, Entry, std::less<>> entries;
+  /// The keys of each variable.
+  std::map<std::string, std::map<Rank, std::string>, std::less<>> spellings;
+  /// The entries that are gone, and that a pinned version has.
+  std::vector<Retired> retired;
   size_t changes = 0;
+  size_t pinned = 0;
 };
 
 /// As JSON: a declare's payload (an array, if it has several), or else its text.

@@ -1,11 +1,8 @@
-// How the host's values and settings enter a session. A yes holds only while they stay the same.
+#include "Session/HostValues.h"
+
+#include "Basic/Document.h"
 #include "Basic/Text.h"
-#include "IR/ContextKeys.h"
 #include "Session/Fingerprint.h"
-#include "Session/Reachability.h"
-#include "Session/Session.h"
-#include "Syntax/Json.h"
-#include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SHA256.h"
@@ -13,85 +10,126 @@
 namespace dialc {
 namespace {
 
-Error staleYes(const Graph &graph, NodeId yes, StringRef changed) {
-  return failure(graph.describe(yes) + " was answered while " + changed +
-                 " had another value, and a yes holds only for the values it was given under");
-}
+/// libpq takes from these what a connection string leaves out.
+constexpr StringRef postgresVariables =
+    "PGHOST PGHOSTADDR PGPORT PGDATABASE PGUSER PGSERVICE PGSERVICEFILE PGOPTIONS";
+/// Common programs choose their server or account by these, though no command names them.
+constexpr StringRef programVariables =
+    "DATABASE_URL MYSQL_HOST REDIS_URL KUBECONFIG DOCKER_HOST DOCKER_CONTEXT GIT_DIR GH_REPO "
+    "AWS_PROFILE AWS_REGION AWS_DEFAULT_REGION CLOUDSDK_CORE_PROJECT TF_WORKSPACE";
+/// These variables differ from one shell to the next.
+constexpr StringRef volatileVariables[] = {"_", "PWD", "OLDPWD", "SHLVL", "PATH"};
 
-/// A value that the log cannot hold is compared as a setting.
-HostSettings asSetting(StringRef key, StringRef json) {
-  return {{"'" + key.str() + "'", compactJson(json)}};
+/// Calls `visit` with each name after a `$`, and each that is all of a Python string.
+void forEachNamedVariable(StringRef text, Env env, function_ref<void(StringRef)> visit) {
+  StringRef openers = env == Env::Python ? "$'\"" : "$";
+  for (size_t at = text.find_first_of(openers); at != npos;
+       at = text.find_first_of(openers, at + 1)) {
+    StringRef rest = text.substr(at + 1);
+    rest.consume_front("{");
+    StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    if (!name.empty() && !llvm::isDigit(name[0]) &&
+        (text[at] == '$' || rest.substr(name.size(), 1) == text.substr(at, 1)))
+      visit(name);
+  }
 }
 
 } // namespace
 
-bool Session::isSame(const Value &known, StringRef json) const {
-  return known.json == json ||
-         (known.flaw == Flaw::Masked && known.json == options.secrets.maskJson(json));
+void addVariableSettings(Env env, StringRef command, const Variables &environment,
+                         HostSettings &settings) {
+  auto add = [&](StringRef name) {
+    auto found = environment.find(std::string_view(name));
+    if (!llvm::is_contained(volatileVariables, name))
+      settings["$" + name.str()] = found == environment.end() ? "" : found->second;
+  };
+  if (env != Env::Sql)
+    forEachNamedVariable(command, env, add);
+  if (env != Env::Http)
+    forEachWord(postgresVariables, add);
+  if (env != Env::Http && env != Env::Sql)
+    forEachWord(programVariables, add);
 }
 
-bool Session::usesKey(NodeId step, StringRef key) const {
-  std::string variable = variableFor(key);
-  std::string parameter = ":" + StringRef(variable).split('_').second.lower();
-  std::string text = textValue(*graph[step].item);
-  return StringRef(text).contains(variable) ||
-         (graph[step].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
-         llvm::any_of(values.names.referencesIn(step, text),
-                      [&](const ValueReference &reference) { return reference.path == key; });
+void HostValues::noteChange(std::string name) {
+  ++changes;
+  changed = std::move(name);
 }
 
-bool Session::changesLoggedValue(StringRef key, StringRef json) const {
-  if (auto given = hostValues.find(std::string_view(key)); given != hostValues.end())
+void HostValues::apply(const LogEntry &entry) {
+  const Value &value = entry.resolution.value;
+  if (entry.type == LogEntry::Type::Settings) {
+    Json listed = Json::parse(value.json, nullptr, false);
+    for (const auto &item : listed.items()) {
+      std::string digest = item.value().is_string() ? item.value().get<std::string>() : "";
+      std::string &known = digests.try_emplace(item.key(), digest).first->second;
+      if (std::exchange(known, digest) != digest)
+        noteChange(item.key());
+    }
+    return;
+  }
+  // A secret has its digest to show a change.
+  if (entry.type == LogEntry::Type::Set && isChangedBy(entry.key, value.json))
+    noteChange(quote(entry.key));
+  values[entry.key] = value;
+  if (!value.json.empty()) {
+    lostSecrets.erase(entry.key);
+    return context.set(entry.key, value, true);
+  }
+  // A replayed secret has no value, and its key is the host's all the same.
+  lostSecrets.insert(entry.key);
+  context.set(entry.key, {jsonString(Secrets::maskFor(entry.key)), Flaw::Masked}, true);
+}
+
+bool HostValues::isSame(const Value &known, StringRef json) const {
+  return known.json == json || (known.flaw == Flaw::Masked && known.json == secrets.maskJson(json));
+}
+
+bool HostValues::has(StringRef key, StringRef json) const {
+  auto given = values.find(std::string_view(key));
+  return given != values.end() && isSame(given->second, json);
+}
+
+bool HostValues::isChangedBy(StringRef key, StringRef json) const {
+  if (!hasStarted)
+    return false;
+  if (auto given = values.find(std::string_view(key)); given != values.end())
     return !given->second.json.empty() && !isSame(given->second, json);
-  if (const Context::Entry *entry = values.context.find(key))
+  if (const Context::Entry *entry = context.find(key))
     return !isSame(entry->value, json);
   // A new key matters to a command that has so far done without: by a default, or as a parameter.
-  return llvm::any_of(graph.allSteps(), [&](NodeId step) { return usesKey(step, key); });
+  return llvm::any_of(graph.allSteps(), [&](NodeId step) { return binder.usesKey(step, key); });
 }
 
-bool Session::wouldChange(StringRef key, StringRef json) const {
-  return changesLoggedValue(key, json) || !findChangedSetting(asSetting(key, json)).empty();
+bool HostValues::needsDigest(StringRef key, StringRef json) const {
+  return digests.contains("'" + key.str() + "'") || secrets.mask(json) != json;
 }
 
-Error Session::set(StringRef key, StringRef json, bool isSecret) {
-  if (key.empty() || checkJson(json))
-    return failure("a value needs a key, and must be JSON");
-  NodeId yes = accepted.empty() ? NodeId() : accepted.begin()->first;
-  for (const auto &[node, resolution] : turn.resolutions)
-    yes = isYes(graph[node], resolution) ? node : yes;
-  if (yes && changesLoggedValue(key, json))
-    return staleYes(graph, yes, quote(key));
-  Value value{compactJson(json)};
-  if (HostSettings setting = asSetting(key, json);
-      isSecret || digests.contains(setting.begin()->first) ||
-      options.secrets.maskJson(value.json) != value.json)
-    if (Error error = useSettings(setting))
-      return error;
-
-  auto given = hostValues.find(std::string_view(key));
-  if (given == hostValues.end() || !isSame(given->second, value.json) || isSecret) {
-    commit({isSecret ? Type::Secret : Type::Set, {}, key.str(), {{}, std::move(value)}});
-    return Error::success();
-  }
-  // A value that is given again replaces its masked form, but not what the turn has set since.
-  if (const Context::Entry *entry = values.context.find(key); entry && entry->fromHost)
-    values.context.set(key, std::move(value), true);
-  return Error::success();
+StringRef HostValues::findLostSecret(NodeId step) const {
+  for (const std::string &key : lostSecrets)
+    if (binder.usesKey(step, key))
+      return key;
+  return {};
 }
 
-/// Part of the stored format. 16 bits show a change, and are too few to single out a password.
-std::string Session::digestOf(StringRef name, StringRef value) const {
+const std::string &HostValues::fingerprint() const {
+  if (knownFingerprint.empty())
+    knownFingerprint = fingerprintOf(*graph.envelope);
+  return knownFingerprint;
+}
+
+/// The digest is part of the stored format. Its 16 bits show a change, and are too few to single
+/// out a password.
+std::string HostValues::digestOf(StringRef name, StringRef value) const {
   if (value.empty())
     return "";
-  if (fingerprint.empty())
-    fingerprint = fingerprintOf(*graph.envelope);
   llvm::SHA256 hash;
-  hash.update(fingerprint + jsonString(name));
+  hash.update(fingerprint() + jsonString(name));
   hash.update(value);
   return llvm::toHex(hash.final(), true).substr(0, 4);
 }
 
-std::string Session::findChangedSetting(const HostSettings &settings) const {
+std::string HostValues::findChangedSetting(const HostSettings &settings) const {
   for (const auto &[name, value] : settings)
     if (auto earlier = digests.find(name);
         earlier != digests.end() && earlier->second != digestOf(name, value))
@@ -99,39 +137,14 @@ std::string Session::findChangedSetting(const HostSettings &settings) const {
   return "";
 }
 
-NodeId Session::findYesInForce() const {
-  if (!accepted.empty())
-    return accepted.begin()->first;
-  auto mayFire = [&](const Yield &yield) {
-    return scheduler.hasFired(yield.event) || scheduler.mayStillResolve(yield.node);
-  };
-  auto mayStillAct = [&](NodeId node) {
-    return (graph[node].steps || graph[node].isProposal) && scheduler.mayStillResolve(node);
-  };
-  Reachability search(graph);
-  for (const auto &[node, resolution] : turn.resolutions)
-    if (isYes(graph[node], resolution) && search.reaches(node, mayFire, mayStillAct))
-      return node;
-  return {};
-}
-
-Error Session::useSettings(const HostSettings &settings) {
-  // With no question that takes a yes, nothing will be compared.
-  if (llvm::none_of(graph.nodes, asksForDecision))
-    return Error::success();
-  if (std::string changed = findChangedSetting(settings); !changed.empty())
-    if (NodeId yes = findYesInForce())
-      return staleYes(graph, yes, changed);
-  std::string changes = jsonObject([&](JsonWriter &json) {
-    for (const auto &[name, value] : settings) {
-      std::string digest = digestOf(name, value);
-      if (auto earlier = digests.find(name); earlier == digests.end() || earlier->second != digest)
-        json.key(name).string(digest);
-    }
-  });
-  if (changes != "{}")
-    commit({.type = Type::Settings, .resolution = {.value = {std::move(changes)}}});
-  return Error::success();
+std::string HostValues::newDigestsOf(const HostSettings &settings) const {
+  HostSettings fresh;
+  for (const auto &[name, value] : settings) {
+    std::string digest = digestOf(name, value);
+    if (auto earlier = digests.find(name); earlier == digests.end() || earlier->second != digest)
+      fresh[name] = std::move(digest);
+  }
+  return fresh.empty() ? "" : toText(fresh);
 }
 
 } // namespace dialc

@@ -40,8 +40,8 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
             std::max(resolution.step ? resolution.step->flaw : Flaw::None, resolution.value.flaw);
         flaw != Flaw::None)
       json.key("flaw").string(nameOf(flaw));
-    if (entry.fromVersion1)
-      json.key("version").number(1);
+    if (resolution.action && resolution.action->isUnasked)
+      json.key("unasked").boolean(true);
     if (entry.isForced)
       json.key("forced").boolean(true);
   });
@@ -59,7 +59,6 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   LogEntry entry{.type = static_cast<Type>(type - typeNames),
                  .key = object.stringAt("key").str(),
                  .deadline = numberAt<Time>(object, "at").value_or(0),
-                 .fromVersion1 = numberAt<int>(object, "version") == 1,
                  .isForced = object.find("forced") != nullptr};
   if (const JsonValue *value = object.find("value"))
     entry.resolution.value = {value->written.str(), *flaw};
@@ -90,6 +89,18 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
                              object.stringAt("directory").str(), *flaw,
                              object.find("timed-out") != nullptr};
   return entry;
+}
+
+EarlierEntry readEarlierEntry(const Graph &graph, NodeIndex &index, StringRef json) {
+  JsonValue object;
+  readJson(json, 1, object, nullptr, maxJsonDepth + 2);
+  StringRef node = object.stringAt("node");
+  EarlierEntry earlier{.node = node.str(),
+                       .recordsEffect = node.contains('/') || object.stringAt("type") == "call" ||
+                                        object.find("exit")};
+  if (LogEntry entry{}; !llvm::errorToBool(readLogEntry(graph, index, json).moveInto(entry)))
+    earlier.entry = std::move(entry);
+  return earlier;
 }
 
 } // namespace dialc

@@ -6,9 +6,6 @@
 
 namespace dialc {
 
-/// Milliseconds since 1970, by the host's clock.
-using Time = int64_t;
-
 /// One event of a session, with secrets masked.
 struct LogEntry {
   enum class Type : uint8_t {
@@ -37,10 +34,19 @@ struct LogEntry {
   std::string key;
   Resolution resolution;
   Time deadline = 0;
-  /// A start that dialc 0.1 wrote, which fired some names that are no longer fired.
-  bool fromVersion1 = false;
-  /// A start in a turn that this one replaced. The node has started, whatever it now waits for.
+  /// The entry comes from another reading of the turn: the node has started whatever it now waits
+  /// for, or the block has ended whatever steps it now has left.
   bool isForced = false;
+};
+
+/// An entry in the log of a turn that this one corrects.
+struct EarlierEntry {
+  /// Not set if this turn lacks its node or its outcome.
+  std::optional<LogEntry> entry;
+  /// The full id of its node.
+  std::string node;
+  /// It is about a step or an action, which must not run twice.
+  bool recordsEffect = false;
 };
 
 /// One line of JSON, with no line end.
@@ -48,5 +54,7 @@ std::string toJson(const Graph &graph, const LogEntry &entry);
 
 /// Checks the entry's form, and that the turn has its node and outcome.
 Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef json);
+
+EarlierEntry readEarlierEntry(const Graph &graph, NodeIndex &index, StringRef json);
 
 } // namespace dialc

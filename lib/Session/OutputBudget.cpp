@@ -14,8 +14,7 @@ std::string textOf(const CappedText::Ends &ends, const Secrets &secrets) {
   std::string tail = secrets.mask(ends.tail);
   size_t headPartial = secrets.partialAtEnd(head);
   size_t tailPartial = secrets.partialAtStart(tail);
-  return (StringRef(head).drop_back(headPartial) + "\n[dialc: output truncated, " +
-          Twine(ends.cut + headPartial + tailPartial) + " bytes cut]\n" +
+  return (StringRef(head).drop_back(headPartial) + cutLine(ends.cut + headPartial + tailPartial) +
           StringRef(tail).drop_front(tailPartial))
       .str();
 }

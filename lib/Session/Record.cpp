@@ -7,12 +7,12 @@ StringRef nameOf(Status status) {
 }
 
 std::vector<NodeId> Record::skipped() const {
-  std::vector<NodeId> nodes;
+  std::vector<NodeId> found;
   for (const Scope &scope : graph.scopes)
     if (!scope.block || scheduler.stateOf(scope.block) > Scheduler::State::Ready)
-      llvm::copy_if(scope.nodes, std::back_inserter(nodes),
+      llvm::copy_if(scope.nodes, std::back_inserter(found),
                     [&](NodeId node) { return scheduler.stateOf(node) == Scheduler::State::Idle; });
-  return nodes;
+  return found;
 }
 
 std::vector<StringRef> Record::missing(NodeId node) const {
@@ -26,15 +26,15 @@ std::vector<StringRef> Record::missing(NodeId node) const {
 }
 
 std::vector<NodeId> Record::waiting() const {
-  std::vector<NodeId> nodes;
+  std::vector<NodeId> found;
   for (NodeId node : graph.allNodes()) {
     NodeId block = graph.blockOf(node);
     if (scheduler.isPending(node) &&
-        (graph[node].kind != Tag::Suggest || actionable.contains(node)) &&
-        (block ? permitted.contains(block) : !permitted.contains(node)))
-      nodes.push_back(node);
+        (graph[node].kind != Tag::Suggest || nodes[node].isActionable) &&
+        (nodes[block ? block : node].phase == Phase::Permitted) == bool(block))
+      found.push_back(node);
   }
-  return nodes;
+  return found;
 }
 
 Status Record::status() const {
@@ -45,6 +45,44 @@ Status Record::status() const {
   if (stopped || !failures(ScopeId(0)).empty() || llvm::any_of(graph.outer().nodes, isFailing))
     return Status::Failed;
   return waiting().empty() ? Status::Ok : Status::Waiting;
+}
+
+std::vector<NodeId> Record::stepsToRun(NodeId block) const {
+  std::vector<NodeId> steps;
+  llvm::copy_if(graph[graph[block].steps].nodes, std::back_inserter(steps), [&](NodeId step) {
+    return scheduler.stateOf(block) != Scheduler::State::Running ||
+           scheduler.stateOf(step) != Scheduler::State::Resolved;
+  });
+  return steps;
+}
+
+bool Record::hasOpenQuestion() const {
+  return llvm::any_of(graph.outer().nodes, [&](NodeId act) {
+    return nodes[act].phase == Phase::Offered &&
+           (graph[act].kind != Tag::Suggest || nodes[act].isActionable);
+  });
+}
+
+bool Record::needsReply() const {
+  auto goesBack = [&](const auto &entry) {
+    NodeId node = entry.first;
+    const Outcome &outcome = entry.second.outcome;
+    bool isSilence = outcome.kind == "dismissed" || outcome.kind == handedOff.kind ||
+                     (graph[node].isQuestion() && outcome.kind == "timeout");
+    bool isObserved = false;
+    forEachFired(graph, node, outcome, [&](const Yield &yield) {
+      isObserved = isObserved || llvm::any_of(graph.observersOf(yield.event), [&](NodeId observer) {
+                     return scheduler.stateOf(observer) != Scheduler::State::Idle;
+                   });
+    });
+    return !graph.blockOf(node) && !isSilence && !isObserved;
+  };
+  auto isInterrupted = [](const NodeState &state) { return state.phase == Phase::Interrupted; };
+  auto isBusy = [](const NodeState &state) {
+    return state.isQueued || state.phase == Phase::Working || state.phase == Phase::Checking;
+  };
+  return !hasOpenQuestion() && llvm::none_of(nodes, isBusy) &&
+         (llvm::any_of(resolutions, goesBack) || llvm::any_of(nodes, isInterrupted));
 }
 
 void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
@@ -62,14 +100,6 @@ void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
     if (!step->problem.empty())
       json.key("error").string(step->problem);
   }
-}
-
-void writeStatus(JsonWriter &json, const Record &record) {
-  json.key("status").string(nameOf(record.status()));
-  json.key("waiting").array([&] {
-    for (NodeId node : record.waiting())
-      json.string(record.graph.fullId(node));
-  });
 }
 
 NodeId NodeIndex::find(StringRef id) {

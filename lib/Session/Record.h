@@ -7,9 +7,13 @@
 
 #include "llvm/ADT/StringMap.h"
 
+#include <memory>
 #include <set>
 
 namespace dialc {
+
+/// Milliseconds since 1970, by the host's clock.
+using Time = int64_t;
 
 /// What is kept of a StepResult.
 struct StepRecord {
@@ -35,12 +39,49 @@ struct Resolution {
   bool isPositive() const { return outcome.condition.side == Side::Positive; }
 };
 
+/// Where a node that is ready or running stands with the host.
+enum class Phase : uint8_t {
+  Idle,
+  /// A block waits for the check of its syntax.
+  Checking,
+  /// A question waits for its answer, or a block for consent.
+  Offered,
+  /// A person has refused a block their consent, and may yet give it.
+  Declined,
+  /// The steps of a block may start.
+  Permitted,
+  /// A proposal has its yes, and its action has not started.
+  Accepted,
+  /// A step or an action is with the host.
+  Working,
+  /// A step or an action started, and nobody is at work on it any more.
+  Interrupted,
+};
+
+/// All but `isActionable` is cleared when the node resolves.
+struct NodeState {
+  /// A proposal that is more than a mere suggestion.
+  bool isActionable = false;
+  Phase phase = Phase::Idle;
+  bool isQueued = false;
+  /// The version of the host's values under which a question was last asked.
+  uint32_t hostVersion = 0;
+  std::optional<Time> deadline;
+  /// What a yes would be to: the arguments of a proposal, or the values in a block's commands.
+  std::string shown;
+  /// The yes of a proposal; or how a dry run ends a block.
+  std::unique_ptr<Resolution> answer;
+
+  bool awaitsConsent() const { return phase == Phase::Offered || phase == Phase::Declined; }
+  bool isUnfinished() const { return phase == Phase::Working || phase == Phase::Interrupted; }
+};
+
 enum class Status : uint8_t { Ok, Failed, Waiting };
 StringRef nameOf(Status status);
 
 struct Record {
   Record(const Graph &graph, bool externalsHaveFired)
-      : graph(graph), scheduler(graph, externalsHaveFired) {}
+      : graph(graph), scheduler(graph, externalsHaveFired), nodes(graph.nodes.size()) {}
 
   /// The nodes that never started, but for the steps of such a block.
   std::vector<NodeId> skipped() const;
@@ -52,15 +93,20 @@ struct Record {
   std::vector<NodeId> failures(ScopeId scope) const;
   /// A failure counts before what is still waiting.
   Status status() const;
+  /// The block's steps that have not resolved in its present run, or all if it has yet to start.
+  std::vector<NodeId> stepsToRun(NodeId block) const;
+  /// Whether a question or a request for consent is open. A mere suggestion holds nothing up.
+  bool hasOpenQuestion() const;
+  /// Whether the turn can go no further with no question open, and something has ended that only
+  /// the model can act on: an answer, a block or an action that no act observed, or one that was
+  /// interrupted.
+  bool needsReply() const;
 
   const Graph &graph;
   Scheduler scheduler;
+  Table<Node, NodeState> nodes;
   /// The last resolution of each step, and of each act that has more than one outcome.
   std::map<NodeId, Resolution> resolutions;
-  /// The running blocks whose steps may start.
-  std::set<NodeId> permitted;
-  /// The proposals that the host can carry out, which are more than mere suggestions.
-  std::set<NodeId> actionable;
   /// The host gave up on the turn, as after Ctrl-C.
   bool stopped = false;
 };
@@ -69,9 +115,6 @@ struct Record {
 /// `stdout`, `stderr` and `error`, and of an action's record.
 void writeResolution(JsonWriter &json, const Graph &graph, NodeId node,
                      const Resolution &resolution);
-
-/// The members `status` and `waiting`.
-void writeStatus(JsonWriter &json, const Record &record);
 
 /// Finds nodes by their full ids, and a proposal also by what the reply calls it.
 class NodeIndex {

@@ -26,7 +26,7 @@ public:
       if (recovered.contains(node))
         forEachSuccessName(node, [&](const Yield &yield) { wanted.erase(yield.event); });
       forEachFiredBy(node, [&](const Yield &yield) {
-        if (graph[node].isCommand() || record.actionable.contains(node))
+        if (graph[node].isCommand() || record.nodes[node].isActionable)
           wanted.erase(yield.event);
         if (followed.insert(yield.event).second)
           llvm::copy_if(graph.observersOf(yield.event), std::back_inserter(queue),
@@ -59,7 +59,7 @@ private:
 
 std::vector<NodeId> Record::failures(ScopeId scope) const {
   RecoverySearch search(*this);
-  std::vector<NodeId> nodes;
+  std::vector<NodeId> failed;
   IdRange<Node> range = graph[scope].nodes;
   // From the last, since a fallback usually stands after what it recovers.
   for (const auto &[node, resolution] :
@@ -68,8 +68,8 @@ std::vector<NodeId> Record::failures(ScopeId scope) const {
     if ((graph[node].isCommand() ? !resolution.isPositive()
                                  : resolution.outcome.condition.side == Side::ActionFailure) &&
         !search.recovers(node))
-      nodes.push_back(node);
-  return nodes;
+      failed.push_back(node);
+  return failed;
 }
 
 } // namespace dialc

@@ -1,6 +1,5 @@
 // How each entry of the log changes a session, whether it is new or replayed.
 #include "Basic/Text.h"
-#include "Session/Fingerprint.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 
@@ -24,15 +23,14 @@ Value outputOf(const std::optional<StepRecord> &step, bool isQuery) {
   return {jsonString(text), step->flaw};
 }
 
-} // namespace
-
-Resolution Session::masked(Resolution resolution) const {
+Resolution masked(Resolution resolution, const Secrets &secrets) {
+  if (secrets.empty())
+    return resolution;
   auto replace = [](std::string &text, std::string safe, Flaw &flaw) {
     if (safe != text && flaw == Flaw::None)
       flaw = Flaw::Masked;
     text = std::move(safe);
   };
-  const Secrets &secrets = options.secrets;
   replace(resolution.value.json, secrets.maskJson(resolution.value.json), resolution.value.flaw);
   if (std::optional<StepRecord> &step = resolution.step) {
     replace(step->out, secrets.mask(step->out), step->flaw);
@@ -45,10 +43,17 @@ Resolution Session::masked(Resolution resolution) const {
   return resolution;
 }
 
+} // namespace
+
 void Session::commit(LogEntry entry) {
+  // To ask an open question again, under the same values, changes nothing worth a save.
+  if (entry.type != Type::Start || !graph[entry.node].isQuestion() ||
+      nodes[entry.node].phase != Phase::Offered || nodes[entry.node].hostVersion != given.version())
+    outbox.noteChange();
   apply(entry);
-  entry.resolution =
-      entry.type == Type::Secret ? Resolution() : masked(std::move(entry.resolution));
+  entry.resolution = entry.type == Type::Secret
+                         ? Resolution()
+                         : masked(std::move(entry.resolution), options.secrets);
   log.push_back(std::move(entry));
 }
 
@@ -56,46 +61,51 @@ void Session::apply(const LogEntry &entry) {
   switch (entry.type) {
   case Type::Set:
   case Type::Secret:
-    values.context.set(entry.key, entry.resolution.value, true);
-    hostValues[entry.key] = entry.resolution.value;
+  case Type::Settings:
+    given.apply(entry);
     break;
-  case Type::Settings: {
-    JsonValue changes;
-    readJson(entry.resolution.value.json, 1, changes);
-    for (const JsonValue &change : changes.members)
-      digests[change.key.str()] = change.string;
-    break;
-  }
   case Type::Fire:
     scheduler.fireExternal(findExternal(entry.key));
     break;
   case Type::Start:
     applyStart(entry.node);
-    if (entry.fromVersion1 && graph[entry.node].steps)
-      version1Blocks.insert(entry.node);
     break;
   case Type::Deadline:
-    deadlineOf[entry.node] = entry.deadline;
+    nodes[entry.node].deadline = entry.deadline;
     deadlines.emplace(entry.deadline, entry.node);
     break;
   case Type::Accept:
-    accepted[entry.node] = entry.resolution;
-    turn.actionable.insert(entry.node);
+    nodes[entry.node].answer = std::make_unique<Resolution>(entry.resolution);
+    nodes[entry.node].isActionable = true;
+    enter(entry.node, Phase::Accepted);
     break;
   case Type::Call:
-    calling.insert(entry.node);
+    enter(entry.node, Phase::Working);
     break;
   case Type::Resolve:
     applyResolution(entry);
     break;
   case Type::Refuse:
     scheduler.cancelSteps(graph.blockOf(entry.node), entry.node);
-    turn.resolutions[entry.node] = masked(entry.resolution);
+    enter(entry.node, Phase::Idle);
+    turn.resolutions[entry.node] = masked(entry.resolution, options.secrets);
     break;
   }
 }
 
 void Session::applyStart(NodeId node) {
+  given.noteStart();
+  NodeState &state = nodes[node];
+  if (graph[node].kind == Tag::Step)
+    enter(node, Phase::Working);
+  if (graph[node].isQuestion()) {
+    enter(node, Phase::Offered);
+    // The arguments are those of the first offer, unless the host has changed a value since.
+    if (std::exchange(state.hostVersion, given.version()) != given.version())
+      state.shown.clear();
+    if (state.isActionable && state.shown.empty())
+      llvm::consumeError(binding.fillArguments(node).moveInto(state.shown));
+  }
   if (scheduler.stateOf(node) == State::Running)
     return;
   if (scheduler.stateOf(node) == State::Idle)
@@ -105,48 +115,49 @@ void Session::applyStart(NodeId node) {
     return;
   // Only the last run of a block counts.
   turn.resolutions.erase(node);
-  values.setResult(node, {});
+  values.setOutput(node, {});
   for (NodeId step : graph[graph[node].steps].nodes) {
     if (auto earlier = turn.resolutions.extract(step); earlier && earlier.mapped().step)
       budget.refund(*earlier.mapped().step, values.isReferenced(step));
-    values.setResult(step, {});
-    directories.erase(step);
+    values.setOutput(step, {});
+    binding.setDirectory(step, {});
   }
 }
 
 void Session::applyResolution(const LogEntry &entry) {
   NodeId node = entry.node;
   const Resolution &resolution = entry.resolution;
-  if (version1Blocks.erase(node))
+  if (entry.isForced && graph[node].steps)
     scheduler.cancelSteps(node);
+  consent.noteResolution(node, resolution);
   scheduler.resolve(node, resolution.outcome);
-  phases[node] = Phase::None;
-  interrupted.erase(node);
-  turn.permitted.erase(node);
-  accepted.erase(node);
-  calling.erase(node);
-  offered.erase(node);
-  if (auto deadline = deadlineOf.extract(node))
-    deadlines.erase({deadline.mapped(), node});
+  enter(node, Phase::Idle);
+  if (nodes[node].deadline)
+    deadlines.erase({*nodes[node].deadline, node});
+  nodes[node] = {.isActionable = nodes[node].isActionable};
   if (!entry.key.empty())
     values.context.set(entry.key, resolution.value);
   if (hasOneOutcome(graph[node]))
     return;
 
-  const Resolution &kept = turn.resolutions[node] = masked(resolution);
+  const Resolution &kept = turn.resolutions[node] = masked(resolution, options.secrets);
   if (kept.step) {
     budget.charge(*kept.step, values.isReferenced(node));
-    directories[node] = resolution.step->directory;
+    binding.setDirectory(node, resolution.step->directory);
   }
-  if (graph[node].kind == Tag::Step && values.isReferenced(node)) {
-    Value output = outputOf(resolution.step, graph[node].env == Env::Sql && !hasOwnExecutor(node));
-    values.setResult(graph.blockOf(node), output);
-    values.setResult(node, std::move(output));
-  } else if (graph[node].kind == Tag::Suggest && resolution.value.json.empty() &&
-             cardsOf(graph[node]).empty()) {
-    values.setResult(node, {jsonString(resolution.outcome.kind)});
-  } else if (!graph[node].steps) {
-    values.setResult(node, resolution.value);
+  // A proposal has an output if its action ran, or a dry run pretends so.
+  bool hasRun = graph[node].kind == Tag::Step || resolution.step ||
+                (options.dryRun && graph[node].isProposal && resolution.isPositive());
+  if (!graph[node].steps && values.isReferenced(node)) {
+    bool isQuery = graph[node].env == Env::Sql && !binding.hasOwnExecutor(node);
+    Value output = hasRun ? outputOf(resolution.step, isQuery) : Value();
+    values.setOutput(graph.actOf(node), output);
+    values.setOutput(node, std::move(output));
+  }
+  if (graph[node].isQuestion()) {
+    bool isBare = graph[node].kind == Tag::Suggest && resolution.value.json.empty() &&
+                  cardsOf(graph[node]).empty();
+    values.setAnswer(node, isBare ? Value{jsonString(resolution.outcome.kind)} : resolution.value);
   }
 }
 
@@ -165,34 +176,27 @@ bool Session::canReplay(const LogEntry &entry) const {
   State state = scheduler.stateOf(entry.node);
   if (block ? scheduler.stateOf(block) != State::Running : entry.type == Type::Refuse)
     return false;
-  auto couldHaveFired = [&](const Observe &observe) {
-    return scheduler.hasFired(observe.event) ||
-           llvm::any_of(graph.producersOf(observe.event),
-                        [&](const Yield *yield) { return turn.resolutions.contains(yield->node); });
+  auto isUnderWay = [&](NodeId step) {
+    return scheduler.stateOf(step) == State::Running ||
+           (scheduler.isPending(step) && graph[step].observes.empty());
   };
+  const NodeState &own = nodes[entry.node];
   switch (entry.type) {
   case Type::Start:
-    return state == State::Ready || state == State::Running ||
-           (state == State::Idle && (entry.isForced || scheduler.startsWithProposal(entry.node))) ||
-           (state == State::Idle && entry.fromVersion1 &&
-            llvm::all_of(graph.observesOf(entry.node), couldHaveFired));
+    if (state == State::Idle)
+      return entry.isForced || scheduler.startsWithProposal(entry.node);
+    return state != State::Resolved && !own.answer;
   case Type::Deadline:
-    return state == State::Running && node.hasTimeout && !deadlineOf.contains(entry.node);
+    return state == State::Running && node.hasTimeout && !own.deadline;
   case Type::Accept:
-    return state == State::Running && entry.resolution.action &&
+    return own.phase == Phase::Offered && entry.resolution.action &&
            !entry.resolution.value.json.empty();
   case Type::Call:
-    return accepted.contains(entry.node);
+    return node.isProposal && own.answer;
   case Type::Resolve:
-    if (!node.steps || state != State::Running)
-      return state == State::Running;
-    // A name that fires now may not have fired in 0.1, which ended the block without its observers.
-    return scheduler.isDone(entry.node) ||
-           (version1Blocks.contains(entry.node) &&
-            llvm::none_of(graph[node.steps].nodes, [&](NodeId step) {
-              return scheduler.stateOf(step) == State::Running ||
-                     (scheduler.isPending(step) && graph[step].observes.empty());
-            }));
+    return state == State::Running &&
+           (!node.steps || scheduler.isDone(entry.node) ||
+            (entry.isForced && llvm::none_of(graph[node.steps].nodes, isUnderWay)));
   default:
     return true;
   }
@@ -204,22 +208,26 @@ Error Session::replay(const LogEntry &entry) {
     return failure((entry.node ? graph.describe(entry.node) : quote(entry.key)) +
                    " could not have come to this here, unless the host had other events then");
   apply(entry);
+  isReplayed = true;
+  if (entry.node && nodes[entry.node].phase == Phase::Working)
+    enter(entry.node, Phase::Interrupted);
   return Error::success();
 }
 
-std::string Session::save() const {
-  std::string saved = jsonObject([&](JsonWriter &json) {
-    json.key("format").string(savedFormat);
-    json.key("version").number(1);
-    json.key("turn").string(fingerprintOf(*graph.envelope));
-  });
-  for (const LogEntry &entry : log)
-    saved += "\n" + toJson(graph, entry);
-  return saved;
+const std::string &Session::save() {
+  if (savedLog.empty())
+    savedLog = jsonObject([&](JsonWriter &json) {
+      json.key("format").string(savedFormat);
+      json.key("version").number(1);
+      json.key("turn").string(given.fingerprint());
+    });
+  for (const LogEntry &entry : takeLog())
+    savedLog.append("\n").append(toJson(graph, entry));
+  return savedLog;
 }
 
 Error Session::restore(StringRef saved) {
-  if (begun || !log.empty())
+  if (begun || isReplayed || !log.empty())
     return failure("only a new session can be restored");
   auto [first, rest] = saved.split('\n');
   JsonValue header;
@@ -229,17 +237,18 @@ Error Session::restore(StringRef saved) {
   if (StringRef version = header.find("version")->written; version != "1")
     return failure("the saved session has version " + version.take_front(20) +
                    ", and this dialc reads version 1; use a newer dialc");
-  if (header.stringAt("turn") != fingerprintOf(*graph.envelope))
+  if (header.stringAt("turn") != given.fingerprint())
     return failure("the session was saved for another turn");
   for (size_t number = 2; !rest.empty(); ++number) {
     StringRef line;
     std::tie(line, rest) = rest.split('\n');
-    Expected<LogEntry> entry = readEntry(line);
+    Expected<LogEntry> entry = readLogEntry(graph, index, line);
     if (Error error = entry ? replay(*entry) : entry.takeError())
       return failure("the saved session is damaged at line " + Twine(number) + ": " +
                      llvm::toString(std::move(error)));
-    log.push_back(std::move(*entry));
   }
+  savedLog = saved.rtrim('\n');
+  outbox.noteRestored();
   return Error::success();
 }
 

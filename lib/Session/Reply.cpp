@@ -1,17 +1,47 @@
 #include "Session/Reply.h"
 
 #include "Basic/Text.h"
+#include "Commands/Slots.h"
 #include "Emit/Markup.h"
 #include "Report/Json.h"
+#include "Session/StepResult.h"
 #include "Syntax/Json.h"
 
 namespace dialc {
 namespace {
 
+/// How much of each thing a reply keeps.
+struct Room {
+  size_t textBytes = SIZE_MAX;
+  /// Of results, of diagnostics, and of the names in a list.
+  size_t items = SIZE_MAX;
+};
+
+/// Shortens the texts until the reply fits, and if that is not enough, the lists.
+std::string fitReply(size_t limit, function_ref<std::string(Room)> write) {
+  constexpr size_t shortestText = 256;
+  constexpr size_t shortestItem = 64;
+  if (limit == 0)
+    return write({});
+  for (Room room{limit / 4, limit / shortestItem};;) {
+    std::string reply = write(room);
+    if (reply.size() <= limit || room.items == 0)
+      return reply;
+    size_t &reduced = room.textBytes > shortestText ? room.textBytes : room.items;
+    // One step goes most of the way, since the size is roughly in proportion.
+    reduced = static_cast<size_t>(static_cast<double>(reduced) *
+                                  std::clamp(0.95 * limit / reply.size(), 0.25, 0.9));
+  }
+}
+
+std::string fitJson(StringRef json, size_t bytes) {
+  return json.size() <= bytes ? json.str() : jsonString(cutMiddle(valueText(json), bytes));
+}
+
 class ReplyWriter {
 public:
   /// `answered` is the turn's envelope, or null.
-  explicit ReplyWriter(const Item *answered) {
+  ReplyWriter(const Item *answered, Room room) : room(room) {
     SmallVector<Attribute, 4> attributes = {{"version", "0.1"}, {"actor", "system"}};
     if (uint32_t turn = 0; answered && !trimBlanks(answered->value("turn")).getAsInteger(10, turn))
       attributes.push_back({"turn", tree.keep(std::to_string(uint64_t{turn} + 1))});
@@ -25,6 +55,10 @@ public:
   /// `step` is how its action ended, if it ran.
   void addProposal(const Graph &graph, NodeId node, const ActionRecord &action,
                    const std::optional<StepRecord> &step, StringRef arguments);
+
+  void addResult(const Graph &graph, NodeId node, const Resolution &resolution);
+  /// For a node that has not resolved, and never will in this reply.
+  void addUnresolved(const Graph &graph, NodeId node, ActionStatus status);
 
   std::string finish() {
     tree.close(envelope, 0);
@@ -48,17 +82,20 @@ private:
     tree.close(act, 0);
   }
 
+  Room room;
   Tree tree{{}, {}};
   size_t envelope;
 };
 
 StringRef sentenceFor(ActionStatus status) {
-  static constexpr StringRef sentences[] = {"The action was carried out.",
-                                            "The action failed.",
-                                            "The proposal was invalid, and was not shown.",
-                                            "The user dismissed the proposal.",
-                                            "The user wrote something else instead.",
-                                            "The proposal was handed to the host."};
+  static constexpr StringRef sentences[] = {
+      "The action was carried out.",
+      "The action failed.",
+      "The proposal was invalid, and was not shown.",
+      "The user dismissed the proposal.",
+      "The user wrote something else instead.",
+      "The proposal was handed to the host.",
+      "It started and never ended, so it may have happened. Check before you try it again."};
   return sentences[static_cast<size_t>(status)];
 }
 
@@ -88,45 +125,107 @@ void ReplyWriter::addProposal(const Graph &graph, NodeId node, const ActionRecor
   addAct(Tag::Declare, Attribute{"context-key", tree.keep("outcome:" + id)},
          Attribute{"type", "application/json"}, jsonObject([&](JsonWriter &json) {
            json.key("action").string(actionOf(graph[node]));
-           writeActionRecord(json, action);
+           ActionRecord fitted = action;
+           for (std::string *text : {&fitted.hint, &fitted.message})
+             *text = cutMiddle(*text, room.textBytes);
+           writeActionRecord(json, fitted);
            if (action.edited)
-             json.key("arguments").raw(arguments);
-           if (step && action.status == ActionStatus::Done)
-             json.key("result").raw(resultOf(*step));
+             json.key("arguments").raw(fitJson(arguments, room.textBytes));
+           if (step && action.status == ActionStatus::Done) {
+             json.key("result").raw(fitJson(resultOf(*step), room.textBytes));
+             if (!isAllBlank(step->err))
+               json.key("text").string(cutMiddle(trimBlanks(step->err), room.textBytes));
+           }
            if (action.status == ActionStatus::Failed)
-             json.key("error").string(step ? errorOf(*step) : "as scripted");
+             json.key("error").string(step ? cutMiddle(errorOf(*step), room.textBytes)
+                                           : "as scripted");
          }));
 }
 
-} // namespace
+void ReplyWriter::addResult(const Graph &graph, NodeId node, const Resolution &resolution) {
+  // An action's output stands once, in its outcome.
+  if (!resolution.action || !resolution.step) {
+    Resolution fitted{.outcome = resolution.outcome,
+                      .value = {fitJson(resolution.value.json, room.textBytes)},
+                      .action = resolution.action};
+    if (const std::optional<StepRecord> &step = resolution.step)
+      fitted.step = {step->exit, cutMiddle(step->out, room.textBytes),
+                     cutMiddle(step->err, room.textBytes),
+                     cutMiddle(step->problem, room.textBytes)};
+    addInform(jsonObject([&](JsonWriter &json) { writeResolution(json, graph, node, fitted); }));
+  }
+  if (resolution.action)
+    addProposal(graph, node, *resolution.action, resolution.step, resolution.value.json);
+}
 
-std::string replyTo(const Record &record) {
+void ReplyWriter::addUnresolved(const Graph &graph, NodeId node, ActionStatus status) {
+  if (graph[node].isProposal)
+    return addProposal(graph, node, {status}, {}, {});
+  addInform(jsonObject([&](JsonWriter &json) {
+    json.key("node").string(graph.fullId(node));
+    json.key("outcome").string(nameOf(status));
+    json.key("note").string(sentenceFor(status));
+  }));
+}
+
+std::optional<ActionStatus> unresolvedStatus(const Record &record, NodeId node,
+                                             const ReplyStyle &style) {
+  if (record.nodes[node].isUnfinished())
+    return ActionStatus::Interrupted;
+  bool isOpen = record.scheduler.isPending(node) && !record.graph.blockOf(node);
+  return style.isSuperseded && isOpen ? std::optional(ActionStatus::Superseded) : std::nullopt;
+}
+
+std::string writeReply(const Record &record, const ReplyStyle &style, Room room) {
   const Graph &graph = record.graph;
-  ReplyWriter reply(graph.envelope);
-  for (const auto &entry : record.resolutions) {
-    const Resolution &resolution = entry.second;
-    // An action's output stands once, in its outcome.
-    if (!resolution.action || !resolution.step)
-      reply.addInform(jsonObject(
-          [&](JsonWriter &json) { writeResolution(json, graph, entry.first, entry.second); }));
-    if (resolution.action)
-      reply.addProposal(graph, entry.first, *resolution.action, resolution.step,
-                        resolution.value.json);
+  // What went wrong is the last to be left out, and then what an action did.
+  auto rankOf = [&](NodeId node) {
+    auto ended = record.resolutions.find(node);
+    if (ended == record.resolutions.end() || !ended->second.isPositive())
+      return 0;
+    return ended->second.action ? 1 : 2;
+  };
+  std::vector<NodeId> reported;
+  llvm::copy_if(graph.allNodes(), std::back_inserter(reported), [&](NodeId node) {
+    return record.resolutions.contains(node) || unresolvedStatus(record, node, style);
+  });
+  size_t omitted = reported.size() - std::min(reported.size(), room.items);
+  if (omitted > 0) {
+    llvm::stable_sort(reported, [&](NodeId a, NodeId b) { return rankOf(a) < rankOf(b); });
+    reported.resize(room.items);
+    llvm::sort(reported);
+  }
+
+  ReplyWriter reply(graph.envelope, room);
+  for (NodeId node : reported) {
+    if (auto ended = record.resolutions.find(node); ended != record.resolutions.end())
+      reply.addResult(graph, node, ended->second);
+    if (std::optional<ActionStatus> status = unresolvedStatus(record, node, style))
+      reply.addUnresolved(graph, node, *status);
   }
   reply.addInform(jsonObject([&](JsonWriter &json) {
-    writeStatus(json, record);
-    json.key("skipped").array([&] {
-      for (NodeId node : record.skipped())
-        json.string(graph.fullId(node));
-    });
+    auto writeIds = [&](StringRef key, ArrayRef<NodeId> nodes) {
+      omitted += nodes.size() - std::min(nodes.size(), room.items);
+      json.key(key).array([&] {
+        for (NodeId node : nodes.take_front(room.items))
+          json.string(graph.fullId(node));
+      });
+    };
+    bool isClosed = style.isSuperseded && record.status() == Status::Waiting;
+    json.key("status").string(isClosed ? "superseded" : nameOf(record.status()));
+    writeIds("waiting", style.isSuperseded ? std::vector<NodeId>() : record.waiting());
+    writeIds("skipped", record.skipped());
+    if (omitted > 0)
+      json.key("cut").string(countOf(omitted, "more node") + " left out, to keep this short");
   }));
   return reply.finish();
 }
 
-std::string replyToRefused(const Compilation &compilation, const HostDescription *host,
-                           const Secrets &secrets, StringRef problem) {
-  constexpr size_t maxDiagnostics = 100;
-  ReplyWriter reply(compilation.envelopes.empty() ? nullptr : compilation.envelopes.front());
+std::string writeRefusal(const Compilation &compilation, const HostDescription *host,
+                         const Secrets &secrets, StringRef problem, Room room) {
+  size_t maxDiagnostics = std::min<size_t>(room.items, 100);
+  size_t proposals = 0;
+  ReplyWriter reply(compilation.envelopes.empty() ? nullptr : compilation.envelopes.front(), room);
   std::vector<const Diagnostic *> diagnostics;
   for (Severity severity : {Severity::Error, Severity::Warning})
     for (const Diagnostic &diagnostic : compilation.diagnostics)
@@ -142,7 +241,7 @@ std::string replyToRefused(const Compilation &compilation, const HostDescription
   for (const CheckedGraph &checked : ArrayRef<CheckedGraph>(compilation.graphs).take_front())
     for (NodeId act : checked.graph.outer().nodes) {
       std::optional<Call> call = callOf(checked.graph, act);
-      if (!call)
+      if (!call || ++proposals > room.items)
         continue;
       std::string buffer;
       std::vector<CallFault> faults =
@@ -163,6 +262,19 @@ std::string replyToRefused(const Compilation &compilation, const HostDescription
     });
   })));
   return reply.finish();
+}
+
+} // namespace
+
+std::string replyTo(const Record &record, const ReplyStyle &style) {
+  return fitReply(style.limit, [&](Room room) { return writeReply(record, style, room); });
+}
+
+std::string replyToRefused(const Compilation &compilation, const HostDescription *host,
+                           const Secrets &secrets, StringRef problem, const ReplyStyle &style) {
+  return fitReply(style.limit, [&](Room room) {
+    return writeRefusal(compilation, host, secrets, problem, room);
+  });
 }
 
 } // namespace dialc

@@ -8,11 +8,19 @@
 
 namespace dialc {
 
-std::string replyTo(const Record &record);
+struct ReplyStyle {
+  /// The most bytes of the whole reply. One text keeps a quarter of that. With 0, all is kept.
+  size_t limit = 64 << 10;
+  /// The person has written something else, so the questions that are open will have no answer.
+  bool isSuperseded = false;
+};
+
+std::string replyTo(const Record &record, const ReplyStyle &style = {});
 
 /// For a turn that runs nothing: its diagnostics, and `problem` if the host has a reason of its
 /// own. `host` may be null.
 std::string replyToRefused(const Compilation &compilation, const HostDescription *host,
-                           const Secrets &secrets, StringRef problem = {});
+                           const Secrets &secrets, StringRef problem = {},
+                           const ReplyStyle &style = {});
 
 } // namespace dialc

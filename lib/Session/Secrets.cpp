@@ -7,8 +7,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
+#include "llvm/Support/Format.h"
 
-#include <functional>
 #include <set>
 
 namespace dialc {
@@ -16,16 +16,23 @@ namespace {
 
 constexpr size_t shortestSecret = 8;
 constexpr size_t shortestSecretLine = 16;
+/// A shorter Base64 form would match by chance.
+constexpr size_t shortestBase64 = 5;
 /// Many a line ends by chance in fewer characters of a Base64 form, and is not held back for that.
 constexpr size_t shortestWrappedStart = 4;
 
-/// A text less its line ends, since Base64 is wrapped at any place.
+/// A shorter secret is masked only as a whole word, and a shorter piece of one not at all.
+constexpr size_t shortestPiece = 4;
+constexpr StringRef ellipses[] = {"…", "..."};
+
+/// A text less its line ends, since Base64 is wrapped at any place; and less its quotes and
+/// backslashes, which each shell and language puts into a string in its own way.
 class Unwrapped {
 public:
   explicit Unwrapped(StringRef wrapped) {
     text.reserve(wrapped.size());
     for (char c : wrapped) {
-      if (isLineEnd(c))
+      if (isLineEnd(c) || c == '\'' || c == '"' || c == '\\')
         gaps.push_back(text.size());
       else
         text += c;
@@ -40,7 +47,7 @@ public:
   std::string text;
 
 private:
-  /// For each line end, the offset in `text` of the character after it.
+  /// For each byte that was left out, the offset in `text` of the character after it.
   std::vector<size_t> gaps;
 };
 
@@ -98,52 +105,147 @@ std::set<std::string> base64SpellingsOf(StringRef value) {
     std::string encoded = llvm::encodeBase64(bytes);
     StringRef own = StringRef(encoded).slice((before * 8 + 5) / 6, bytes.size() * 8 / 6);
     // In a stream, a start before a line end may have been shown already.
-    for (StringRef text : {own, own.drop_front(shortestWrappedStart - 1)})
-      all.insert({text.str(), replaceAll(replaceAll(text, "+", "-"), "/", "_"),
-                  replaceAll(text, "/", "\\/"), percentEncode(text)});
+    for (StringRef text : {own, own.substr(shortestWrappedStart - 1)})
+      if (text.size() >= shortestBase64)
+        all.insert({text.str(), replaceAll(replaceAll(text, "+", "-"), "/", "_"),
+                    replaceAll(text, "/", "\\/"), percentEncode(text)});
   }
   return all;
 }
 
+/// The text with each byte that is no ASCII as `format` has it: Python's bytes, or bash's `$'…'`.
+std::string withByteEscapes(StringRef text, const char *format) {
+  return printed([&](raw_ostream &out) {
+    for (char c : text)
+      llvm::isASCII(c) ? out << c : out << llvm::format(format, static_cast<unsigned char>(c));
+  });
+}
+
+bool namesSecret(StringRef name) {
+  // PGPASSWORD and APIKEY are one word each; MONKEY and KEYBOARD name no key.
+  static constexpr StringRef endings[] = {"token",      "secret", "password", "passwd",
+                                          "passphrase", "pass",   "pwd",      "credential"};
+  static constexpr StringRef kindsOfKey[] = {"",    "api",  "access", "secret",  "private",   "ssh",
+                                             "app", "auth", "master", "license", "encryption"};
+  static constexpr StringRef lookalikes[] = {"askpass", "bypass", "compass", "oldpwd"};
+  return name != "PWD" && llvm::any_of(wordsOf(name), [](StringRef written) {
+           std::string lower = written.lower();
+           StringRef word = StringRef(lower).rtrim("0123456789");
+           if (!endsWith(word, "ss"))
+             word.consume_back("s");
+           if (word.consume_back("key"))
+             return llvm::is_contained(kindsOfKey, word);
+           return word == "pat" ||
+                  (!llvm::is_contained(lookalikes, word) &&
+                   llvm::any_of(endings, [&](StringRef ending) { return endsWith(word, ending); }));
+         });
+}
+
+/// Calls `visit` with each string that stands below a key that names a secret.
+void forEachSecretString(const JsonValue &value, bool isSecret,
+                         function_ref<void(StringRef)> visit) {
+  if (isSecret && value.isString())
+    visit(value.string);
+  for (const JsonValue &member : value.members)
+    forEachSecretString(member, isSecret || namesSecret(member.key), visit);
+}
+
 } // namespace
 
-void Secrets::add(StringRef name, StringRef value) {
+std::string Secrets::maskFor(StringRef name) {
   std::string replacement = maskStart.str();
   llvm::copy_if(name, std::back_inserter(replacement),
                 [](char c) { return llvm::isAlnum(c) || c == '_' || c == '-'; });
+  return replacement + "]";
+}
+
+void Secrets::addLoose(StringRef text, const std::string &replacement) {
+  std::string bare = Unwrapped(text).text;
+  if (bare.size() < shortestPiece)
+    return;
+  longestLoose = std::max(longestLoose, bare.size());
+  looseSpellings.push_back({std::move(bare), replacement});
+}
+
+void Secrets::addSpellings(StringRef text, const std::string &replacement) {
+  for (const std::string &spelling : spellingsOf(text))
+    spellings.push_back({spelling, replacement});
+  std::string escaped = jsonEscaped(text);
+  if (!llvm::all_of(text, llvm::isAlnum))
+    for (const std::string &spelling :
+         std::set{text.str(), escaped, withByteEscapes(escaped, "\\x%02x"),
+                  withByteEscapes(escaped, "\\%03o")})
+      addLoose(spelling, replacement);
+}
+
+void Secrets::add(StringRef name, StringRef value) {
+  if (isAllBlank(value))
+    return;
+  std::string replacement = maskFor(name);
   // A secret that was read from a file often ends in a line end, and is printed without it.
-  std::set texts{value, trimBlanks(value)};
+  for (StringRef text : std::set{value, trimBlanks(value)}) {
+    addSpellings(text, replacement);
+    for (const std::string &spelling : base64SpellingsOf(text))
+      addLoose(spelling, replacement);
+  }
   // The lines of a private key are printed one by one, or joined by `echo $KEY`.
   for (StringRef line : llvm::split(value, '\n'))
-    if (trimBlanks(line).size() >= shortestSecretLine)
-      texts.insert(trimBlanks(line));
-  replacement += "]";
-  for (StringRef text : texts) {
-    if (text.size() < shortestSecret)
-      continue;
-    for (const std::string &spelling : spellingsOf(text))
-      spellings.push_back({spelling, replacement});
-    if (text.size() < trimBlanks(value).size())
-      continue;
-    for (const std::string &spelling : base64SpellingsOf(text)) {
-      base64Spellings.push_back({spelling, replacement});
-      longestBase64 = std::max(longestBase64, spelling.size());
-    }
+    if (line = trimBlanks(line); line.size() >= shortestSecretLine && line != trimBlanks(value))
+      addSpellings(line, replacement);
+  if (JsonValue json; !readJson(value, maxJsonDepth, json))
+    forEachSecretString(json, false, [&](StringRef text) { add(name, text); });
+  if (StringRef password = loginIn(value).split(':').second; !password.empty())
+    for (const std::string &text : std::set{password.str(), percentDecode(password)})
+      addIfLong(name, text);
+}
+
+void Secrets::addIfLong(StringRef name, StringRef value) {
+  if (trimBlanks(value).size() >= shortestSecret)
+    add(name, value);
+}
+
+void Secrets::addEnvironment(const Variables &environment) {
+  for (const auto &[name, value] : environment) {
+    if (namesSecret(name))
+      addIfLong(name, value);
+    StringRef login = loginIn(value);
+    StringRef password = login.split(':').second;
+    for (const std::string &text : std::set{login.str(), password.str(), percentDecode(password)})
+      addIfLong(name, text);
   }
+}
+
+/// Finds the start of a secret before an ellipsis, and the end of one after it.
+void Secrets::addShortened(StringRef text, std::vector<Match> &matches) const {
+  for (StringRef ellipsis : ellipses)
+    for (size_t at = text.find(ellipsis), end = 0; at != npos; at = text.find(ellipsis, end)) {
+      end = std::min(text.find_first_not_of('.', at + ellipsis.size()), text.size());
+      for (const auto &[spelling, replacement] : spellings) {
+        if (size_t size = overlapAtEnd(text.take_front(at), spelling); size >= shortestPiece)
+          matches.push_back({at - size, at, replacement});
+        if (size_t size = overlapAtStart(text.drop_front(end), spelling); size >= shortestPiece)
+          matches.push_back({end, end + size, replacement});
+      }
+    }
 }
 
 std::vector<Secrets::Match> Secrets::matchesIn(StringRef text) const {
   if (spellings.empty())
     return {};
   std::vector<Match> all;
-  auto search = [&](ArrayRef<Spelling> wanted, StringRef within, auto offsetOf) {
-    for (const auto &[spelling, replacement] : wanted)
-      for (size_t at = within.find(spelling); at != npos; at = within.find(spelling, at + 1))
-        all.push_back({offsetOf(at), offsetOf(at + spelling.size() - 1) + 1, replacement});
-  };
-  search(spellings, text, std::identity());
+  auto isInWord = [&](size_t at) { return at < text.size() && llvm::isAlnum(text[at]); };
+  for (const auto &[spelling, replacement] : spellings)
+    for (size_t at = text.find(spelling); at != npos; at = text.find(spelling, at + 1))
+      if (size_t end = at + spelling.size();
+          spelling.size() >= shortestPiece || !(isInWord(at - 1) || isInWord(end)))
+        all.push_back({at, end, replacement});
   Unwrapped unwrapped(text);
-  search(base64Spellings, unwrapped.text, [&](size_t at) { return unwrapped.wrappedOffset(at); });
+  StringRef bare = unwrapped.text;
+  for (const auto &[spelling, replacement] : looseSpellings)
+    for (size_t at = bare.find(spelling); at != npos; at = bare.find(spelling, at + 1))
+      all.push_back({unwrapped.wrappedOffset(at),
+                     unwrapped.wrappedOffset(at + spelling.size() - 1) + 1, replacement});
+  addShortened(text, all);
   llvm::stable_sort(all, [](const Match &a, const Match &b) { return a.begin < b.begin; });
   std::vector<Match> merged;
   for (const Match &match : all) {
@@ -171,6 +273,10 @@ std::string Secrets::maskJson(StringRef json) const {
 
 std::string Secrets::takeMasked(std::string &pending) const {
   size_t settled = pending.size() - partialAtEnd(pending);
+  // An ellipsis that is on its way would make a shortened secret of what stands before it.
+  StringRef beforeDots = StringRef(pending).rtrim(".…");
+  if (size_t size = partialAtEnd(beforeDots); size >= shortestPiece)
+    settled = std::min(settled, beforeDots.size() - size);
   if (settled < pending.size())
     for (const Match &match : matchesIn(pending))
       if (match.begin < settled && settled < match.end)
@@ -184,10 +290,10 @@ size_t Secrets::partialAtEnd(StringRef text) const {
   size_t longest = 0;
   for (const Spelling &spelling : spellings)
     longest = std::max(longest, overlapAtEnd(text, spelling.text));
-  StringRef end = text.take_back(2 * longestBase64);
+  StringRef end = text.take_back(4 * longestLoose);
   Unwrapped unwrapped(end);
   size_t fewest = !end.empty() && isLineEnd(end.back()) ? shortestWrappedStart : 1;
-  for (const Spelling &spelling : base64Spellings)
+  for (const Spelling &spelling : looseSpellings)
     if (size_t size = overlapAtEnd(unwrapped.text, spelling.text); size >= fewest)
       longest =
           std::max(longest, end.size() - unwrapped.wrappedOffset(unwrapped.text.size() - size));
@@ -198,8 +304,8 @@ size_t Secrets::partialAtStart(StringRef text) const {
   size_t longest = 0;
   for (const Spelling &spelling : spellings)
     longest = std::max(longest, overlapAtStart(text, spelling.text));
-  Unwrapped unwrapped(text.take_front(2 * longestBase64));
-  for (const Spelling &spelling : base64Spellings)
+  Unwrapped unwrapped(text.take_front(4 * longestLoose));
+  for (const Spelling &spelling : looseSpellings)
     if (size_t size = overlapAtStart(unwrapped.text, spelling.text); size > 0)
       longest = std::max(longest, unwrapped.wrappedOffset(size - 1) + 1);
   return longest;
@@ -210,21 +316,6 @@ StringRef loginIn(StringRef url) {
       url.split("://").second.take_until([](char c) { return c == '/' || isBlank(c); });
   StringRef login = authority.rsplit('@').first;
   return login != authority && login.contains(':') ? login : "";
-}
-
-bool namesSecret(StringRef variable) {
-  // PGPASSWORD and APIKEY are one word each; MONKEY and KEYBOARD name no key.
-  static constexpr StringRef endings[] = {"token", "secret", "password", "passwd", "credential"};
-  static constexpr StringRef kindsOfKey[] = {"",    "api",  "access", "secret",  "private",   "ssh",
-                                             "app", "auth", "master", "license", "encryption"};
-  return llvm::any_of(wordsOf(variable), [](StringRef written) {
-    std::string lower = written.lower();
-    StringRef word = StringRef(lower).rtrim("0123456789");
-    word.consume_back("s");
-    return word.consume_back("key")
-               ? llvm::is_contained(kindsOfKey, word)
-               : llvm::any_of(endings, [&](StringRef ending) { return endsWith(word, ending); });
-  });
 }
 
 } // namespace dialc

@@ -3,18 +3,29 @@
 
 #include "Basic/LLVM.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
 namespace dialc {
 
+/// Environment variables, by name.
+using Variables = std::map<std::string, std::string, std::less<>>;
+
 class Secrets {
 public:
-  /// A value of fewer than 8 bytes is not masked, since it would match ordinary text.
+  /// For a value that the host calls a secret, however short it is.
   void add(StringRef name, StringRef value);
+  /// For one that only looks like a secret. With fewer than 8 bytes it would match ordinary text.
+  void addIfLong(StringRef name, StringRef value);
+  /// Adds each variable whose name says that it is a secret, and the password of each URL.
+  void addEnvironment(const Variables &environment);
+  bool empty() const { return spellings.empty(); }
 
-  /// The text with `[masked NAME]` for each secret, as it is or as JSON, a URL or Base64 has it.
+  /// The text with `[masked NAME]` for each secret: as it is, as JSON, a URL, Base64, the shell or
+  /// Python has it, or shortened with an ellipsis.
   std::string mask(StringRef text) const;
+  static std::string maskFor(StringRef name);
   /// As `mask`, and the result is still JSON.
   std::string maskJson(StringRef json) const;
   /// Whether the text has the replacement of some secret, perhaps of an earlier run.
@@ -40,19 +51,19 @@ private:
     StringRef replacement;
   };
 
+  void addSpellings(StringRef text, const std::string &replacement);
+  void addLoose(StringRef text, const std::string &replacement);
+  void addShortened(StringRef text, std::vector<Match> &matches) const;
   /// In order. Those that overlap are one.
   std::vector<Match> matchesIn(StringRef text) const;
 
   std::vector<Spelling> spellings;
-  /// Base64 forms, which match across line ends.
-  std::vector<Spelling> base64Spellings;
-  size_t longestBase64 = 0;
+  /// These match whatever line ends, quotes and backslashes stand among their bytes.
+  std::vector<Spelling> looseSpellings;
+  size_t longestLoose = 0;
 };
 
 /// The `user:password` of a URL; empty if it has no password.
 StringRef loginIn(StringRef url);
-
-/// Whether an environment variable's name says that its value is a secret.
-bool namesSecret(StringRef variable);
 
 } // namespace dialc

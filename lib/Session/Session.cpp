@@ -1,4 +1,4 @@
-// Hands out what is ready, and takes the results.
+// Hands out what is ready, and takes answers and results.
 #include "Session/Session.h"
 
 #include "Basic/Text.h"
@@ -8,10 +8,6 @@
 namespace dialc {
 namespace {
 
-Outcome failureOf(const Graph &graph, NodeId node, bool timedOut) {
-  return timedOut ? timeoutOutcome(graph, node) : outcomeOn(graph, node, Side::Negative);
-}
-
 Time deadlineFor(const Node &ask, Time now) {
   constexpr double longest = 1e15;
   return now + static_cast<Time>(std::min(std::ceil(ask.timeout * 1000), longest));
@@ -19,22 +15,34 @@ Time deadlineFor(const Node &ask, Time now) {
 
 } // namespace
 
-Session::Session(const Graph &graph, SessionOptions given)
-    : graph(graph), options(std::move(given)), turn(graph, options.externalsHaveFired),
+Session::Session(const Graph &graph, SessionOptions hostOptions)
+    : graph(graph), options(std::move(hostOptions)), turn(graph, options.externalsHaveFired),
       values(graph, std::move(options.inherited)),
-      budget(llvm::count_if(
-          graph.nodes, [](const Node &node) { return node.kind == Tag::Step || node.isProposal; })),
-      phases(graph.nodes.size()) {
+      budget(llvm::count_if(graph.nodes, [](const Node &node) {
+        return node.kind == Tag::Step || node.isProposal;
+      })) {
   for (NodeId act : graph.outer().nodes)
-    if (routeOf(act) != ActionRoute::None)
-      turn.actionable.insert(act);
+    nodes[act].isActionable = isActionable(act);
 }
 
-std::optional<Task> Session::next(Time now, bool mayStartStep) {
+std::optional<Task> Session::next(Time now, size_t jobs) {
   if (turn.stopped)
-    return std::nullopt;
+    return outbox.take();
   queueReady();
-  expire(now);
+  while (!deadlines.empty() && deadlines.begin()->first <= now) {
+    NodeId ask = deadlines.begin()->second;
+    withdraw(ask, CancelTask::Reason::Expired);
+    resolve(ask, {timeoutOutcome(graph, ask)});
+  }
+  while (outbox.wantsMore())
+    if (std::optional<Task> task = prepare(now, jobs))
+      outbox.add(std::move(*task));
+    else
+      break;
+  return outbox.take();
+}
+
+std::optional<Task> Session::prepare(Time now, size_t jobs) {
   for (;;) {
     queueReady();
     std::optional<Task> task;
@@ -42,8 +50,8 @@ std::optional<Task> Session::next(Time now, bool mayStartStep) {
       task = declare(declared);
     else if (NodeId act = takeQueued(acts))
       task = startAct(act, now);
-    else if (NodeId step = mayStartStep ? takeQueued(steps) : NodeId())
-      task = startStep(step);
+    else if (NodeId node = working < jobs ? takeQueued(work) : NodeId())
+      task = graph[node].kind == Tag::Step ? startStep(node) : callAction(node);
     else
       return std::nullopt;
     if (task)
@@ -60,15 +68,17 @@ void Session::queueReady() {
     llvm::copy(graph.outer().nodes, std::back_inserter(ready));
   }
   for (NodeId node : ready)
-    if (scheduler.isPending(node))
+    if (NodeId block = graph.blockOf(node);
+        scheduler.isPending(node) && (!block || nodes[block].phase == Phase::Permitted))
       enqueue(node);
 }
 
 void Session::enqueue(NodeId node) {
-  if (std::exchange(phases[node], Phase::Queued) == Phase::Queued)
+  if (std::exchange(nodes[node].isQueued, true))
     return;
   Tag kind = graph[node].kind;
-  (kind == Tag::Declare ? declares : (kind == Tag::Step ? steps : acts)).push_back(node);
+  bool isWork = kind == Tag::Step || nodes[node].phase == Phase::Accepted;
+  (kind == Tag::Declare ? declares : (isWork ? work : acts)).push_back(node);
 }
 
 NodeId Session::takeQueued(std::deque<NodeId> &queue) {
@@ -76,53 +86,54 @@ NodeId Session::takeQueued(std::deque<NodeId> &queue) {
   while (!queue.empty()) {
     NodeId node = queue.front();
     queue.pop_front();
-    if (phases[node] != Phase::Queued)
-      continue;
-    phases[node] = Phase::None;
-    if (scheduler.isPending(node))
+    if (std::exchange(nodes[node].isQueued, false) && scheduler.isPending(node))
       return node;
   }
   return {};
 }
 
+void Session::enter(NodeId node, Phase phase) {
+  working -= std::exchange(nodes[node].phase, phase) == Phase::Working ? 1 : 0;
+  working += phase == Phase::Working ? 1 : 0;
+}
+
+void Session::withdraw(NodeId node, CancelTask::Reason reason) {
+  outbox.drop(node);
+  outbox.cancel({node, reason});
+}
+
 std::optional<Time> Session::nextDeadline() const {
-  return deadlines.empty() ? std::nullopt : std::optional(deadlines.begin()->first);
+  return deadlines.empty() || turn.stopped ? std::nullopt : std::optional(deadlines.begin()->first);
 }
 
-void Session::expire(Time now) {
-  while (!deadlines.empty() && deadlines.begin()->first <= now) {
-    NodeId ask = deadlines.begin()->second;
-    resolve(ask, {timeoutOutcome(graph, ask)});
-  }
+/// Nothing in a turn replaces a value of the host's.
+StringRef Session::keySetBy(NodeId node) const {
+  StringRef key = graph[node].contextKey();
+  return key.empty() || values.context.findHostEntry(key) ? "" : key;
 }
 
-/// The entry has no key if the declare holds arguments, or the host has set the key.
 LogEntry Session::resolutionOfDeclare(NodeId act) {
   LogEntry entry{Type::Resolve, act, {}, {outcomeOn(graph, act, Side::Positive)}};
-  if (declaresArguments(graph, act))
-    return entry;
-  entry.resolution.value = values.declaredBy(act);
-  if (const Context::Entry *known = values.context.find(graph[act].contextKey());
-      !known || !known->fromHost)
-    entry.key = graph[act].contextKey();
+  if (!declaresArguments(graph, act)) {
+    entry.resolution.value = values.declaredBy(act);
+    entry.key = keySetBy(act);
+  }
   return entry;
 }
 
 std::optional<Task> Session::declare(NodeId act) {
   commit({Type::Start, act});
-  LogEntry entry = resolutionOfDeclare(act);
-  bool overruled = entry.key != graph[act].contextKey();
-  commit(std::move(entry));
+  commit(resolutionOfDeclare(act));
   if (declaresArguments(graph, act))
     return std::nullopt;
-  return ShowTask{act, {}, overruled};
+  return ShowTask{act, {}, keySetBy(act) != graph[act].contextKey()};
 }
 
 std::optional<Task> Session::startAct(NodeId act, Time now) {
   const Node &node = graph[act];
   if (node.steps)
     return offerBlock(act);
-  if (turn.actionable.contains(act))
+  if (nodes[act].isActionable)
     return offerProposal(act);
   commit({Type::Start, act});
   Content content = values.contentOf(act, options.secrets);
@@ -130,17 +141,26 @@ std::optional<Task> Session::startAct(NodeId act, Time now) {
     resolve(act, {outcomeOn(graph, act, Side::Positive)});
     return ShowTask{act, std::move(content)};
   }
-  if (!node.hasTimeout)
-    return AskTask{act, std::move(content)};
-  if (!deadlineOf.contains(act))
+  if (node.hasTimeout && !nodes[act].deadline)
     commit({.type = Type::Deadline, .node = act, .deadline = deadlineFor(node, now)});
-  return AskTask{act, std::move(content), deadlineOf[act]};
+  return AskTask{act, std::move(content), nodes[act].deadline};
+}
+
+Error Session::checkAnswer(NodeId node, const Resolution &answer) const {
+  if (answer.outcome.condition.side == Side::ActionFailure && !options.dryRun)
+    return failure("only a dry run can pretend how an action ends");
+  if (nodes[node].phase == Phase::Offered && isYes(graph[node], answer) &&
+      nodes[node].hostVersion != given.version())
+    return failure(graph.describe(node) + " was asked while " + given.lastChange() +
+                   " had another value");
+  return answer.action && answer.action->edited ? binding.checkEdit(node, answer.value.json)
+                                                : Error::success();
 }
 
 Error Session::answer(NodeId node, Resolution answer, Time now) {
   if (!graph[node].isQuestion())
     return failure(graph.describe(node) + " is no question");
-  if (scheduler.stateOf(node) != State::Running || accepted.contains(node))
+  if (nodes[node].phase != Phase::Offered)
     return failure(graph.describe(node) + " is not open");
   if (graph[node].isProposal != answer.action.has_value() ||
       (answer.outcome.kind != handedOff.kind &&
@@ -148,100 +168,35 @@ Error Session::answer(NodeId node, Resolution answer, Time now) {
     return failure(graph.describe(node) + " has no such outcome");
   if (Error error = checkAnswer(node, answer))
     return error;
-  if (auto deadline = deadlineOf.find(node);
-      deadline != deadlineOf.end() && deadline->second <= now)
+  if (nodes[node].deadline && *nodes[node].deadline <= now)
     return failure("the time to answer " + graph.describe(node) + " has run out");
-  if (answer.isPositive() && turn.actionable.contains(node))
+  if (answer.isPositive() && nodes[node].isActionable)
     return accept(node, std::move(answer));
   // A card is the turn's text, and an edit the person's.
   if (graph[node].kind == Tag::Suggest && !(answer.action && answer.action->edited))
     answer.value = values.fillJson(node, answer.value.json);
+  outbox.drop(node);
   resolve(node, std::move(answer));
   return Error::success();
 }
 
-BlockTask Session::offerBlock(NodeId block) {
-  phases[block] = Phase::Offered;
-  BlockTask task{block};
-  std::set<StringRef> lacking;
-  for (NodeId step : graph[graph[block].steps].nodes) {
-    if (scheduler.stateOf(block) == State::Running && scheduler.stateOf(step) == State::Resolved)
-      continue;
-    task.steps.push_back(step);
-    StringRef env = graph.envName(step);
-    if (llvm::none_of(options.allowedEnvs,
-                      [&](StringRef name) { return mainEnvName(name) == env; }))
-      lacking.insert(env);
-  }
-  if (!options.dryRun && !consented.contains(block))
-    llvm::transform(lacking, std::back_inserter(task.needsConsent), std::mem_fn(&StringRef::str));
-  return task;
-}
-
-Error Session::permit(NodeId block, std::optional<Outcome> pretended) {
-  assert(!pretended || options.dryRun);
-  if (phases[block] != Phase::Offered || !scheduler.isPending(block))
-    return failure(graph.describe(block) + " is not waiting to start");
-  phases[block] = Phase::None;
-  consented.insert(block);
-  if (pretended)
-    pretendedBlocks.insert_or_assign(block, *pretended);
-  commit({Type::Start, block});
-  turn.permitted.insert(block);
-  for (NodeId step : graph[graph[block].steps].nodes) {
-    if (scheduler.stateOf(step) == State::Running)
-      interrupted.insert(step);
-    if (scheduler.isPending(step))
-      enqueue(step);
-  }
-  finishIfDone(block);
-  return Error::success();
-}
-
-Error Session::refuse(NodeId step, StringRef problem) {
-  NodeId block = graph.blockOf(step);
-  if (!block || phases[block] != Phase::Offered || !scheduler.isPending(block))
-    return failure(graph.describe(step) + " is in no block that is waiting to start");
-  commit({Type::Start, block});
-  commit({Type::Refuse,
-          step,
-          {},
-          {outcomeOn(graph, step, Side::Negative), {}, StepRecord{.problem = problem.str()}}});
-  finishIfDone(block);
-  return Error::success();
-}
-
-std::optional<Task> Session::startStep(NodeId step) {
-  if (interrupted.contains(step))
-    return StepTask{.node = step, .interrupted = true};
-  commit({Type::Start, step});
-  Expected<StepTask> task = bind(step);
-  if (task)
-    return std::move(*task);
-  finishStep(step, {.problem = llvm::toString(task.takeError())});
-  return std::nullopt;
-}
-
 Error Session::retry(NodeId node) {
-  if (!interrupted.erase(node))
+  if (nodes[node].phase != Phase::Interrupted)
     return failure(graph.describe(node) + " was not interrupted");
-  if (calling.contains(node))
-    retried.insert(node);
-  enqueue(node);
+  NodeId block = graph.blockOf(node);
+  enter(node, block ? Phase::Idle : Phase::Accepted);
+  if (!block || nodes[block].phase == Phase::Permitted)
+    enqueue(node);
   return Error::success();
-}
-
-Error Session::requireRunning(NodeId node) const {
-  if (graph[node].kind == Tag::Step ? scheduler.stateOf(node) == State::Running
-                                    : calling.contains(node))
-    return Error::success();
-  return failure(graph.describe(node) + " is no step or action that is running");
 }
 
 Error Session::finish(NodeId node, const StepResult &result) {
-  if (Error error = requireRunning(node))
-    return error;
-  if (graph[node].kind == Tag::Step)
+  if (!nodes[node].isUnfinished())
+    return failure(graph.describe(node) + " is no step or action that is running");
+  // What a stop cut short has not failed: what it did is unknown, as after a crash.
+  if (turn.stopped && !result.problem.empty())
+    enter(node, Phase::Interrupted);
+  else if (graph[node].kind == Tag::Step)
     finishStep(node, result);
   else
     finishAction(node, result);
@@ -250,46 +205,13 @@ Error Session::finish(NodeId node, const StepResult &result) {
 
 Error Session::pretend(NodeId node, const Outcome &outcome) {
   assert(options.dryRun);
-  if (Error error = requireRunning(node))
-    return error;
-  if (graph[node].kind != Tag::Step) {
-    resolve(node, accepted[node]);
-    return Error::success();
-  }
-  resolve(node, {outcome});
-  finishIfDone(graph.blockOf(node));
+  if (!nodes[node].isUnfinished())
+    return failure(graph.describe(node) + " is no step or action that is running");
+  NodeId block = graph.blockOf(node);
+  resolve(node, block ? Resolution{outcome} : *nodes[node].answer);
+  if (block)
+    finishIfDone(block);
   return Error::success();
-}
-
-void Session::finishStep(NodeId step, const StepResult &result) {
-  // A host's driver may give its rows as JSON.
-  auto hasNoRows = [](StringRef rows) { return isAllBlank(rows) || trimBlanks(rows) == "[]"; };
-  if (result.succeeded() && graph[step].failsWithoutRows &&
-      hasNoRows(result.out.ends(CappedText::capacity).head))
-    return finishStep(step, {.exit = 0, .err = result.err, .problem = "the query found no rows"});
-  StepRecord kept = budget.fit(result, values.isReferenced(step), options.secrets);
-  if (kept.directory.empty())
-    llvm::consumeError(directoryFor(step).moveInto(kept.directory));
-  resolve(step, {result.succeeded() ? outcomeOn(graph, step, Side::Positive)
-                                    : failureOf(graph, step, result.timedOut),
-                 {},
-                 std::move(kept)});
-  finishIfDone(graph.blockOf(step));
-}
-
-void Session::finishIfDone(NodeId block) {
-  if (!scheduler.isDone(block))
-    return;
-  std::vector<NodeId> failed = turn.failures(graph[block].steps);
-  bool timedOut = llvm::any_of(failed, [&](NodeId step) {
-    const Resolution &ended = turn.resolutions[step];
-    return ended.step ? ended.step->timedOut : ended.outcome.kind == "timeout";
-  });
-  auto pretended = pretendedBlocks.extract(block);
-  if (!failed.empty())
-    resolve(block, {failureOf(graph, block, timedOut)});
-  else
-    resolve(block, {pretended ? pretended.mapped() : outcomeOn(graph, block, Side::Positive)});
 }
 
 Error Session::fire(StringRef event) {
@@ -299,9 +221,26 @@ Error Session::fire(StringRef event) {
   return Error::success();
 }
 
+Error Session::saved() {
+  return outbox.endSave() ? Error::success() : failure("no save is under way");
+}
+
+void Session::stop() {
+  if (std::exchange(turn.stopped, true))
+    return;
+  for (NodeId neverHandedOut : outbox.dropAll())
+    if (nodes[neverHandedOut].phase == Phase::Working)
+      enter(neverHandedOut, Phase::Interrupted);
+  for (NodeId node : graph.allNodes())
+    if (llvm::is_contained(std::array{Phase::Checking, Phase::Offered, Phase::Working},
+                           nodes[node].phase))
+      outbox.cancel({node, CancelTask::Reason::Stopped});
+}
+
 /// An ask that ends with no answer unsets its key, so that no earlier value passes for one.
 void Session::resolve(NodeId node, Resolution resolution) {
-  commit({Type::Resolve, node, graph[node].contextKey().str(), std::move(resolution)});
+  commit({Type::Resolve, node, keySetBy(node).str(), std::move(resolution)});
+  reviewOffers(node);
 }
 
 } // namespace dialc

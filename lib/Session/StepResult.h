@@ -32,6 +32,11 @@ private:
   size_t dropped = 0;
 };
 
+/// The line that stands for the middle of a text.
+std::string cutLine(size_t bytes);
+/// The two ends of a text, with at most `limit` bytes in all, and that line between them.
+std::string cutMiddle(StringRef text, size_t limit);
+
 struct StepResult {
   /// As a shell gives it: 128 and the number, for a signal. Not set if no process ran.
   std::optional<int> exit;

@@ -36,17 +36,31 @@ struct AskTask {
   std::optional<Time> deadline;
   /// For a proposal that the host can carry out: its arguments as JSON, filled in and masked.
   std::string arguments;
-  /// The host has allowed its action, and may answer `selected` without asking.
+  /// The host has allowed its action, and may answer with `unaskedYes`.
   bool isAllowed = false;
 };
 
-/// A block that waits for `Session::permit`, or `Session::refuse`.
+/// A block that waits for `Session::permit`. A dry run gets one for every block.
 struct BlockTask {
   NodeId node;
   /// The steps that have not resolved in this run of the block.
   std::vector<NodeId> steps;
-  /// The steps' envs that the host has not allowed. If there are any, a person must consent.
-  std::vector<std::string> needsConsent;
+  /// The envs of the steps that need a person's consent.
+  std::vector<std::string> envs;
+  /// Why they do: an env is not allowed, or a step destroys data and nobody has said yes.
+  bool hasUnlistedEnv = false;
+  bool isDestructive = false;
+};
+
+struct Script {
+  NodeId step;
+  std::string text;
+};
+
+/// A block whose Python scripts wait for `Session::checked`. None of them is to be run.
+struct SyntaxTask {
+  NodeId node;
+  std::vector<Script> scripts;
 };
 
 /// A step's `env` by the name that the turn uses, under which the host may have an executor.
@@ -72,9 +86,6 @@ template <typename Values> void writeValues(JsonWriter &json, const Values &valu
 /// A step that has started, and waits for `Session::finish`.
 struct StepTask {
   NodeId node;
-  /// The step started before the session was restored, with unknown effect. Nothing below is set.
-  /// The host may `finish` it, `retry` it or leave it.
-  bool interrupted = false;
   /// As written, and the places of the references in it.
   std::string text;
   std::vector<Slot> slots;
@@ -90,18 +101,46 @@ struct StepTask {
   std::string arguments;
   /// Empty for the host's own working folder.
   std::string directory;
+  /// The version of the context that the step sees.
+  size_t contextVersion = 0;
 };
 
 /// An accepted proposal, which waits for `Session::finish`. Its result is the output.
 struct ActionTask {
   NodeId node;
-  /// As for a step. There are no arguments then.
-  bool interrupted = false;
   StringRef action;
   /// JSON, filled in and checked.
   std::string arguments;
+  size_t contextVersion = 0;
 };
 
-using Task = std::variant<ShowTask, AskTask, BlockTask, StepTask, ActionTask>;
+/// A step or an action that started before the session was restored, with unknown effect. The host
+/// may `finish` it, `retry` it or leave it.
+struct InterruptedTask {
+  NodeId node;
+};
+
+/// The host is to give up the node's task, if it has one. It may still `finish` a step or an
+/// action.
+struct CancelTask {
+  enum class Reason : uint8_t { Expired, Withdrawn, Stopped };
+  NodeId node;
+  Reason reason;
+};
+
+/// The host is to store the log, and then call `Session::saved`.
+struct SaveTask {
+  /// Never set.
+  NodeId node;
+  /// A step or an action starts next, so the log must be on the disk.
+  bool precedesWork = false;
+};
+
+using Task = std::variant<ShowTask, AskTask, SyntaxTask, BlockTask, StepTask, ActionTask,
+                          InterruptedTask, CancelTask, SaveTask>;
+
+inline NodeId nodeOf(const Task &task) {
+  return std::visit([](const auto &own) { return own.node; }, task);
+}
 
 } // namespace dialc

@@ -39,24 +39,45 @@ void forEachText(const Node &node, function_ref<void(StringRef)> visit) {
       visit(textValue(child, buffer));
 }
 
-void Values::setResult(NodeId node, Value value) {
-  if (value.json.empty())
-    results.erase(node);
-  else
-    results[node] = std::move(value);
+std::optional<StringRef> membersAfterKey(StringRef path, StringRef key) {
+  bool hasKey = path.consume_front(key) && (path.empty() || path[0] == '.' || path[0] == '[');
+  return hasKey ? std::optional(path) : std::nullopt;
 }
 
-bool Values::isReferenced(NodeId step) {
+void Values::forEachReference(function_ref<void(const ValueReference &)> visit) {
+  for (NodeId user : graph.allNodes())
+    forEachText(graph[user],
+                [&](StringRef text) { llvm::for_each(names.referencesIn(user, text), visit); });
+}
+
+bool Values::isReferenced(NodeId node) {
   if (!referenced) {
     referenced.emplace();
-    for (NodeId user : graph.allNodes())
-      forEachText(graph[user], [&](StringRef text) {
-        for (const ValueReference &reference : names.referencesIn(user, text))
-          if (reference.kind == Kind::Output)
-            referenced->insert(reference.node);
-      });
+    forEachReference([&](const ValueReference &reference) {
+      if (reference.kind == Kind::Output)
+        referenced->insert(reference.node);
+    });
   }
-  return referenced->contains(step) || referenced->contains(graph.blockOf(step));
+  return referenced->contains(node) || referenced->contains(graph.blockOf(node));
+}
+
+std::vector<std::string> Values::referencedMembers(StringRef key, StringRef json) {
+  std::set<std::string> texts;
+  forEachReference([&](const ValueReference &reference) {
+    std::optional<std::string> member;
+    for (StringRef name : splitMembers(membersAfterKey(reference.path, key).value_or("")))
+      if (member = memberOf(member ? StringRef(*member) : json, name); !member)
+        return;
+    if (member && *member != "true" && *member != "false" && *member != "null")
+      texts.insert(valueText(*member));
+  });
+  return {texts.begin(), texts.end()};
+}
+
+const Value *Values::findResult(const ValueReference &reference) const {
+  const std::map<NodeId, Value> &results = reference.kind == Kind::Output ? outputs : answers;
+  auto found = results.find(reference.node);
+  return found == results.end() || found->second.json.empty() ? nullptr : &found->second;
 }
 
 std::pair<const Context::Entry *, StringRef>
@@ -81,8 +102,8 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
     auto [entry, rest] = findKey(reference);
     whole = entry ? &entry->value : nullptr;
     members = rest;
-  } else if (auto found = results.find(reference.node); found != results.end()) {
-    whole = &found->second;
+  } else {
+    whole = findResult(reference);
   }
   auto lacks = [&](const Twine &why) {
     return failure("{{" + reference.path + "}} has no value: " + why);
@@ -116,15 +137,18 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
       continue;
     Value value{jsonString("(too long)"), Flaw::Cut};
     if (filledBytes < maxFilledBytes && llvm::errorToBool(lookUp(reference).moveInto(value)))
-      value = {jsonString(placeholderFor(reference, results.contains(reference.node))),
-               Flaw::Incomplete};
+      value = {jsonString(placeholderFor(reference, findResult(reference))), Flaw::Incomplete};
     filledBytes += value.json.size();
     filled.flaw = std::max(filled.flaw, value.flaw);
     if (value.flaw == Flaw::Pretended)
       continue;
     filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
-    std::string shown = valueText(value.json);
-    filled.text += inJson ? jsonEscaped(shown) : shown;
+    if (!inJson)
+      filled.text += valueText(value.json);
+    else if (startsWith(value.json, "\""))
+      filled.text += StringRef(value.json).drop_front().drop_back();
+    else
+      filled.text += jsonEscaped(value.json);
   }
   filled.text += text.drop_front(copied);
   return filled;

@@ -16,10 +16,14 @@ public:
   Values(const Graph &graph, Context context)
       : context(std::move(context)), names(graph), graph(graph) {}
 
-  /// A question's answer, or the output of a step or block. With no JSON, it has none.
-  void setResult(NodeId node, Value value);
-  /// Whether some reference names the output of this step, or of its block.
-  bool isReferenced(NodeId step);
+  /// With no JSON, the node has none.
+  void setAnswer(NodeId question, Value value) { answers[question] = std::move(value); }
+  /// For a step, a block or a proposal.
+  void setOutput(NodeId node, Value value) { outputs[node] = std::move(value); }
+  /// Whether some reference names the output of this node, or of its block.
+  bool isReferenced(NodeId node);
+  /// The text of each member of the value that a reference names by this key.
+  std::vector<std::string> referencedMembers(StringRef key, StringRef json);
 
   /// Whether the turn or the host sets what the reference names, now or later.
   bool isKnown(const ValueReference &reference) const;
@@ -47,12 +51,18 @@ private:
   Filled fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes);
   /// The context's entry for the reference, and the members that follow its key.
   std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;
+  /// The answer or the output that the reference starts with; or null.
+  const Value *findResult(const ValueReference &reference) const;
+  void forEachReference(function_ref<void(const ValueReference &)> visit);
 
   const Graph &graph;
-  std::map<NodeId, Value> results;
+  std::map<NodeId, Value> answers, outputs;
   size_t declaredBytes = 0;
   std::optional<std::set<NodeId>> referenced;
 };
+
+/// The members of a path that starts with the key.
+std::optional<StringRef> membersAfterKey(StringRef path, StringRef key);
 
 /// Calls `visit` with the node's own text, and that of each of its options and payloads.
 void forEachText(const Node &node, function_ref<void(StringRef)> visit);

@@ -106,14 +106,14 @@ void Journal::loadLeftovers(Tables &tables, const StoredTurn &earlier) {
       earlierFolders.push_back(folder.str());
 }
 
-Error Journal::forEachEntry(function_ref<Error(StringRef)> replay) {
+Error Journal::forEachEntry(function_ref<Error(StringRef)> take) {
   size_t count = 0;
   std::string damage;
   if (Error error = file->read([&](Tables &tables) {
         tables.forEachEntry(replaced ? replaced->id : turn.id, [&](StringRef json) {
           if (damage.empty()) {
             ++count;
-            damage = llvm::toString(replay(json));
+            damage = llvm::toString(take(json));
           }
         });
       }))
@@ -122,6 +122,36 @@ Error Journal::forEachEntry(function_ref<Error(StringRef)> replay) {
     return Error::success();
   return failure("entry " + Twine(count) + " of this turn in the state file '" + file->name() +
                  "' is wrong: " + damage + "; --fresh starts the turn again");
+}
+
+Error Journal::restore(Session &session, function_ref<void(const LogEntry &)> visit) {
+  NodeIndex index(graph);
+  Version1Entries version1;
+  if (!replaced)
+    return forEachEntry([&](StringRef json) -> Error {
+      Expected<LogEntry> entry = readLogEntry(graph, index, json);
+      if (!entry)
+        return entry.takeError();
+      version1.upgrade(*entry, json);
+      visit(*entry);
+      return session.replay(*entry);
+    });
+
+  std::vector<EarlierEntry> earlier;
+  if (Error error = forEachEntry([&](StringRef json) {
+        if (earlier.push_back(readEarlierEntry(graph, index, json)); earlier.back().entry)
+          version1.upgrade(*earlier.back().entry, json);
+        return Error::success();
+      }))
+    return error;
+  if (Error error = session.adopt(earlier))
+    return error;
+  // The session's context has the values of these entries already.
+  for (const LogEntry &entry : session.takeLog()) {
+    visit(entry);
+    adopted.push_back(toJson(graph, entry));
+  }
+  return Error::success();
 }
 
 std::string Journal::otherFolder() const {

@@ -1,7 +1,7 @@
 // One turn's log in the state file: what a run keeps there, and what a later run takes from it.
 #pragma once
 
-#include "Session/Log.h"
+#include "Session/Session.h"
 #include "Store/StateFile.h"
 
 namespace dialc {
@@ -29,12 +29,9 @@ public:
 
   /// The session's context when the turn began, whatever other turns have set since.
   Context takeInherited() { return std::move(inherited); }
-  /// Calls `replay` with each entry of the earlier runs. Its error is reported as damage.
-  Error forEachEntry(function_ref<Error(StringRef)> replay);
-  /// Whether those entries are of another turn, which this one replaces.
-  bool replacesTurn() const { return replaced.has_value(); }
-  /// An entry that this turn takes over from that one. The session's context has its value already.
-  void adopt(const LogEntry &entry) { adopted.push_back(toJson(graph, entry)); }
+  /// Gives a new session the entries of the earlier runs, or of the turn that this one replaces.
+  /// `visit` gets each that the session has taken.
+  Error restore(Session &session, function_ref<void(const LogEntry &)> visit);
   bool resumes() const { return resumed; }
   bool hasEnded() const { return !turn.status.empty(); }
   /// Where the turn began, if that was another working folder with this same file.
@@ -59,6 +56,8 @@ private:
   Journal(std::unique_ptr<StateFile> file, const Graph &graph)
       : file(std::move(file)), graph(graph) {}
   Error load(const JournalOptions &options);
+  /// An error of `take` is reported as damage.
+  Error forEachEntry(function_ref<Error(StringRef)> take);
   /// The processes and the temporary folders that the earlier attempt left.
   void loadLeftovers(Tables &tables, const StoredTurn &earlier);
   void write(Tables &tables, const LogEntry &entry) const;

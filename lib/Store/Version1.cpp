@@ -7,6 +7,8 @@ namespace {
 
 constexpr StringRef header = "{\"format\":\"dialc-state\",\"version\":1}\n";
 constexpr StringRef recordStart = "{\"type\":\"";
+/// The end of each imported `start` entry.
+constexpr StringRef startMark = ",\"version\":1}";
 
 class Importer {
 public:
@@ -29,7 +31,7 @@ public:
         member->written.getAsInteger(10, group);
       tables.setProcess(turn.id, node, group);
     } else if (type == "start") {
-      tables.addEntry(turn.id, (line.rtrim().drop_back() + ",\"version\":1}").str());
+      tables.addEntry(turn.id, (line.rtrim().drop_back() + startMark).str());
       tables.setProcess(turn.id, node, 0);
     } else if (type == "set" || type == "resolve") {
       tables.addEntry(turn.id, line);
@@ -72,6 +74,15 @@ Error checkHeader(StringRef line, StringRef path) {
 }
 
 } // namespace
+
+void Version1Entries::upgrade(LogEntry &entry, StringRef json) {
+  if (entry.type == LogEntry::Type::Start && endsWith(json, startMark)) {
+    entry.isForced = true;
+    running.insert(entry.node);
+  } else if (entry.type == LogEntry::Type::Resolve && running.erase(entry.node) > 0) {
+    entry.isForced = true;
+  }
+}
 
 Error importVersion1(StringRef text, StringRef path, Tables &tables) {
   if (startsWith(header, text))

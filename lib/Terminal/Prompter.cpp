@@ -71,17 +71,17 @@ void Prompter::reacquireTerminal() {
     enterRawMode(TCSAFLUSH);
 }
 
-bool Prompter::expire(NodeId node) {
+bool Prompter::withdraw(NodeId node, StringRef why) {
   if (open && open->node == node) {
     timedOut = true;
-    screen.printError(screen.prompt + "(no answer in time)\n");
+    screen.printError(screen.prompt + "(" + why.str() + ")\n");
     close();
     return true;
   }
   auto place = llvm::find_if(required, [&](const auto &each) { return each->node == node; });
   if (place == required.end())
     return false;
-  screen.printError((*place)->text + "(no answer in time)\n");
+  screen.printError((*place)->text + "(" + why.str() + ")\n");
   required.erase(place);
   return true;
 }

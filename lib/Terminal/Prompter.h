@@ -42,8 +42,8 @@ public:
   ~Prompter() { abandon(); }
 
   void ask(Question question);
-  /// Takes back the node's question, whose time has run out. False if there is none.
-  bool expire(NodeId node);
+  /// Takes back the node's question, and says why. False if there is none.
+  bool withdraw(NodeId node, StringRef why);
   bool hasNext(bool mayAskOptional) const;
   void showNext();
   void noteStep() { pastStart = true; }

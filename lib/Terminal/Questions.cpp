@@ -79,13 +79,15 @@ Question consentFor(const Session &session, const BlockTask &task, const Executo
   std::string text = printable(graph.describe(task.node)) + " wants to run:\n";
   std::set<std::string> envs;
   for (NodeId step : task.steps) {
-    text += presentCommand(graph, step, session.preview(step));
+    text += presentCommand(graph, step, session.binder().preview(step));
     envs.insert(graph.envName(step).str());
     envs.insert(writtenEnvOf(graph[step]).str());
   }
   for (const auto &[env, command] : options.commands)
     if (envs.contains(env))
       text += "  " + printable(env) + " steps are handed to: " + printable(command) + "\n";
+  if (task.isDestructive)
+    text += "  This can destroy data, and the turn has not asked first.\n";
   auto onLine = [then](StringRef line) -> Error {
     Expected<bool> agreed = isAllBlank(line) ? false : yesOrNo(line);
     if (!agreed)

@@ -26,7 +26,7 @@ bool isInSummary(const Record &record, NodeId id, const Resolution &resolution) 
   if (node.steps)
     return !resolution.isPositive() && record.failures(node.steps).empty();
   return node.kind == Tag::Step || resolution.outcome.condition.side == Side::ActionFailure ||
-         (resolution.isPositive() && record.actionable.contains(id));
+         (resolution.isPositive() && record.nodes[id].isActionable);
 }
 
 /// The lines of one kind in the summary.
@@ -71,7 +71,8 @@ void RunReporter::stepStarted(NodeId step) {
   if (dryRun && graph[step].isProposal)
     screen.print("would call " + printable(actionOf(graph[step])) + "\n");
   else if (dryRun)
-    screen.print("would run" + presentCommand(graph, step, session.preview(step)).substr(1));
+    screen.print("would run" +
+                 presentCommand(graph, step, session.binder().preview(step)).substr(1));
   else
     screen.live[step] =
         "running " + printable(graph.fullId(step)) + ": " + captionOf(graph[step], 200);

@@ -115,7 +115,8 @@ TEST(Api, ResumesWhatVersion1Saved) {
   EXPECT_NE(tasks.find(R"("type":"interrupted","node":"order")"), npos);
   EXPECT_TRUE(call(dialc_turn_retry, turn, "op/sow").isOk());
   EXPECT_NE(call(dialc_turn_next, turn, 2000).text.find(R"("filled":"sow 3 rows")"), npos);
-  EXPECT_EQ(call(dialc_turn_context, turn).text, R"({"owner":"Ana","plot":7,"season":"spring"})");
+  EXPECT_EQ(call(dialc_turn_context, turn).text,
+            R"({"owner":"Ana","plot":7,"season":"spring","dialc:host":["plot"]})");
 }
 
 TEST(Api, RefusesASavedTurnWithAnyByteChangedOrCutOff) {

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness import ROOT, Case, block, envelope, lives, main
 
+ALLOW = ("--allow=mcp", "--allow-destructive")
 FILES = f"files={ROOT}/node_modules/.bin/mcp-server-filesystem box"
 
 
@@ -126,14 +127,14 @@ class Client(Case):
         self.assertEqual(self.outcome("echo", {"raw": cut}, *server())["result"], "\ufffd \U0001f600 \\ud83d \ufffd")
         steps = block(call("echo", {"raw": '{"n": NaN}'}), call("echo", {"n": 41}, 'id="b"'))
         Path("turn.dial").write_text(steps)
-        shown = self.dialc("run", "turn.dial", *server(), "--allow", "mcp", status=1).stdout
+        shown = self.dialc("run", "turn.dial", *server(), *ALLOW, status=1).stdout
         self.assertIn("may have done what it was asked", shown)
         self.assertIn('{"n": 41}', shown)
 
     def test_numbers_pass_as_written_in_both_directions(self):
         step = call("reply", {"structuredContent": {"back": "EXACT"}, "sent": 0})
         Path("turn.dial").write_text(block(step.replace("0", "[2.50, 36893488147419103235]")))
-        shown = self.dialc("run", "turn.dial", *server(), "--allow", "mcp").stdout
+        shown = self.dialc("run", "turn.dial", *server(), *ALLOW).stdout
         self.assertIn('"sent":[2.50,36893488147419103235]', Path("sent").read_text())
         self.assertIn('{"back":[1.10,1e2,36893488147419103233]}', shown)
 
@@ -153,7 +154,7 @@ class Client(Case):
 
     def test_a_steps_payload_of_another_type_is_not_dropped(self):
         step = '<step env="mcp" action="echo"><dial-payload type="text/plain">{"n": 1}</dial-payload></step>'
-        self.run_turn(block(step), *server(), "--allow", "mcp")
+        self.run_turn(block(step), *server(), *ALLOW)
         self.assertEqual(sent("tools/call")[0]["params"]["arguments"], {"n": 1})
 
     def test_nothing_is_called_without_a_yes_or_with_wrong_arguments(self):
@@ -164,7 +165,7 @@ class Client(Case):
         for arguments in ({"n": "one"}, {"n": {"$ref": "0.n"}}, {"n": "{{word}}"}):
             outcome = self.outcome("echo", arguments, *server(), "--set", "word=x", status=1)
             self.assertEqual(outcome["status"], "invalid")
-            self.run_turn(block(call("echo", arguments)), *server(), "--allow", "mcp", "--set", "word=x", status=1)
+            self.run_turn(block(call("echo", arguments)), *server(), *ALLOW, "--set", "word=x", status=1)
         self.assertEqual(sent("tools/call"), [])
 
     def test_an_action_that_no_server_has_fails(self):
@@ -179,13 +180,13 @@ class Client(Case):
             call("echo", {"n": "{{count}}", "s": 'a "{{count}}"'}, 'id="a" yield="a"', "mcp:one"),
             call("two.echo", {"n": "{{a.output.n}}"}, 'id="b" observe="a"'),
         )
-        self.run_turn(steps, *both, "--allow", "mcp", "--set", "count=7")
+        self.run_turn(steps, *both, *ALLOW, "--set", "count=7")
         self.assertEqual(
             [each["params"] for each in sent("tools/call")],
             [{"name": "echo", "arguments": {"n": 7, "s": 'a "7"'}}, {"name": "echo", "arguments": {"n": 7}}],
         )
         Path("turn.dial").write_text(block(call("echo", {}, env="mcp:other")))
-        self.assertIn("--mcp", self.dialc("run", "turn.dial", *server(), "--allow", "mcp", status=2).stderr)
+        self.assertIn("--mcp", self.dialc("run", "turn.dial", *server(), *ALLOW, status=2).stderr)
 
     def test_an_interrupted_call_is_cancelled_and_not_made_again(self):
         Path("turn.dial").write_text(proposal("hang", {}))
@@ -214,7 +215,7 @@ class Client(Case):
             call("read_text_file", {"path": first}, 'id="a" yield="a"'),
             call("write_file", {"path": second, "content": "{{a.output}}"}, 'id="b" observe="a"', "mcp:files"),
         )
-        self.run_turn(steps, "--mcp", FILES, "--allow", "mcp")
+        self.run_turn(steps, "--mcp", FILES, *ALLOW)
         self.assertEqual(Path(second).read_text(), 'é "1"\n2')
         Path("box/dot.png").write_bytes(b"\x89PNG\r\n\x1a\n")
         image = self.outcome("read_media_file", {"path": str(self.folder / "box/dot.png")}, "--mcp", FILES)

@@ -66,7 +66,8 @@ public:
       } else if (graph[node].isQuestion()) {
         llvm::cantFail(session.answer(node, {outcome}, 0));
         latestAnswers[node] = outcome;
-      } else if (!llvm::errorToBool(session.permit(node))) {
+      } else {
+        llvm::cantFail(session.permit(node));
         checkStart(node);
       }
     }
@@ -78,10 +79,12 @@ public:
 private:
   void takeTasks() {
     while (std::optional<Task> task = session.next(0)) {
-      NodeId node = std::visit([](const auto &each) { return each.node; }, *task);
+      NodeId node = nodeOf(*task);
       if (std::holds_alternative<AskTask>(*task))
         latestAnswers.try_emplace(node);
-      if (!std::holds_alternative<ShowTask>(*task))
+      if (std::holds_alternative<CancelTask>(*task))
+        llvm::erase_if(waiting, [&](NodeId each) { return each == node; });
+      else if (!std::holds_alternative<ShowTask>(*task))
         waiting.push_back(node);
     }
   }

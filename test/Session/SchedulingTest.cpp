@@ -92,7 +92,7 @@ bool doTask(Session &session, Random &random) {
   if (!task)
     return false;
   const Graph &graph = session.record().graph;
-  NodeId node = std::visit([](const auto &each) { return each.node; }, *task);
+  NodeId node = nodeOf(*task);
   SmallVector<Outcome, 3> outcomes = outcomesOf(graph, node);
   Outcome outcome = outcomes[below(random, outcomes.size())];
   if (std::holds_alternative<AskTask>(*task))
@@ -122,7 +122,8 @@ TEST(Session, AtAnyMomentItsLogRestoresIt) {
       if (llvm::errorToBool(copy.restore(session.save())) || copy.save() != session.save())
         return turn.markup;
       // Consent is not restored, and decides whether a block or its steps count as waiting.
-      if (session.record().permitted.empty() && stateOf(copy) != stateOf(session))
+      auto isPermitted = [](const NodeState &state) { return state.phase == Phase::Permitted; };
+      if (llvm::none_of(session.record().nodes, isPermitted) && stateOf(copy) != stateOf(session))
         return turn.markup;
     }
     return std::string();

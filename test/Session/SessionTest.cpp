@@ -22,12 +22,11 @@ struct Host {
   std::string take(Time now = 0) {
     std::string ids;
     while (std::optional<Task> task = session->next(now)) {
-      NodeId node = std::visit([](const auto &each) { return each.node; }, *task);
-      const auto *step = std::get_if<StepTask>(&*task);
+      NodeId node = nodeOf(*task);
       if (std::holds_alternative<BlockTask>(*task))
         cantFail(session->permit(node));
-      else
-        ids += graph().fullId(node) + (step && step->interrupted ? "! " : " ");
+      else if (!std::holds_alternative<CancelTask>(*task))
+        ids += graph().fullId(node) + (std::holds_alternative<InterruptedTask>(*task) ? "! " : " ");
     }
     return ids;
   }
@@ -70,7 +69,7 @@ TEST(Session, AWrongCallChangesNothing) {
   EXPECT_TRUE(errorToBool(session.answer(session.find("q"), {{"selected"}}, 0)));
   for (StringRef id : {"q", "op", "op/s", "no"}) {
     EXPECT_TRUE(errorToBool(session.permit(session.find(id))));
-    EXPECT_TRUE(errorToBool(session.refuse(session.find(id), "why")));
+    EXPECT_TRUE(errorToBool(session.checked(session.find(id), {"why"})));
     EXPECT_TRUE(errorToBool(session.finish(session.find(id), {.exit = 0})));
     EXPECT_TRUE(errorToBool(session.retry(session.find(id))));
   }
@@ -175,10 +174,11 @@ TEST(Session, ABlockIsRecoveredByABlockAndNotByWords) {
 
 TEST(Session, ARefusedBlockFailsWithNoStepRun) {
   Host host(R"(<dial-execute id="op" yield="op:done op:failed"><step id="a">true</step>
-    <step id="b" yield="b:failed">true</step><step observe="b:failed">true</step></dial-execute>
+    <step id="b" env="python" yield="b:failed">pass</step><step observe="b:failed">true</step></dial-execute>
     <dial-inform id="bad" observe="op:failed"/>)");
-  host.session->next(0);
-  cantFail(host.session->refuse(host.session->find("op/b"), "no"));
+  host.session.emplace(*ValidTurn::of(host.compilation), SessionOptions{.checksSyntax = true});
+  EXPECT_EQ(host.take(), "op ");
+  cantFail(host.session->checked(host.session->find("op"), {"line 1: no"}));
   host.reload();
   EXPECT_EQ(host.take(), "bad ");
   EXPECT_EQ(host.status(), Status::Failed);

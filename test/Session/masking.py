@@ -84,7 +84,7 @@ for count in range(60):
         )
         flags = ("--secret", "pass=" + SECRET, "--secret", "pin=zq9")
         self.run_hidden(*flags, status=3)
-        self.assertIn("nothing sets", self.run_hidden("--answer", "q=yes", status=2))
+        self.assertIn("a secret of an earlier run", self.run_hidden("--answer", "q=yes", status=2))
         self.run_hidden(*flags, "--answer", "q=yes")
         self.assertEqual(lines(), [SECRET + " zq9"])
         self.run_hidden("--turn-id", "next", status=2)

@@ -178,8 +178,10 @@ class Proposals(StateCase):
     def test_with_no_executor_or_in_a_dry_run_nothing_is_called(self):
         self.write(proposal() + AFTER)
         self.assertIn("would call room.book\nNow done.", self.offer("--dry-run", "--answer", "b=selected"))
-        self.offer(executor=None)
-        self.assertIn("Now done.", self.offer("--answer", "b=selected", executor=None))
+        self.assertNotIn("Now done.", self.offer("--answer", "b=selected", executor=None, status=2))
+        self.assertIn("nothing can carry it out", Path("reply").read_text())
+        self.write(proposal())
+        self.offer("--answer", "b=selected", executor=None)
         self.assertEqual((self.outcomes["b"]["status"], lines()), ("handed-off", []))
 
     def test_a_refused_turn_has_a_reply_too(self):

@@ -85,7 +85,7 @@ class Values(Case):
     def test_the_whole_of_kept_output_is_bounded(self):
         noisy = step("head -c 700000 /dev/zero | tr '\\0' '<'; echo end", more='yield="noise"')
         Path("turn.dial").write_text(block(*[noisy] * 40))
-        self.dialc("run", "turn.dial", "--allow", "shell", "--reply", "reply", "-o", "/dev/null")
+        self.dialc("run", "turn.dial", "--allow", "shell", "--reply", "reply", "--reply-limit=0", "-o", "/dev/null")
         self.dialc("check", "--strict", "reply")
         outputs = [json.loads(line)["stdout"] for line in Path("reply").read_text().splitlines() if "stdout" in line]
         self.assertEqual((len(outputs), {output[-4:] for output in outputs}), (40, {"end\n"}))

@@ -1,5 +1,6 @@
 # RUN: %unittest
 """Sessions, turns and values in a state file."""
+import json
 import os
 import resource
 import shutil
@@ -155,7 +156,7 @@ class State(StateCase):
         self.resume("--set", "dir=tmp", "--trace", "trace", status=3)
         first = lines("trace")
         self.resume("--answer", "q=yes", "--trace", "trace")
-        self.assertEqual((lines("trace")[: len(first)], lines("trace")[-1]), (first, '{"type":"end","status":"ok"}'))
+        self.assertEqual((lines("trace")[: len(first)], json.loads(lines("trace")[-1])["status"]), (first, "ok"))
 
     def test_a_full_disk_is_no_success(self):
         self.write(run_step("true"))

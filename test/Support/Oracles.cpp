@@ -201,7 +201,8 @@ std::string judgeSessionLog(StringRef text) {
   static const Compilation turn =
       compile(llvm::cantFail(readInput(DIALC_ROOT "/test/Run/Inputs/waiting.dial")), {});
   Session session(*ValidTurn::of(turn), {});
-  if (llvm::errorToBool(session.restore(session.save() + "\n" + text.str())))
+  std::string header = Session(*ValidTurn::of(turn), {}).save();
+  if (llvm::errorToBool(session.restore(header + "\n" + text.str())))
     return {};
   Session copy(*ValidTurn::of(turn), {});
   if (llvm::errorToBool(copy.restore(session.save())) || copy.save() != session.save())
@@ -209,8 +210,8 @@ std::string judgeSessionLog(StringRef text) {
   while (std::optional<Task> task = session.next(0)) {
     if (const auto *block = std::get_if<BlockTask>(&*task))
       llvm::cantFail(session.permit(block->node));
-    if (const auto *step = std::get_if<StepTask>(&*task))
-      llvm::cantFail(session.finish(step->node, {.exit = 0}));
+    if (std::holds_alternative<StepTask>(*task) || std::holds_alternative<InterruptedTask>(*task))
+      llvm::cantFail(session.finish(nodeOf(*task), {.exit = 0}));
   }
   return compileText(replyTo(session.record())).diagnostics.hasErrors() ? "the reply has errors"
                                                                         : "";

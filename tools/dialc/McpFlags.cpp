@@ -1,6 +1,7 @@
 #include "McpFlags.h"
 
 #include "ConfigFlags.h"
+#include "Executors/Environment.h"
 #include "Host/Description.h"
 
 namespace dialc {
@@ -10,8 +11,12 @@ Error McpFlags::start(McpServers &servers, Config &config) const {
     return failure("--mcp-timeout takes a number above 0");
   if (specifications.empty())
     return Error::success();
-  if (Error error = servers.start(specifications, timeout))
-    return error;
+  if (Error error = servers.start(specifications, timeout)) {
+    // The message may quote what the server logged.
+    Secrets secrets;
+    secrets.addEnvironment(processVariables());
+    return failure(secrets.mask(llvm::toString(std::move(error))));
+  }
   Error error =
       config.editHost().addActions(servers.toolList(), "<mcp>", HostDescription::ListedBy::Server);
   printHostWarnings(config);

@@ -2,7 +2,6 @@
 #include "InputFlags.h"
 #include "McpFlags.h"
 #include "Runner.h"
-#include "Session/Reply.h"
 #include "StoredKeys.h"
 #include "Wuce/ToDial.h"
 
@@ -42,14 +41,19 @@ public:
     bool isRefused = input.fails(totalsOf(compilation->diagnostics));
     if (Error error = checkOutputs())
       return error;
-    if (isRefused)
-      return refuse(*compilation);
+    std::optional<ValidTurn> turn = isRefused ? std::nullopt : ValidTurn::of(*compilation);
+    std::string waiting = turn ? "" : findWaiting(*compilation);
+    // A turn that is under way outlasts a change to the host's actions.
+    if (!waiting.empty() && compilation->graphs.size() == 1 && compilation->diagnostics.hasErrors())
+      turn = ValidTurn::despite(*compilation, dependsOnHost);
+    if (!turn)
+      return refuse(*compilation, waiting);
 
     // With the trace or the reply on standard output, what is for people goes to standard error.
     bool usesStandardError = output == "-" && (tracePath == "-" || replyPath == "-");
     int descriptor = usesStandardError ? STDERR_FILENO : (output == "-" ? STDOUT_FILENO : -1);
     Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
-      return runTurn(*compilation, {usesStandardError ? llvm::errs() : out, descriptor});
+      return runTurn(*compilation, *turn, {usesStandardError ? llvm::errs() : out, descriptor});
     });
     // Ending by a signal runs no destructor.
     servers.reset();
@@ -62,15 +66,21 @@ public:
   }
 
 private:
-  Expected<Exit> refuse(const Compilation &compilation) const {
+  /// The fingerprint under which the turn waits in the state file; or empty.
+  std::string findWaiting(const Compilation &compilation) const {
     const Item *envelope =
         compilation.graphs.empty() ? nullptr : compilation.graphs.front().graph.envelope;
     std::string waiting;
     if (!statePath.empty() && !fresh)
       if (Error error = findWaitingTurn(envelope, options.state).moveInto(waiting))
         printError(llvm::toString(std::move(error)));
+    return waiting;
+  }
+
+  Expected<Exit> refuse(const Compilation &compilation, const std::string &waiting) const {
     if (!waiting.empty())
-      printError(Twine(envelope ? "this turn" : "a turn of dialc 0.1, perhaps this one,") +
+      printError(Twine(!compilation.graphs.empty() ? "this turn"
+                                                   : "a turn of dialc 0.1, perhaps this one,") +
                  " is waiting in '" + statePath +
                  "'. Nothing is lost: to go on with it, correct the faults above, keep the ids, "
                  "and add --replaces " +
@@ -78,15 +88,18 @@ private:
     return exitAfter(saveReply(replyPath,
                                [&] {
                                  return replyToRefused(compilation, options.session.host.get(),
-                                                       options.session.secrets);
+                                                       options.session.secrets, {},
+                                                       options.replyStyle);
                                }),
                      Exit::Faults);
   }
 
   Error readFlags() {
     options = {.answers = answers,
-               .session = {.allowedEnvs = {allowed.begin(), allowed.end()},
-                           .allowedActions = {allowedActions.begin(), allowedActions.end()},
+               .session = {.allowed = {Names(allowed.begin(), allowed.end()),
+                                       {allowedActions.begin(), allowedActions.end()},
+                                       allowDestructive},
+                           .checksSyntax = true,
                            .externalsHaveFired = true,
                            .literalBraces = literalBraces,
                            .dryRun = dryRun},
@@ -95,6 +108,7 @@ private:
                .actionCommand = actionCommand,
                .tracePath = tracePath,
                .replyPath = replyPath,
+               .replyStyle = {replyLimit},
                .jobs = jobs,
                .stepTimeout = stepTimeout,
                .retry = retry};
@@ -123,7 +137,7 @@ private:
     if (actionCommand.getNumOccurrences() > 0 && isAllBlank(actionCommand))
       return failure("--action-executor takes a command");
     readEnvironment();
-    options.session.secrets.add("db", passwordIn(database));
+    options.session.secrets.addIfLong("db", passwordIn(database));
     if (Error error = readValues(sets, false))
       return error;
     return readValues(secrets, true);
@@ -143,21 +157,15 @@ private:
         return ActionRoute::Mcp;
       return actionCommand.empty() ? ActionRoute::None : ActionRoute::Executor;
     };
-    if (session.allowedEnvs.contains("mcp"))
-      for (const McpClient &client : servers->all())
-        session.allowedEnvs.insert("mcp:" + client.name);
     return Error::success();
   }
 
   void readEnvironment() {
-    for (char **variable = environ; *variable; ++variable) {
-      auto [name, value] = StringRef(*variable).split('=');
-      if (startsWith(name, "DIAL_"))
-        options.session.variables.emplace(name);
-      if (namesSecret(name) || llvm::is_contained(variables, name))
-        options.session.secrets.add(name, value);
-      options.session.secrets.add(name, loginIn(value));
-    }
+    SessionOptions &session = options.session;
+    session.environment = processVariables();
+    for (const std::string &name : variables)
+      session.secrets.add(name, StringRef(std::getenv(name.c_str())));
+    session.secrets.addEnvironment(session.environment);
   }
 
   Error readValues(const cl::list<std::string> &flags, bool isSecret) {
@@ -195,8 +203,8 @@ private:
     return replyPath.empty() ? Error::success() : checkWritable(replyPath);
   }
 
-  Error runTurn(const Compilation &compilation, Console console) {
-    Runner runner(compilation, options, console, *servers);
+  Error runTurn(const Compilation &compilation, ValidTurn turn, Console console) {
+    Runner runner(compilation, turn, options, console, *servers);
     if (Error error = runner.prepare())
       return failure(options.session.secrets.mask(llvm::toString(std::move(error))));
     Error error = runner.run().moveInto(status);
@@ -212,7 +220,10 @@ private:
                                 cl::desc("Script a node's answer (may repeat)")};
   cl::list<std::string> allowed{
       "allow", cl::value_desc("ENV"), cl::CommaSeparated, shown(),
-      cl::desc("Let the steps of these envs run unasked, as in shell,sql")};
+      cl::desc("Let the steps of these envs run unasked, as in shell,sql; or read-only actions")};
+  cl::opt<bool> allowDestructive{
+      "allow-destructive", shown(),
+      cl::desc("Let --allow cover a block that destroys data with nobody having said yes")};
   cl::list<std::string> sets{"set", cl::value_desc("KEY=VALUE"), shown(),
                              cl::desc("Set a context key (may repeat)")};
   cl::list<std::string> secrets{
@@ -241,6 +252,9 @@ private:
                                  cl::desc("Write what happens to FILE, as JSON Lines")};
   cl::opt<std::string> replyPath{"reply", cl::value_desc("FILE"), shown(),
                                  cl::desc("Write the results to FILE, as a DIAL envelope")};
+  cl::opt<unsigned> replyLimit{
+      "reply-limit", cl::value_desc("BYTES"), cl::init(ReplyStyle().limit), shown(),
+      cl::desc("Cut the results so that the reply fits (default 65536; 0 keeps all)")};
   cl::opt<std::string> statePath{"state", cl::value_desc("FILE"), shown(),
                                  cl::desc("Keep the context in FILE, and resume from it")};
   cl::opt<std::string> sessionName{"session", cl::value_desc("NAME"), shown(),

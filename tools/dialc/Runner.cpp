@@ -3,7 +3,6 @@
 
 #include "Basic/Text.h"
 #include "InputFlags.h"
-#include "Session/Reply.h"
 
 #include <chrono>
 #include <csignal>
@@ -48,7 +47,7 @@ Error Runner::finish() {
   trace.end(record, reasons);
   Error error = journalFailure.empty() ? Error::success() : failure(journalFailure);
   return llvm::joinErrors(llvm::joinErrors(std::move(error), trace.close()),
-                          writeReply([&] { return replyTo(record); }));
+                          writeReply([&] { return replyTo(record, options.replyStyle); }));
 }
 
 bool Runner::isBusy() const {
@@ -56,7 +55,8 @@ bool Runner::isBusy() const {
 }
 
 bool Runner::isOutputBehind() const {
-  constexpr size_t maxBacklog = 1 << 20;
+  // A step that is held up can time out, so most steps should never be.
+  constexpr size_t maxBacklog = 8 << 20;
   return screen.outputQueue.backlog() > maxBacklog;
 }
 
@@ -65,7 +65,7 @@ void Runner::sleep() {
   screen.refresh();
   screen.outputQueue.send();
   steps->pauseOutput(isOutputBehind());
-  if (std::optional<Time> deadline = session->nextDeadline(); deadline && stopReason.empty())
+  if (std::optional<Time> deadline = session->nextDeadline(); deadline)
     deadlineTimer.start(static_cast<double>(std::max<Time>(*deadline - readClock(), 1)) / 1000,
                         [] {});
   loop.wait();
@@ -102,20 +102,12 @@ void Runner::onSignal(int number) {
 void Runner::stop(StringRef reason) {
   stopReason = reason;
   session->stop();
-  steps->stopAll(reason);
-  for (const auto &[node, call] : calls)
-    call->stop(reason);
   if (prompter)
     prompter->abandon();
-  finishEndedSteps();
 }
 
-void Runner::drainLog(bool mayHaveExpired) {
+void Runner::drainLog() {
   for (LogEntry &entry : session->takeLog()) {
-    bool expired =
-        mayHaveExpired && entry.type == LogEntry::Type::Resolve && graph[entry.node].hasTimeout;
-    if (expired && !(prompter && prompter->expire(entry.node)))
-      screen.print("(" + printable(graph.describe(entry.node)) + " had no answer in time)\n");
     trace.add(entry);
     if (journal && !dryRun && journalFailure.empty())
       journal->add(std::move(entry));
@@ -132,17 +124,24 @@ void Runner::commit(bool durably) {
   }
 }
 
+/// Work starts one at a time, since each needs descriptors; and only once all else is done, so that
+/// it sees every scripted answer.
+std::optional<Task> Runner::nextTask() {
+  now = readClock();
+  std::optional<Task> task = session->next(now, 0);
+  if (!task && runningCount() < options.jobs && steps->hasDescriptorsForStep())
+    task = session->next(now, runningCount() + 1);
+  drainLog();
+  return task;
+}
+
 void Runner::advance() {
   // A loop of acts may have no end, and Ctrl-C is heard only in the event loop.
   constexpr size_t tasksBetweenPolls = 4096;
-  for (size_t count = 1; stopReason.empty(); ++count) {
+  for (size_t count = 1;; ++count) {
     if (count % tasksBetweenPolls == 0 || screen.outputQueue.backlog() > 2 * maxFilledBytes)
       pollAndFlush();
-    drainLog();
-    now = readClock();
-    std::optional<Task> task =
-        session->next(now, runningCount() < options.jobs && steps->hasDescriptorsForStep());
-    drainLog(true);
+    std::optional<Task> task = nextTask();
     if (task)
       std::visit([this](const auto &each) { start(each); }, *task);
     // A question waits for the output before it, so that no key can answer it unseen.
@@ -152,11 +151,9 @@ void Runner::advance() {
     else
       break;
   }
-  commit(false);
 }
 
 void Runner::pollAndFlush() {
-  commit(false);
   loop.poll();
   finishEndedSteps();
   while (stopReason.empty() && isOutputBehind())

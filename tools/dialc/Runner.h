@@ -3,7 +3,8 @@
 
 #include "Executors/StepRunner.h"
 #include "Mcp/Servers.h"
-#include "ScriptedAnswers.h"
+#include "Session/Reply.h"
+#include "Session/ScriptedAnswers.h"
 #include "Store/Journal.h"
 #include "Terminal/Prompter.h"
 #include "Trace.h"
@@ -27,6 +28,7 @@ struct RunOptions {
   /// From `--action-executor`.
   std::string actionCommand;
   std::string tracePath, replyPath;
+  ReplyStyle replyStyle;
   unsigned jobs = 8;
   double stepTimeout = 600;
   bool retry = false;
@@ -37,8 +39,8 @@ Error saveReply(StringRef path, function_ref<std::string()> make);
 
 class Runner {
 public:
-  /// The compilation must be a ValidTurn with one envelope. The run uses the servers' loop.
-  Runner(const Compilation &compilation, const RunOptions &options, Console console,
+  /// The turn has one envelope. The run uses the servers' loop.
+  Runner(const Compilation &compilation, ValidTurn turn, const RunOptions &options, Console console,
          McpServers &servers);
 
   /// Checks the flags and the steps, and restores the session. Nothing runs, and nothing is stored.
@@ -51,14 +53,9 @@ public:
 
 private:
   Error restore();
-  Error adoptReplacedTurn();
   Error applyValues();
   /// The settings of the steps and actions that may still run.
   HostSettings collectSettings() const;
-  Error applySettings();
-  /// An error if a flag says yes to a question that was asked before `changed` changed. `changed`
-  /// is empty if nothing did.
-  Error checkOpenYes(StringRef changed) const;
   Error checkTurn();
   Error writeReply(function_ref<std::string()> make) const {
     return saveReply(options.replyPath, make);
@@ -73,40 +70,46 @@ private:
   /// Whether so much output is unwritten that what makes more has to wait.
   bool isOutputBehind() const;
   void sleep();
+  std::optional<Task> nextTask();
   void advance();
   void pollAndFlush();
   /// Passes the session's new entries to the trace and the journal.
-  void drainLog(bool mayHaveExpired = false);
+  void drainLog();
   void commit(bool durably);
   Error finish();
 
   void start(const ShowTask &task);
   void start(const AskTask &task);
+  void start(const SyntaxTask &task);
   void start(const BlockTask &task);
   void start(const StepTask &task);
   void start(const ActionTask &task);
+  void start(const InterruptedTask &task);
+  void start(const CancelTask &task);
+  void start(const SaveTask &task);
   /// Gives the session an answer, or notes that the node waits for one.
   Error answer(NodeId node, std::optional<Resolution> given);
   void startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gate)> launch);
   /// Whether an MCP server is to carry out the step or the proposal.
   bool goesToServer(NodeId node) const;
-  Error checkMcpSteps() const;
+  Error checkServer(NodeId step) const;
   void callTool(NodeId node, StringRef arguments);
   void finishEndedCalls();
   size_t runningCount() const { return steps->runningCount() + calls.size(); }
-  void handleInterrupted(NodeId step);
   void finishEndedSteps();
   void finishStep(NodeId step, const StepResult &result);
 
   const Compilation &compilation;
-  ValidTurn turn = *ValidTurn::of(compilation);
+  ValidTurn turn;
   const Graph &graph = turn.graph();
   const RunOptions &options;
   const bool dryRun = options.session.dryRun;
   McpServers &servers;
   EventLoop &loop = servers.loop;
+  /// The session's, once it has the host's values.
+  Secrets secrets = options.session.secrets;
   Screen screen;
-  ScriptedAnswers script{options.session.secrets};
+  ScriptedAnswers script{secrets};
   Trace trace{graph};
   std::unique_ptr<Journal> journal;
   /// `prepare` sets the next three members.

@@ -12,23 +12,18 @@ bool Runner::goesToServer(NodeId node) const {
   return call && options.session.routeOf(call->action) == ActionRoute::Mcp;
 }
 
-Error Runner::checkMcpSteps() const {
-  for (NodeId step : graph.allSteps()) {
-    StringRef action = actionOf(graph[step]);
-    StringRef server = serverOf(graph[step]);
-    if (goesToServer(step) && !servers.has(action, server))
-      return failure(graph.describe(step) + " calls " + quote(action) +
-                     ", which needs a server that has it; give one with --mcp " +
-                     (server.empty() ? "NAME" : printable(server)) + "=COMMAND");
-  }
-  return Error::success();
+Error Runner::checkServer(NodeId step) const {
+  StringRef action = actionOf(graph[step]);
+  StringRef server = serverOf(graph[step]);
+  // A step of a turn that is under way fails in its time, if its tool has gone.
+  if (servers.has(action, server) || (!servers.empty() && !ValidTurn::of(compilation)))
+    return Error::success();
+  return failure("calls " + quote(action) +
+                 ", which needs a server that has it; give one with --mcp " +
+                 (server.empty() ? "NAME" : printable(server)) + "=COMMAND");
 }
 
 void Runner::callTool(NodeId node, StringRef arguments) {
-  // The journal must know of a call before the call can have any effect.
-  commit(true);
-  if (!stopReason.empty())
-    return;
   StringRef action = actionOf(graph[node]);
   StringRef server = serverOf(graph[node]);
   if (!servers.has(action, server))

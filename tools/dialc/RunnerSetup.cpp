@@ -2,7 +2,6 @@
 #include "Basic/Text.h"
 #include "Executors/StepSettings.h"
 #include "Runner.h"
-#include "Session/Reply.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -31,23 +30,21 @@ Error withStaleYesAdvice(Error error) {
 
 } // namespace
 
-Runner::Runner(const Compilation &compilation, const RunOptions &options, Console console,
-               McpServers &servers)
-    : compilation(compilation), options(options), servers(servers),
-      screen(loop, console, options.session.secrets) {}
+Runner::Runner(const Compilation &compilation, ValidTurn turn, const RunOptions &options,
+               Console console, McpServers &servers)
+    : compilation(compilation), turn(turn), options(options), servers(servers),
+      screen(loop, console, secrets) {}
 
 Error Runner::prepare() {
   if (Error error = restore())
     return error;
   // A suggestion can still be taken after the rest of its turn is over.
   if (journal && journal->hasEnded() && !script.answersOpenQuestion(session->record()))
-    return llvm::joinErrors(writeReply([&] { return replyTo(session->record()); }),
-                            failure("this turn has already run to its end, says '" +
-                                    options.state.path +
-                                    "'; --fresh runs it again, and a new --turn-id makes it a "
-                                    "turn of its own"));
-  if (Error error = script.checkAgainst(session->record()))
-    return error;
+    return llvm::joinErrors(
+        writeReply([&] { return replyTo(session->record(), options.replyStyle); }),
+        failure("this turn has already run to its end, says '" + options.state.path +
+                "'; --fresh runs it again, and a new --turn-id makes it a "
+                "turn of its own"));
   if (Error error = applyValues())
     return error;
   if (Error error = checkTurn())
@@ -55,7 +52,9 @@ Error Runner::prepare() {
   bool resumes = journal && journal->resumes();
   if (Error error = journal && !dryRun ? checkEarlierRun() : Error::success())
     return error;
-  if (Error error = journal ? applySettings() : Error::success())
+  if (Error error = journal ? session->useSettings(collectSettings()) : Error::success())
+    return withStaleYesAdvice(std::move(error));
+  if (Error error = script.checkAgainst(*session))
     return error;
 
   std::string scratch = newScratchPath();
@@ -66,8 +65,7 @@ Error Runner::prepare() {
   if (Error error =
           options.tracePath.empty() ? Error::success() : trace.open(options.tracePath, resumes))
     return error;
-  bool startsProcesses =
-      !dryRun && (!graph.allSteps().empty() || !session->record().actionable.empty());
+  bool startsProcesses = !dryRun && (!graph.allSteps().empty() || !options.actionCommand.empty());
   return startsProcesses ? checkDescriptorsForStep(journal != nullptr) : Error::success();
 }
 
@@ -77,6 +75,7 @@ Error Runner::restore() {
     if (Error error = Journal::open(graph, options.state).moveInto(journal))
       return error;
     given.inherited = journal->takeInherited();
+    given.saves = !dryRun;
   }
   session.emplace(turn, std::move(given));
   for (const std::string &flag : options.answers)
@@ -84,31 +83,10 @@ Error Runner::restore() {
       return error;
   if (!journal)
     return Error::success();
-  if (journal->replacesTurn())
-    return adoptReplacedTurn();
-  return journal->forEachEntry([&](StringRef json) {
-    Expected<LogEntry> entry = session->readEntry(json);
-    if (entry && entry->type == LogEntry::Type::Resolve)
-      script.noteReplayed(entry->node, entry->resolution);
-    return entry ? session->replay(*entry) : entry.takeError();
-  });
-}
-
-Error Runner::adoptReplacedTurn() {
-  std::vector<std::string> entries;
-  if (Error error = journal->forEachEntry([&](StringRef json) {
-        entries.push_back(json.str());
-        return Error::success();
-      }))
-    return error;
-  if (Error error = session->adopt(entries))
-    return error;
-  for (const LogEntry &entry : session->takeLog()) {
+  return journal->restore(*session, [&](const LogEntry &entry) {
     if (entry.type == LogEntry::Type::Resolve)
       script.noteReplayed(entry.node, entry.resolution);
-    journal->adopt(entry);
-  }
-  return Error::success();
+  });
 }
 
 HostSettings Runner::collectSettings() const {
@@ -121,7 +99,7 @@ HostSettings Runner::collectSettings() const {
       continue;
     StringRef action = actionOf(graph[node]);
     if (isStep && !goesToServer(node))
-      addStepSettings(graph, node, options.executors, settings);
+      addStepSettings(graph, node, options.executors, options.session.environment, settings);
     else if (StringRef command = goesToServer(node)
                                      ? servers.commandOf(action, serverOf(graph[node]))
                                      : StringRef(options.actionCommand);
@@ -130,54 +108,45 @@ HostSettings Runner::collectSettings() const {
                quote(isStep ? graph.envName(node).str() + " " + action.str() : action.str())] =
           command;
   }
-  return settings;
-}
-
-Error Runner::checkOpenYes(StringRef changed) const {
-  NodeId openYes = changed.empty() ? NodeId() : script.findOpenYes(session->record());
-  if (!openYes)
-    return Error::success();
-  return failure(graph.describe(openYes) + " was asked while " + changed +
-                 " had another value; run without its --answer, so that it is asked anew");
-}
-
-Error Runner::applyValues() {
-  for (const auto &[key, text, isSecret] : options.values) {
-    std::string json = jsonString(text);
-    if (Error error = checkOpenYes(session->wouldChange(key, json) ? quote(key) : ""))
-      return error;
-    if (Error error = session->set(key, json, isSecret))
-      return withStaleYesAdvice(std::move(error));
-  }
-  return Error::success();
-}
-
-Error Runner::applySettings() {
-  HostSettings settings = collectSettings();
   // A dry run needs no executor, so one that is left out is no change.
   if (dryRun)
     std::erase_if(settings, [](const auto &setting) { return setting.second.empty(); });
-  if (Error error = checkOpenYes(session->findChangedSetting(settings)))
-    return error;
-  return withStaleYesAdvice(session->useSettings(settings));
+  return settings;
+}
+
+Error Runner::applyValues() {
+  for (const auto &[key, text, isSecret] : options.values)
+    if (Error error = isSecret ? session->set(key, jsonString(text), true) : Error::success())
+      return withStaleYesAdvice(std::move(error));
+  secrets = session->secrets();
+  for (const auto &[key, text, isSecret] : options.values)
+    if (Error error = isSecret ? Error::success() : session->set(key, jsonString(text)))
+      return withStaleYesAdvice(std::move(error));
+  return Error::success();
 }
 
 /// The model is told, since it could write a turn that this host can run.
 Error Runner::checkTurn() {
-  std::string advice;
-  std::string problem = llvm::toString(checkSteps(*session, options.executors, dryRun));
-  if (problem.empty() && !dryRun)
-    problem = llvm::toString(checkMcpSteps());
-  if (problem.empty() && !dryRun) {
-    problem = llvm::toString(session->checkValues());
-    advice = "; give it with --set KEY=VALUE or --secret KEY=VALUE";
-    advice += StringRef(problem).contains("{{") ? ", or pass --literal-braces if it is text" : "";
-  }
-  if (problem.empty())
+  std::set<StringRef> checkedEnvs;
+  std::optional<Refusal> refusal = session->findRefusal([&](NodeId step) -> Error {
+    if (goesToServer(step))
+      return dryRun ? Error::success() : checkServer(step);
+    if (StringRef env = writtenEnvOf(graph[step]); !dryRun && checkedEnvs.insert(env).second)
+      if (Error error = checkExecutor(env, options.executors))
+        return error;
+    return checkStep(*session, step, options.executors, dryRun);
+  });
+  if (!refusal)
     return Error::success();
-  return llvm::joinErrors(failure(problem + advice), writeReply([&] {
-                            return replyToRefused(compilation, options.session.host.get(),
-                                                  options.session.secrets, problem);
+  constexpr StringRef advice[] = {
+      "", "; give it with --set KEY=VALUE or --secret KEY=VALUE",
+      "; give it with --set KEY=VALUE or --secret KEY=VALUE, or pass --literal-braces if it is "
+      "text",
+      "; give --action-executor COMMAND or --mcp NAME=COMMAND, or try it with --dry-run"};
+  return llvm::joinErrors(failure(refusal->message + advice[static_cast<size_t>(refusal->lack)]),
+                          writeReply([&] {
+                            return replyToRefused(compilation, session->host(), secrets,
+                                                  refusal->message, options.replyStyle);
                           }));
 }
 

@@ -14,7 +14,7 @@ void Runner::start(const AskTask &task) {
   NodeId node = task.node;
   std::optional<Resolution> scripted = script.take(node);
   if (!scripted && task.isAllowed)
-    scripted = llvm::cantFail(readAnswer(graph, node, "selected"));
+    scripted = unaskedYes(graph, node);
   // Nothing comes of answering a mere suggestion that nothing observes.
   bool matters = graph[node].kind != Tag::Suggest || !task.arguments.empty() ||
                  llvm::any_of(graph.yieldsOf(node),
@@ -39,29 +39,56 @@ Error Runner::answer(NodeId node, std::optional<Resolution> given) {
   return Error::success();
 }
 
-void Runner::start(const BlockTask &task) {
-  if (auto fault = dryRun ? std::nullopt : steps->checkSyntax(*session, task))
-    return llvm::cantFail(session->refuse(fault->step, fault->message));
-  auto then = [this, task](bool agreed) {
-    if (!agreed) {
-      reasons[task.node] = prompter ? "consent was not given"
-                                    : "it needs consent, at a terminal or by --allow " +
-                                          shellQuote(llvm::join(task.needsConsent, ","));
-      return;
-    }
-    std::optional<Resolution> scripted = script.take(task.node);
-    // The yes that the block waited on may have been taken back since.
-    if (Error error =
-            session->permit(task.node, scripted ? std::optional(scripted->outcome) : std::nullopt))
-      screen.printError(printable(llvm::toString(std::move(error))) + "\n");
-  };
-  if (!task.needsConsent.empty() && prompter)
-    prompter->ask(consentFor(*session, task, options.executors, then));
-  else
-    then(task.needsConsent.empty());
+void Runner::start(const SyntaxTask &task) {
+  llvm::cantFail(session->checked(task.node, steps->checkSyntax(task)));
 }
 
-void Runner::handleInterrupted(NodeId step) {
+void Runner::start(const BlockTask &task) {
+  if (!task.envs.empty() && !prompter) {
+    std::string flags =
+        task.hasUnlistedEnv ? " --allow " + shellQuote(llvm::join(task.envs, ",")) : "";
+    reasons[task.node] =
+        (task.isDestructive ? "it can destroy data, and nobody has said yes; " : "") +
+        ("it needs consent, at a terminal or by" + flags) +
+        (task.isDestructive ? " --allow-destructive" : "");
+    return;
+  }
+  auto then = [this, task](bool agreed) {
+    if (!agreed) {
+      reasons[task.node] = "consent was not given";
+      return llvm::cantFail(session->decline(task.node));
+    }
+    std::optional<Resolution> scripted = script.take(task.node);
+    llvm::cantFail(
+        session->permit(task.node, scripted ? std::optional(scripted->outcome) : std::nullopt));
+  };
+  if (task.envs.empty())
+    then(true);
+  else
+    prompter->ask(consentFor(*session, task, options.executors, then));
+}
+
+void Runner::start(const CancelTask &task) {
+  if (task.reason == CancelTask::Reason::Stopped) {
+    steps->stop(task.node, stopReason);
+    if (auto call = calls.find(task.node); call != calls.end())
+      call->second->stop(stopReason);
+    return finishEndedSteps();
+  }
+  bool hasExpired = task.reason == CancelTask::Reason::Expired;
+  bool wasAsked =
+      prompter && prompter->withdraw(task.node, hasExpired ? "no answer in time" : "withdrawn");
+  if (hasExpired && !wasAsked)
+    screen.print("(" + printable(graph.describe(task.node)) + " had no answer in time)\n");
+}
+
+void Runner::start(const SaveTask &task) {
+  commit(task.precedesWork);
+  llvm::cantFail(session->saved());
+}
+
+void Runner::start(const InterruptedTask &task) {
+  NodeId step = task.node;
   int group = journal->earlierGroups[graph.fullId(step)];
   if (!options.retry)
     reasons[step] = "it started earlier and never finished; --retry runs it again";
@@ -73,9 +100,6 @@ void Runner::handleInterrupted(NodeId step) {
 
 void Runner::start(const StepTask &task) {
   NodeId step = task.node;
-  if (task.interrupted)
-    return handleInterrupted(step);
-  drainLog();
   if (prompter)
     prompter->noteStep();
   reporter->stepStarted(step);
@@ -93,6 +117,27 @@ void Runner::start(const StepTask &task) {
   });
 }
 
+void Runner::start(const ActionTask &task) {
+  NodeId node = task.node;
+  reporter->stepStarted(node);
+  if (dryRun)
+    return llvm::cantFail(session->pretend(node, outcomeOn(graph, node, Side::Positive)));
+
+  trace.flush();
+  if (goesToServer(node))
+    return callTool(node, task.arguments);
+  std::string input = jsonObject([&](JsonWriter &json) {
+    json.key("id").string(replyIdOf(graph, node));
+    json.key("action").string(task.action);
+    json.key("arguments").raw(task.arguments);
+    json.key("context").raw(session->context().asJson());
+  });
+  startProcess(node, [&](Process::OnOutput onOutput, Gate gate) {
+    return steps->startCommand(node, options.actionCommand, input + "\n", std::move(onOutput),
+                               gate);
+  });
+}
+
 void Runner::startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gate)> launch) {
   auto show = [this, node](bool isError, StringRef bytes) {
     reporter->stepOutput(node, isError, bytes);
@@ -100,10 +145,10 @@ void Runner::startProcess(NodeId node, function_ref<Error(Process::OnOutput, Gat
     if (isOutputBehind())
       steps->pauseOutput(true);
   };
-  // The journal must know of a step and its process before the step can have any effect.
+  // The journal must know of the process before that can have any effect.
   auto record = [&](pid_t group) {
     journal->addProcess(node, group);
-    commit(true);
+    commit(false);
     return stopReason.empty();
   };
   if (Error error = launch(show, journal ? Gate(record) : Gate()))
@@ -118,11 +163,9 @@ void Runner::finishEndedSteps() {
 
 void Runner::finishStep(NodeId step, const StepResult &result) {
   reporter->stepEnded(step);
-  // A step that was cut short has not failed: what it did is unknown, as after a crash.
-  if (!stopReason.empty() && !result.problem.empty())
+  llvm::cantFail(session->finish(step, result));
+  if (session->record().nodes[step].isUnfinished())
     reasons[step] = result.problem;
-  else
-    llvm::cantFail(session->finish(step, result));
 }
 
 } // namespace dialc

@@ -67,7 +67,10 @@ void Trace::end(const Record &record, const WaitReasons &reasons) {
       json.key("node").string(graph.fullId(node));
       json.key("missing").strings(record.missing(node));
     });
-  write("end", [&](JsonWriter &json) { json.key("status").string(nameOf(record.status())); });
+  write("end", [&](JsonWriter &json) {
+    json.key("status").string(nameOf(record.status()));
+    json.key("needsReply").boolean(record.needsReply());
+  });
   flush();
 }
 

@@ -9,6 +9,7 @@ set_target_properties(node-addon PROPERTIES OUTPUT_NAME dialc SUFFIX .node LIBRA
 string(REPLACE x86_64 x64 cpu ${CMAKE_SYSTEM_PROCESSOR})
 string(REPLACE aarch64 arm64 cpu ${cpu})
 configure_file(package.json.in ${package}/package.json @ONLY)
-foreach(file README.md index.d.ts index.js native.js run.js)
+file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} README.md *.js *.d.ts)
+foreach(file ${files})
   configure_file(${file} ${package}/${file} COPYONLY)
 endforeach()

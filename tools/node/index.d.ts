@@ -1,6 +1,7 @@
 /** A string, or its UTF-8 bytes. */
 export type Text = string | Uint8Array;
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+/** A whole number past 2^53 is a BigInt. */
+export type Json = null | boolean | number | bigint | string | Json[] | { [key: string]: Json };
 export type JsonObject = { [key: string]: Json };
 /** Names, or names with what each is for. */
 export type Names = readonly string[] | Readonly<Record<string, string>>;
@@ -36,7 +37,7 @@ export interface CompilerOptions {
 }
 
 export interface ValueOptions {
-  /** The host's values, which no declare replaces. */
+  /** The host's values, which nothing in a turn replaces. */
   values?: Readonly<Record<string, unknown>>;
   /** Values that are masked in all that is shown, and never saved. */
   secrets?: Readonly<Record<string, string>>;
@@ -62,16 +63,22 @@ export interface ConvertOptions extends ReplyOptions {
 }
 
 export interface TurnOptions extends ValueOptions {
-  /** The envs whose steps need no consent. If this is given, any other comes as a `consent` task first. `save` keeps it. */
+  /** The envs whose steps need no consent, and `read-only`. If this is given, any other comes as a `consent` task first. `save` keeps it. */
   allow?: readonly string[];
+  /** `allow` covers even a block that destroys data with nobody having said yes. */
+  allowDestructive?: boolean;
   /** The actions whose proposals need no answer. */
   allowActions?: readonly string[];
   /** The host's events that have happened already. */
   fired?: readonly string[];
-  /** The most steps that may run at once. */
+  /** The most steps and actions that may run at once. */
   jobs?: number;
   /** A `{{name}}` in a command that nothing sets is text. */
   literalBraces?: boolean;
+  /** The most bytes of `reply()`: 65,536 by default, and with 0 no limit. */
+  replyLimit?: number;
+  /** The variables that steps inherit, so that the secrets among them are masked. For `run`, by default `process.env`. */
+  environment?: Readonly<Record<string, string | undefined>>;
 }
 
 export interface HostAbilities {
@@ -79,6 +86,8 @@ export interface HostAbilities {
   executors?: readonly string[];
   /** The actions that the host can run; by default, all. A proposal of any other is a mere suggestion. */
   actions?: readonly string[];
+  /** The host takes these tasks too. */
+  handles?: readonly ("save" | "cancel" | "syntax")[];
 }
 
 /** Lines and columns count from 1, and columns count code points. */
@@ -199,8 +208,10 @@ export interface AskTask extends TaskBase {
 /** A block that waits for `answer(node, true)`. */
 export interface ConsentTask extends TaskBase {
   type: "consent";
-  /** Those that `allow` lacks. */
+  /** Those of the steps that need consent. */
   envs: string[];
+  /** A step destroys data, and nobody has said yes. */
+  destructive: boolean;
   steps: {
     node: string;
     env: string;
@@ -239,7 +250,7 @@ export interface StepTask extends TaskBase {
   directory?: string;
 }
 
-/** An accepted proposal, which waits for `finish`. */
+/** An accepted proposal or an `mcp` step, which waits for `finish`. */
 export interface ActionTask extends TaskBase {
   type: "action";
   interrupted: false;
@@ -254,12 +265,41 @@ export interface ActionTask extends TaskBase {
 export interface InterruptedTask extends TaskBase {
   type: "interrupted";
   interrupted: true;
+  /** A proposal has these two. */
+  action?: string;
+  arguments?: JsonObject;
+}
+
+export interface Script {
+  node: string;
+  env: string;
+  /** With stand-ins for its values. Check it, and never run it. */
+  command: string;
+}
+
+/** A block's scripts, which wait for `checked`. */
+export interface SyntaxTask extends TaskBase {
+  type: "syntax";
+  scripts: Script[];
+}
+
+/** Give up this node's task: its time has run out, its question is withdrawn, or the turn has stopped. */
+export interface CancelTask extends TaskBase {
+  type: "cancel";
+}
+
+/** Store `save()`, and then call `saved()`. Nothing else comes until then. */
+export interface SaveTask {
+  type: "save";
+  node?: undefined;
 }
 
 export type Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | InterruptedTask;
+/** These come only to a host that `handles` them. */
+export type HostTask = SyntaxTask | CancelTask | SaveTask;
 
 /** Text, an option's value or an outcome's name; yes or no; or a proposal's edited arguments. */
-export type Answer = string | number | boolean | Readonly<Record<string, unknown>>;
+export type Answer = string | number | bigint | boolean | Readonly<Record<string, unknown>>;
 
 export interface Result {
   ok: boolean;
@@ -275,11 +315,17 @@ export interface Result {
   directory?: string;
 }
 
-export interface Turn {
+export interface Turn<Tasks = Task> {
   /** The tasks that have become ready. Each comes once. `now` is in milliseconds since 1970. */
-  next(now?: number): Task[];
+  next(now?: number): Tasks[];
   answer(node: string, answer: Answer, now?: number): void;
   finish(node: string, result: Result): void;
+  /** Ends a `syntax` task, with a message or nothing for each script. */
+  checked(node: string, faults: readonly (string | null | undefined)[]): void;
+  /** Ends a `save` task. If the save failed, call `stop` first. */
+  saved(): void;
+  /** Nothing more starts. What is still at work gets a `cancel` task. */
+  stop(): void;
   /** Has an interrupted task handed out again. */
   retry(node: string): void;
   /** Fires one of the host's `externals`. */
@@ -290,6 +336,8 @@ export interface Turn {
   readonly status: "waiting" | "ok" | "failed";
   /** The nodes that hold the turn up. */
   readonly waiting: string[];
+  /** The turn is over, and something has ended that only the model can act on. */
+  readonly needsReply: boolean;
   /** When to call `next` again, even if nothing else happens. */
   readonly deadline: number | undefined;
   /** To start the next turn with. */
@@ -309,12 +357,16 @@ export interface Handlers {
   /** With no answer, the question stays open. */
   ask?: (task: AskTask, options: HandlerOptions) => Awaitable<Answer | null | void>;
   consent?: (task: ConsentTask, options: HandlerOptions) => Awaitable<boolean | null | void>;
+  /** For what had started before the turn was saved. With nothing returned, it goes on waiting. */
+  interrupted?: (task: InterruptedTask, options: HandlerOptions) => Awaitable<"retry" | Result | null | void>;
+  /** Gives the syntax error of a Python step, so that no part of its block runs. */
+  syntax?: (script: Script) => Awaitable<string | null | undefined>;
   /** By env. Each returns its output or a `Result`, or throws to fail. */
   executors?: Record<string, (task: StepTask, options: HandlerOptions) => Awaitable<Text | Result | null | void>>;
   /** By name. Each returns its result. It fails by throwing, or with `ok: false` or `isError: true`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the action's own schema gives the type
   actions?: Record<string, (args: any, options: HandlerOptions & { task: ActionTask }) => unknown>;
-  /** Gets `turn.save()` before any step or action starts, and at the end. */
+  /** Gets `turn.save()` after every answer and result, and before anything starts. */
   save?: (saved: string) => unknown;
   /** Stops the run, which then waits for what has started, and rejects. */
   signal?: AbortSignal;
@@ -334,8 +386,10 @@ export class Compiler {
   convert(source: Text, target: "dial" | "wuce" | "wuce-xml", options?: ConvertOptions): string;
   stream(options?: ReplyOptions): Stream;
   /** Throws a `DialError`, with diagnostics, if the reply is not ok. */
-  start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities): Turn;
-  resume(saved: Text, options?: TurnOptions & HostAbilities): Turn;
+  start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities & { handles?: undefined }): Turn;
+  start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities): Turn<Task | HostTask>;
+  resume(saved: Text, options?: TurnOptions & HostAbilities & { handles?: undefined }): Turn;
+  resume(saved: Text, options?: TurnOptions & HostAbilities): Turn<Task | HostTask>;
   /** Runs a reply or a saved turn as far as the handlers take it. No step runs unless `consent` or `allow` says so. */
   run(reply: Text | { saved: Text }, options?: ReplyOptions & TurnOptions & Handlers): Promise<Turn>;
 }

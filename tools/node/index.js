@@ -1,14 +1,15 @@
 // The classes of index.d.ts. Every rule of DIAL is behind the addon.
 "use strict";
 
-const { DialError, addon, resultToJson, toJson } = require("./native.js");
-const { Runner } = require("./run.js");
+const { Dispatcher, abilitiesOf, takeTasks } = require("./dispatch.js");
+const { fromJson, resultToJson, toJson } = require("./json.js");
+const { DialError, addon, portOf } = require("./native.js");
 
 /** @import * as dialc from "./index.js" */
 /** @typedef {dialc.Compiler} DeclaredCompiler */
 /** @typedef {dialc.Stream} DeclaredStream */
 /** @typedef {dialc.Turn} DeclaredTurn */
-/** @import { Handle } from "./native.js" */
+/** @import { Handle, Port } from "./native.js" */
 
 /** The usual result, which is not worth parsing. */
 const CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}';
@@ -35,13 +36,13 @@ class Stream {
 
   /** @type {dialc.Stream["flush"]} */
   flush() {
-    return [...this.#pushHalf(), ...JSON.parse(addon.stream_flush(this.#handle))];
+    return [...this.#pushHalf(), ...fromJson(addon.stream_flush(this.#handle))];
   }
 
   /** @type {dialc.Stream["end"]} */
   end() {
     this.#pushHalf();
-    return JSON.parse(addon.stream_end(this.#handle));
+    return fromJson(addon.stream_end(this.#handle));
   }
 
   /**
@@ -50,7 +51,7 @@ class Stream {
    */
   #push(chunk) {
     const events = addon.stream_push(this.#handle, chunk);
-    return events === "[]" ? [] : JSON.parse(events);
+    return events === "[]" ? [] : fromJson(events);
   }
 
   #pushHalf() {
@@ -62,44 +63,57 @@ class Stream {
 
 /** @implements {DeclaredTurn} */
 class Turn {
-  #handle;
+  #port;
 
-  /** @param {Handle} handle */
-  constructor(handle) {
-    this.#handle = handle;
+  /** @param {Port} port */
+  constructor(port) {
+    this.#port = port;
   }
 
   /** @type {dialc.Turn["next"]} */
   next(now = Date.now()) {
-    return JSON.parse(addon.turn_next(this.#handle, now));
+    return /** @type {dialc.Task[]} */ (takeTasks(this.#port, now));
   }
 
   /** @type {dialc.Turn["answer"]} */
   answer(node, answer, now = Date.now()) {
-    addon.turn_answer(this.#handle, node, toJson(answer), now);
+    this.#port("answer", node, toJson(answer), now);
   }
 
   /** @type {dialc.Turn["finish"]} */
   finish(node, result) {
-    addon.turn_finish(this.#handle, node, resultToJson(result));
+    this.#port("finish", node, resultToJson(result));
   }
 
   /** @type {dialc.Turn["retry"]} */
   retry(node) {
-    addon.turn_retry(this.#handle, node);
+    this.#port("retry", node);
   }
 
   /** @type {dialc.Turn["fire"]} */
   fire(event) {
-    addon.turn_fire(this.#handle, event);
+    this.#port("fire", event);
+  }
+
+  /** @type {dialc.Turn["checked"]} */
+  checked(node, faults) {
+    this.#port("returned", node, toJson(faults));
+  }
+
+  saved() {
+    this.#port("saved");
+  }
+
+  stop() {
+    this.#port("stop");
   }
 
   reply() {
-    return addon.turn_reply(this.#handle);
+    return this.#port("reply");
   }
 
   save() {
-    return addon.turn_save(this.#handle);
+    return this.#port("save");
   }
 
   get status() {
@@ -110,18 +124,22 @@ class Turn {
     return this.#state().waiting;
   }
 
+  get needsReply() {
+    return this.#state().needsReply;
+  }
+
   get deadline() {
     return this.#state().deadline;
   }
 
   /** @type {dialc.Turn["context"]} */
   get context() {
-    return JSON.parse(addon.turn_context(this.#handle));
+    return fromJson(this.#port("context"));
   }
 
-  /** @returns {Pick<dialc.Turn, "status" | "waiting" | "deadline">} */
+  /** @returns {Pick<dialc.Turn, "status" | "waiting" | "needsReply" | "deadline">} */
   #state() {
-    return JSON.parse(addon.turn_state(this.#handle));
+    return JSON.parse(this.#port("state"));
   }
 }
 
@@ -151,7 +169,7 @@ class Compiler {
 
   /** @type {dialc.Compiler["plan"]} */
   plan(reply, options) {
-    return JSON.parse(addon.plan(this.#handle, reply, toJson(options)));
+    return fromJson(addon.plan(this.#handle, reply, toJson(options)));
   }
 
   /** @type {dialc.Compiler["format"]} */
@@ -176,40 +194,28 @@ class Compiler {
     return new Stream(addon.stream_new(this.#handle, toJson(options))[0]);
   }
 
-  /** @type {dialc.Compiler["start"]} */
+  /** @type {(...given: Parameters<dialc.Compiler["start"]>) => Turn} */
   start(reply, options) {
-    return new Turn(addon.start(this.#handle, reply, toJson(options))[0]);
+    return new Turn(portOf("turn", addon.start(this.#handle, reply, toJson(options))[0]));
   }
 
-  /** @type {dialc.Compiler["resume"]} */
+  /** @type {(...given: Parameters<dialc.Compiler["resume"]>) => Turn} */
   resume(saved, options) {
-    return new Turn(addon.resume(this.#handle, saved, toJson(options))[0]);
+    return new Turn(portOf("turn", addon.resume(this.#handle, saved, toJson(options))[0]));
   }
 
   /** @type {dialc.Compiler["run"]} */
-  async run(reply, { show, ask, consent, save, executors = {}, actions = {}, signal, allow, ...rest } = {}) {
-    const names = { executors: namesOf(executors, "executors"), actions: namesOf(actions, "actions") };
-    const options = toJson({ ...rest, allow: allow ?? [], ...names });
+  async run(reply, { show, ask, consent, interrupted, syntax, save, executors, actions, signal, allow, ...rest } = {}) {
+    const handlers = { show, ask, consent, interrupted, syntax, save, executors, actions, signal };
+    const options = toJson({ ...abilitiesOf(handlers), ...rest, allow: allow ?? [] });
     const [handle] =
       typeof reply === "object" && reply !== null && "saved" in reply
         ? addon.resume(this.#handle, reply.saved, options)
         : addon.start(this.#handle, reply, options);
-    const turn = new Turn(handle);
-    await new Runner(turn, handle, { show, ask, consent, save, executors, actions, signal }).run();
-    return turn;
+    const port = portOf("turn", handle);
+    await new Dispatcher(port, handlers).run();
+    return new Turn(port);
   }
-}
-
-/**
- * The entries of a Map and the methods of a class are no keys, and would silently never be called.
- * @param {object} handlers
- * @param {string} option
- */
-function namesOf(handlers, option) {
-  const prototype = handlers && Object.getPrototypeOf(handlers);
-  if (typeof handlers !== "object" || !handlers || (prototype && Object.getPrototypeOf(prototype)))
-    throw new TypeError(`'${option}' must be a plain object, with a function for each name`);
-  return Object.keys(handlers);
 }
 
 /** @param {dialc.Diagnostic} diagnostic */

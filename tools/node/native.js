@@ -1,7 +1,5 @@
-// The addon, and how values and errors cross to it.
+// The addon, and how its errors become exceptions.
 "use strict";
-
-const { inspect } = require("node:util");
 
 /** @typedef {import("./index.js").Diagnostic} Diagnostic */
 /** @typedef {import("./index.js").ErrorCode} ErrorCode */
@@ -11,10 +9,9 @@ const { inspect } = require("node:util");
 /**
  * @typedef {Record<"compiler_new" | "stream_new" | "start" | "resume", Create>
  *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert", Call>
- *   & Record<`stream_${"push" | "flush" | "end"}`, Call>
- *   & Record<`turn_${"next" | "answer" | "finish" | "returned" | "retry" | "fire"}`, Call>
- *   & Record<`turn_${"state" | "context" | "reply" | "save"}`, Call>} Addon
+ *   & Record<`stream_${"push" | "flush" | "end"}` | `turn_${string}`, Call>} Addon
  */
+/** @typedef {(name: string, ...parts: (string | number)[]) => string} Port */
 
 class DialError extends Error {
   name = "DialError";
@@ -46,53 +43,13 @@ const functions = Object.entries(require("./dialc.node"));
 const addon = /** @type {Addon} */ (Object.fromEntries(functions.map(([name, call]) => [name, throwing(call)])));
 
 /**
- * Refuses what JSON would silently lose, such as a Map, a Promise or NaN.
- * @param {string} key
- * @param {unknown} value
+ * Calls the functions of dialc.h that take this handle, by the end of their names.
+ * @param {"turn"} kind
+ * @param {Handle} handle
+ * @returns {Port}
  */
-function keepOrRefuse(key, value) {
-  const kind = Object.prototype.toString.call(value).slice(8, -1);
-  if (["String", "Boolean", "Null", "Undefined", "Array", "Object"].includes(kind) || Number.isFinite(value)) return value;
-  throw new TypeError(`${key ? `'${key}'` : "the value"} is no JSON: ${kind === "Number" ? value : kind}`);
+function portOf(kind, handle) {
+  return (name, ...parts) => addon[`${kind}_${name}`](handle, ...parts);
 }
 
-/** @param {unknown} value */
-function toJson(value) {
-  return value === undefined ? "" : JSON.stringify(value, keepOrRefuse);
-}
-
-/**
- * Through a Buffer, which replaces any lone surrogate.
- * @param {string} text
- */
-function wellFormed(text) {
-  return Buffer.from(text).toString();
-}
-
-/** @param {unknown} error */
-function describe(error) {
-  return wellFormed((error instanceof Error && error.message) || (typeof error === "string" ? error : inspect(error)));
-}
-
-/**
- * @this {Record<string, unknown>}
- * @param {string} key
- * @param {unknown} value
- */
-function keepInResult(key, value) {
-  // By now a Buffer's own `toJSON` has made `value` a list of numbers.
-  const original = this[key];
-  if (original instanceof Uint8Array) return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(original);
-  if (typeof value === "string" || typeof value === "bigint") return wellFormed(String(value));
-  return key === "error" && value instanceof Error ? describe(value) : keepOrRefuse(key, value);
-}
-
-/**
- * What has happened must be recorded, so a result may also hold the usual values that JSON lacks.
- * @param {unknown} result
- */
-function resultToJson(result) {
-  return JSON.stringify(result, keepInResult) ?? "";
-}
-
-module.exports = { DialError, addon, describe, resultToJson, toJson };
+module.exports = { DialError, addon, portOf };

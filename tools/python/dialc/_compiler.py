@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ._options import ConvertOptions, ReplyOptions, ResumeOptions, RunOptions, StartOptions
 
     # It is imported on first use, since asyncio takes longer to import than all the rest.
-    from ._run import Actions, Ask, Consent, Executors, Handlers, Save, Show
+    from ._dispatch import Actions, Ask, Consent, Executors, Handlers, Interrupted, Save, Show, Syntax
 
 Path = str | os.PathLike[str]
 # Names, or names with what each is for.
@@ -99,6 +99,8 @@ class Compiler:
         show: Show | None = None,
         ask: Ask | None = None,
         consent: Consent | None = None,
+        interrupted: Interrupted | None = None,
+        syntax: Syntax | None = None,
         save: Save | None = None,
         executors: Executors | None = None,
         actions: Actions | None = None,
@@ -107,13 +109,13 @@ class Compiler:
         """Runs a reply or a saved turn as far as the handlers take it, one task at a time, on this thread.
 
         No step runs unless `consent` or `allow` says so."""
-        from ._run import Handlers, run
+        from ._dispatch import Dispatcher, Handlers
 
-        handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
+        handlers = Handlers(show, ask, consent, interrupted, syntax, save, executors or {}, actions or {})
         # A step that only waits for its turn must not be saved as started.
         options["jobs"] = 1
         turn = self._open(reply, saved, handlers, options)
-        run(turn, handlers)
+        Dispatcher(turn._port, handlers).run()
         return turn
 
     async def run_async(
@@ -124,22 +126,23 @@ class Compiler:
         show: Show | None = None,
         ask: Ask | None = None,
         consent: Consent | None = None,
+        interrupted: Interrupted | None = None,
+        syntax: Syntax | None = None,
         save: Save | None = None,
         executors: Executors | None = None,
         actions: Actions | None = None,
         **options: Unpack[RunOptions],
     ) -> Turn:
         """Like `run`, but handlers may be asynchronous, and those run side by side."""
-        from ._run import AsyncRunner, Handlers
+        from ._dispatch import AsyncDispatcher, Handlers
 
-        handlers = Handlers(show, ask, consent, save, executors or {}, actions or {})
+        handlers = Handlers(show, ask, consent, interrupted, syntax, save, executors or {}, actions or {})
         turn = self._open(reply, saved, handlers, options)
-        await AsyncRunner(turn, handlers).run()
+        await AsyncDispatcher(turn._port, handlers).run_async()
         return turn
 
     def _open(self, reply: Text | None, saved: Text | None, handlers: Handlers, given: RunOptions) -> Turn:
-        options: dict[str, Json] = dict(given, allow=given.get("allow") or [])
-        options.update(executors=list(handlers.executors), actions=list(handlers.actions))
+        options: dict[str, Json] = {**handlers.abilities(), **given, "allow": given.get("allow") or []}
         if reply is not None and saved is None:
             return self.start(reply, **options)
         if saved is not None and reply is None:

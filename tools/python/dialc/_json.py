@@ -1,12 +1,11 @@
 """How values and errors cross to the native module."""
 
+import dataclasses
 import datetime
-import decimal
 import functools
 import json
 import os
 import re
-import uuid
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NoReturn, TypeVar
 
@@ -26,6 +25,7 @@ _BY_KEY: dict[str, Callable[..., Any]] = {
     "options": records.Option,
     "request": records.Request,
     "steps": records.StepPreview,
+    "scripts": records.Script,
 }
 _BY_TYPE: dict[str, Callable[..., Any]] = {
     "prose": records.ProseEvent,
@@ -38,6 +38,9 @@ _BY_TYPE: dict[str, Callable[..., Any]] = {
     "step": records.StepTask,
     "action": records.ActionTask,
     "interrupted": records.InterruptedTask,
+    "syntax": records.SyntaxTask,
+    "cancel": records.CancelTask,
+    "save": records.SaveTask,
 }
 
 
@@ -59,9 +62,13 @@ def build(record: Callable[..., Record], data: dict[str, Json]) -> Record:
     return record(**fields)
 
 
+def build_typed(data: dict[str, Json]) -> Any:
+    """A task or an event."""
+    return build(_BY_TYPE[data["type"]], data)
+
+
 def build_each(text: str) -> list[Any]:
-    """Tasks or events."""
-    return [] if text == "[]" else [build(_BY_TYPE[data["type"]], data) for data in json.loads(text)]
+    return [] if text == "[]" else [build_typed(data) for data in json.loads(text)]
 
 
 def _plain(value: object) -> object:
@@ -89,16 +96,33 @@ def to_options(options: Mapping[str, object]) -> str:
 
 def _plain_in_result(value: object) -> object:
     if isinstance(value, (bytes, bytearray, memoryview)):
-        return str(value, "utf-8")
+        try:
+            return str(value, "utf-8")
+        except UnicodeDecodeError:
+            return {"dialc:bytes": value.hex()}
     if isinstance(value, (datetime.date, datetime.time)):
         return value.isoformat()
-    return str(value) if isinstance(value, (decimal.Decimal, uuid.UUID)) else _plain(value)
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    return _plain(value) if isinstance(value, (Mapping, Sequence, Set)) else str(value)
+
+
+def _dump_result(result: object) -> str:
+    text = json.dumps(result, ensure_ascii=False, default=_plain_in_result)
+    if "NaN" in text or "Infinity" in text:
+        text = json.dumps(json.loads(text, parse_constant=str), ensure_ascii=False)
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def result_to_json(result: object) -> str:
-    """What has happened must be recorded, so a result may also hold the usual values that JSON lacks."""
-    text = json.dumps(result, allow_nan=False, ensure_ascii=False, default=_plain_in_result)
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    """What has happened must be recorded, so a result gives the text of whatever in it is no JSON."""
+    try:
+        return _dump_result(result)
+    except (TypeError, ValueError, RecursionError):
+        # It contains itself, or has a key that is no text. Its own members still say whether it failed.
+        if not isinstance(result, Mapping):
+            return _dump_result(str(result))
+        return _dump_result({str(key): each if isinstance(each, int) else str(each) for key, each in result.items()})
 
 
 def _fail(text: str) -> NoReturn:

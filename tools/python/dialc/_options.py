@@ -1,7 +1,7 @@
 """The keywords that the methods of `Compiler` take. docs/library.md describes each."""
 
 from collections.abc import Collection, Mapping
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ._records import Json
 
@@ -26,6 +26,9 @@ class ConvertOptions(ReplyOptions, total=False):
 class _TurnOptions(TypedDict, total=False):
     allow: Collection[str]
     allow_actions: Collection[str]
+    allow_destructive: bool
+    environment: Mapping[str, str]
+    reply_limit: int
     fired: Collection[str]
     jobs: int
     literal_braces: bool
@@ -34,6 +37,7 @@ class _TurnOptions(TypedDict, total=False):
 class _Abilities(TypedDict, total=False):
     executors: Collection[str]
     actions: Collection[str]
+    handles: Collection[Literal["save", "cancel", "syntax"]]
 
 
 class ResumeOptions(_ValueOptions, _TurnOptions, _Abilities):

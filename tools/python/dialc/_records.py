@@ -1,6 +1,8 @@
 """What the library returns: results, events, tasks and errors."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 Json = Any
@@ -155,8 +157,10 @@ class ConsentTask(_Task):
     """A block that waits for `Turn.answer(node, True)`."""
 
     type: Literal["consent"]
-    # Those that `allow` lacks.
+    # Those of the steps that need consent.
     envs: list[str]
+    # A step destroys data, and nobody has said yes.
+    destructive: bool
     steps: list[StepPreview]
 
 
@@ -170,7 +174,23 @@ class Request:
 
 
 @dataclass(kw_only=True)
-class StepTask(_Task):
+class _Work(_Task):
+    def __post_init__(self) -> None:
+        # Fetches "context" or "variables", which can be large, when one is first read.
+        self._load: Callable[[str], dict[str, Json]] = lambda _: {}
+
+    @cached_property
+    def context(self) -> dict[str, Json]:
+        return self._load("context")
+
+    def __getstate__(self) -> dict[str, Json]:
+        """A task that goes to another process takes all of it along."""
+        loaded = {name: getattr(self, name) for name in ("context", "variables") if hasattr(self, name)}
+        return {name: value for name, value in (vars(self) | loaded).items() if name != "_load"}
+
+
+@dataclass(kw_only=True)
+class StepTask(_Work):
     """A step that has started, and waits for `Turn.finish`."""
 
     type: Literal["step"]
@@ -182,9 +202,6 @@ class StepTask(_Task):
     # By the names that `command` has for them.
     values: dict[str, Json]
     payloads: list[Payload]
-    context: dict[str, Json]
-    # For `shell` and `python`: what to add to the environment.
-    variables: dict[str, str] = field(default_factory=dict)
     # For `shell`: the flags for bash.
     flags: list[str] = field(default_factory=list)
     # For `http`: what to send.
@@ -196,16 +213,20 @@ class StepTask(_Task):
     # The `directory` that an earlier step finished with.
     directory: str | None = None
 
+    @cached_property
+    def variables(self) -> dict[str, str]:
+        """For `shell` and `python`: what to add to the environment."""
+        return self._load("variables")
+
 
 @dataclass(kw_only=True)
-class ActionTask(_Task):
-    """An accepted proposal, which waits for `Turn.finish`."""
+class ActionTask(_Work):
+    """An accepted proposal or an `mcp` step, which waits for `Turn.finish`."""
 
     type: Literal["action"]
     action: str
     arguments: dict[str, Json]
     arguments_json: str
-    context: dict[str, Json]
 
 
 @dataclass(kw_only=True)
@@ -213,9 +234,44 @@ class InterruptedTask(_Task):
     """A step or an action that had started when the turn was saved. Finish it, retry it, or leave it."""
 
     type: Literal["interrupted"]
+    # A proposal has these two.
+    action: str | None = None
+    arguments: dict[str, Json] | None = None
 
 
-Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | InterruptedTask
+@dataclass(kw_only=True)
+class Script:
+    node: str
+    env: str
+    # With stand-ins for its values. Check it, and never run it.
+    command: str
+
+
+@dataclass(kw_only=True)
+class SyntaxTask(_Task):
+    """A block's scripts, which wait for `Turn.checked`."""
+
+    type: Literal["syntax"]
+    scripts: list[Script]
+
+
+@dataclass(kw_only=True)
+class CancelTask(_Task):
+    """Give up this node's task: its time has run out, its question is withdrawn, or the turn has stopped."""
+
+    type: Literal["cancel"]
+
+
+@dataclass(kw_only=True)
+class SaveTask:
+    """Store `Turn.save()`, and then call `Turn.saved()`. Nothing else comes until then."""
+
+    type: Literal["save"]
+    node: str = ""
+
+
+# The last three come only to a host that `handles` them.
+Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | InterruptedTask | SyntaxTask | CancelTask | SaveTask
 ErrorCode = Literal["refused", "bad-argument", "bad-call", "bad-save", "limit", "internal"]
 
 

@@ -1,9 +1,9 @@
-// How values reach a session's steps.
+#include "Session/Binder.h"
+
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
-#include "Session/Session.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
@@ -23,7 +23,7 @@ bool needsVariable(StringRef text, StringRef name) {
 
 } // namespace
 
-SmallVector<ValueReference, 2> Session::referencesOf(NodeId step, StringRef text) const {
+SmallVector<ValueReference, 2> Binder::referencesOf(NodeId step, StringRef text) const {
   SmallVector<ValueReference, 2> references = values.names.referencesIn(step, text);
   llvm::erase_if(references, [&](const ValueReference &reference) {
     return (reference.mayBeText || options.literalBraces) && !values.isKnown(reference);
@@ -31,11 +31,11 @@ SmallVector<ValueReference, 2> Session::referencesOf(NodeId step, StringRef text
   return references;
 }
 
-std::vector<StringRef> Session::unsetVariables(NodeId step, StringRef text) const {
+std::vector<StringRef> Binder::unsetVariables(NodeId step, StringRef text) const {
   std::vector<StringRef> names;
   forEachVariable(text, [&](StringRef name) {
-    if (!options.variables.contains(std::string_view(name)) && !values.context.findVariable(name) &&
-        needsVariable(text, name))
+    if (!options.environment.contains(std::string_view(name)) &&
+        !values.context.findVariable(name) && needsVariable(text, name))
       names.push_back(name);
   });
   if (names.empty() || graph[step].env != Env::Shell)
@@ -51,40 +51,74 @@ std::vector<StringRef> Session::unsetVariables(NodeId step, StringRef text) cons
   return names;
 }
 
-bool Session::hasOwnExecutor(NodeId step) const {
+bool Binder::hasOwnExecutor(NodeId step) const {
   return options.ownEnvs.contains(std::string_view(writtenEnvOf(graph[step]))) ||
          options.ownEnvs.contains(std::string_view(graph.envName(step)));
 }
 
-Error Session::checkValues() const {
-  std::set<std::string, std::less<>> variables;
-  for (NodeId act : graph.outer().nodes)
-    if (!graph[act].contextKey().empty())
-      variables.insert(variableFor(graph[act].contextKey()));
-  for (NodeId step : graph.allSteps()) {
-    if (!scheduler.mayStillRun(step))
-      continue;
-    std::string text = textValue(*graph[step].item);
-    auto unset = [&](const Twine &name) {
-      return failure(graph.describe(step) + " uses " + name + ", which nothing sets");
-    };
-    for (const ValueReference &reference : referencesOf(step, text))
-      if (!values.isKnown(reference))
-        return unset("{{" + reference.path + "}}");
-    for (StringRef name : unsetVariables(step, text))
-      if (!variables.contains(std::string_view(name)))
-        return unset("$" + name);
-    // Without the secret, a default would take its place.
-    for (const auto &[key, given] : hostValues)
-      if (given.json.empty() && !values.context.find(key) && usesKey(step, key))
-        return failure(graph.describe(step) + " uses " + quote(key) +
-                       ", which was a secret of an earlier run");
+std::string Binder::findUnsetValue(NodeId step) const {
+  if (!turnVariables) {
+    turnVariables.emplace();
+    for (NodeId act : graph.outer().nodes)
+      if (!graph[act].contextKey().empty())
+        turnVariables->insert(variableFor(graph[act].contextKey()));
   }
-  return Error::success();
+  std::string text = textValue(*graph[step].item);
+  for (const ValueReference &reference : referencesOf(step, text))
+    if (!values.isKnown(reference))
+      return "{{" + reference.path.str() + "}}";
+  for (StringRef name : unsetVariables(step, text))
+    if (!turnVariables->contains(std::string_view(name)))
+      return "$" + name.str();
+  return "";
+}
+
+bool Binder::usesKey(NodeId step, StringRef key) const {
+  std::string variable = variableFor(key);
+  std::string parameter = ":" + StringRef(variable).split('_').second.lower();
+  std::string text = textValue(*graph[step].item);
+  return StringRef(text).contains(variable) ||
+         (graph[step].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
+         llvm::any_of(values.names.referencesIn(step, text), [&](const ValueReference &reference) {
+           return membersAfterKey(reference.path, key).has_value();
+         });
+}
+
+bool Binder::isDestructive(NodeId step) const {
+  if (graph[step].env == Env::Other)
+    return isDestructiveCall(graph, step, {.host = options.host});
+  return inspectCommand(graph[step].env, textValue(*graph[step].item), slotsOf(step))
+      .destructive.has_value();
+}
+
+std::vector<Script> Binder::scriptsToCheck(NodeId block) const {
+  std::vector<Script> scripts;
+  std::vector<NodeId> steps = record.stepsToRun(block);
+  // Python compiles all of a step before it runs any, so a lone step needs no check.
+  if (steps.size() < 2)
+    return scripts;
+  for (NodeId step : steps) {
+    if (graph[step].env != Env::Python || hasOwnExecutor(step))
+      continue;
+    std::vector<Slot> slots = slotsOf(step);
+    std::vector<std::string> standIns(slots.size(), R"("1")");
+    if (BoundCommand bound;
+        !llvm::errorToBool(bindCommand(Env::Python, textValue(*graph[step].item), slots, standIns)
+                               .moveInto(bound)))
+      scripts.push_back({step, std::move(bound.text)});
+  }
+  return scripts;
+}
+
+void Binder::setDirectory(NodeId step, std::string directory) {
+  if (directory.empty())
+    directories.erase(step);
+  else
+    directories[step] = std::move(directory);
 }
 
 /// An unset variable would be empty, and turn `rm -r "$DIAL_DIR/"` into another command.
-Error Session::checkVariables(NodeId step, StringRef text) const {
+Error Binder::checkVariables(NodeId step, StringRef text) const {
   if (std::vector<StringRef> unset = unsetVariables(step, text); !unset.empty())
     return failure("$" + unset.front() + " has no value: nothing has set its key");
   std::string problem;
@@ -92,16 +126,20 @@ Error Session::checkVariables(NodeId step, StringRef text) const {
     const Context::Entry *entry = values.context.findVariable(name);
     if (entry && entry->value.flaw != Flaw::None)
       problem = ("the value of $" + name + " " + describe(entry->value.flaw)).str();
+    else if (StringRef before = text.take_front(name.data() - text.data());
+             entry && (endsWith(before, "$") || endsWith(before, "${")) &&
+             !Context::variableText(name, entry->value))
+      problem = "the value of $" + name.str() +
+                " does not fit in a variable; read it from the file $DIALC_CONTEXT";
   });
   return problem.empty() ? Error::success() : failure(problem);
 }
 
-/// The directory that a `cd` has set, of those steps whose events started this one.
-Expected<std::string> Session::directoryFor(NodeId step) const {
+Expected<std::string> Binder::directoryFor(NodeId step) const {
   std::string directory;
   for (const Observe &observe : graph.observesOf(step)) {
-    auto earlier = directories.find(scheduler.firedBy(observe.event));
-    if (earlier == directories.end() || earlier->second.empty())
+    auto earlier = directories.find(record.scheduler.firedBy(observe.event));
+    if (earlier == directories.end())
       continue;
     if (!directory.empty() && directory != earlier->second)
       return failure("it would inherit two different directories, '" + directory + "' and '" +
@@ -111,7 +149,7 @@ Expected<std::string> Session::directoryFor(NodeId step) const {
   return directory;
 }
 
-std::vector<Slot> Session::slotsOf(NodeId step) const {
+std::vector<Slot> Binder::slotsOf(NodeId step) const {
   std::string text = textValue(*graph[step].item);
   std::vector<Slot> slots;
   for (const ValueReference &reference : referencesOf(step, text))
@@ -119,7 +157,7 @@ std::vector<Slot> Session::slotsOf(NodeId step) const {
   return slots;
 }
 
-std::vector<NamedValue> Session::preview(NodeId step) const {
+std::vector<NamedValue> Binder::preview(NodeId step, bool withOwnBlock) const {
   std::vector<NamedValue> shown;
   std::set<std::string> paths, variables;
   auto add = [&](const std::string &name, const Value &value) {
@@ -128,8 +166,10 @@ std::vector<NamedValue> Session::preview(NodeId step) const {
   };
   forEachText(graph[step], [&](StringRef text) {
     for (const ValueReference &reference : referencesOf(step, text))
-      if (Value value; paths.insert(reference.path.str()).second &&
-                       !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
+      if (Value value;
+          (withOwnBlock || !reference.node || graph.actOf(reference.node) != graph.actOf(step)) &&
+          paths.insert(reference.path.str()).second &&
+          !llvm::errorToBool(values.lookUp(reference).moveInto(value)))
         add(("{{" + reference.path + "}}").str(), value);
     forEachVariable(text, [&](StringRef name) {
       if (const Context::Entry *entry = values.context.findVariable(name);
@@ -140,8 +180,8 @@ std::vector<NamedValue> Session::preview(NodeId step) const {
   return shown;
 }
 
-Expected<NamedValue> Session::exactValue(const ValueReference &reference,
-                                         size_t &filledBytes) const {
+Expected<NamedValue> Binder::exactValue(const ValueReference &reference,
+                                        size_t &filledBytes) const {
   Expected<Value> value = values.lookUp(reference);
   if (!value)
     return value.takeError();
@@ -152,7 +192,7 @@ Expected<NamedValue> Session::exactValue(const ValueReference &reference,
   return NamedValue{reference.path.str(), std::move(value->json)};
 }
 
-Error Session::bindPayloads(StepTask &task) {
+Error Binder::bindPayloads(StepTask &task) const {
   size_t filledBytes = 0;
   for (const Item &child : graph[task.node].item->children()) {
     if (child.tag != Tag::Payload)
@@ -167,10 +207,11 @@ Error Session::bindPayloads(StepTask &task) {
   return Error::success();
 }
 
-Expected<StepTask> Session::bind(NodeId step) {
+Expected<StepTask> Binder::bind(NodeId step) const {
   StepTask task{.node = step, .text = textValue(*graph[step].item), .slots = slotsOf(step)};
   if (options.dryRun)
     return task;
+  task.contextVersion = values.context.pin();
   if (Error error = directoryFor(step).moveInto(task.directory))
     return error;
   if (Error error = checkVariables(step, task.text))
@@ -192,8 +233,8 @@ Expected<StepTask> Session::bind(NodeId step) {
   if (Error error = bindPayloads(task))
     return error;
 
-  if (std::optional<Call> call = callOf(graph, step)) {
-    if (Error error = filledArguments(step, *call).moveInto(task.arguments))
+  if (callOf(graph, step)) {
+    if (Error error = fillArguments(step).moveInto(task.arguments))
       return error;
     if (std::optional<ActionRecord> fault = findFault(step, task.arguments))
       return failure(fault->hint);

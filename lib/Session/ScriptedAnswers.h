@@ -1,4 +1,4 @@
-// The `--answer` flags of `dialc run`.
+// Answers that are given before their questions, as by the `--answer` flags of `dialc run`.
 #pragma once
 
 #include "Session/Session.h"
@@ -15,12 +15,11 @@ public:
   std::optional<Resolution> take(NodeId node);
   /// Passes over an answer that the journal already has.
   void noteReplayed(NodeId node, const Resolution &resolution);
-  /// After a replay: it is an error to answer differently what cannot be asked again.
-  Error checkAgainst(const Record &record) const;
+  /// After a replay: it is an error to answer differently what cannot be asked again, or to say yes
+  /// to what was asked under other values.
+  Error checkAgainst(const Session &session) const;
   /// Whether some flag answers a node that is still open.
   bool answersOpenQuestion(const Record &record) const;
-  /// A question that is still open, and to which a flag says yes.
-  NodeId findOpenYes(const Record &record) const;
 
 private:
   struct Answers {

@@ -1,4 +1,4 @@
-#include "ScriptedAnswers.h"
+#include "Session/ScriptedAnswers.h"
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
@@ -72,7 +72,8 @@ void ScriptedAnswers::noteReplayed(NodeId node, const Resolution &resolution) {
     ++next;
 }
 
-Error ScriptedAnswers::checkAgainst(const Record &record) const {
+Error ScriptedAnswers::checkAgainst(const Session &session) const {
+  const Record &record = session.record();
   for (const auto &[node, scripted] : answers) {
     auto earlier = record.resolutions.find(node);
     // A list that starts with the journal's answers may go on to later rounds.
@@ -84,18 +85,12 @@ Error ScriptedAnswers::checkAgainst(const Record &record) const {
                      record.graph.describe(node) + " resolved as " +
                      quote(nameOf(record.graph, earlier->second.outcome)) +
                      "; --fresh starts the turn again");
+    if (Error error = session.checkAnswer(
+            node, scripted.list[std::min(scripted.next, scripted.list.size() - 1)]))
+      return failure(llvm::toString(std::move(error)) +
+                     "; run without its --answer, so that it is asked anew");
   }
   return Error::success();
-}
-
-NodeId ScriptedAnswers::findOpenYes(const Record &record) const {
-  for (const auto &[node, scripted] : answers) {
-    const Resolution &answer = scripted.list[std::min(scripted.next, scripted.list.size() - 1)];
-    if (record.scheduler.stateOf(node) == Scheduler::State::Running &&
-        isYes(record.graph[node], answer))
-      return node;
-  }
-  return {};
 }
 
 bool ScriptedAnswers::answersOpenQuestion(const Record &record) const {

@@ -1,0 +1,105 @@
+// The part of the binder that fills and checks the arguments of a call.
+#include "Basic/Text.h"
+#include "Commands/Slots.h"
+#include "IR/Payload.h"
+#include "Session/Answers.h"
+#include "Session/Binder.h"
+#include "Syntax/Json.h"
+
+#include "llvm/ADT/StringSet.h"
+
+namespace dialc {
+namespace {
+
+/// Adds the members that the schema names for its own object, through references and branches.
+void addNamedMembers(const ArgumentSchema &root, const JsonValue &schema,
+                     std::set<const JsonValue *> &seen, llvm::StringSet<> &names) {
+  if (!seen.insert(&schema).second)
+    return;
+  for (const JsonValue &keyword : root.keywordsOf(schema)) {
+    if (const JsonValue *target = keyword.key == "$ref" ? root.targetOf(keyword) : nullptr)
+      addNamedMembers(root, *target, seen, names);
+    if (keyword.key == "then" || keyword.key == "else")
+      addNamedMembers(root, keyword, seen, names);
+    for (const JsonValue &member : keyword.members)
+      if (keyword.key == "properties" || keyword.key == "required")
+        names.insert(keyword.isObject() ? member.key : member.string);
+      else if (keyword.key == "allOf" || keyword.key == "anyOf" || keyword.key == "oneOf")
+        addNamedMembers(root, member, seen, names);
+  }
+}
+
+void addMembers(StringRef json, llvm::StringSet<> &names) {
+  JsonValue object;
+  readJson(json, 1, object);
+  for (const JsonValue &member : object.members)
+    names.insert(member.key);
+}
+
+} // namespace
+
+Expected<std::string> Binder::fillArguments(NodeId node, StringRef card) const {
+  size_t filledBytes = 0;
+  auto valueOf = [&](StringRef text) -> Expected<std::string> {
+    std::string filled;
+    size_t copied = 0;
+    for (const ValueReference &reference : referencesOf(node, text)) {
+      Expected<NamedValue> value = exactValue(reference, filledBytes);
+      if (!value && options.dryRun) {
+        llvm::consumeError(value.takeError());
+        continue;
+      }
+      if (!value)
+        return value.takeError();
+      if (reference.range.size() == text.size())
+        return value->json;
+      filled.append(text.slice(std::exchange(copied, reference.range.end), reference.range.begin))
+          .append(valueText(value->json));
+    }
+    return jsonString(filled.append(text.drop_front(copied)));
+  };
+  Call call = *callOf(graph, node);
+  // Only a turn that an older dialc began can have arguments that do not read.
+  std::string buffer;
+  if (checkJson(quoteReferences(writtenArguments(call, buffer), "\"", "\"")))
+    return failure("the arguments are not valid JSON");
+  return dialc::fillArguments(findAction(options.host.get(), call.action, serverOf(graph[node])),
+                              card.empty() ? argumentsOf(call) : card.str(), valueOf);
+}
+
+std::optional<ActionRecord> Binder::findFault(NodeId node, StringRef arguments) const {
+  StringRef action = actionOf(graph[node]);
+  bool goesToServer = graph[node].kind == Tag::Step ? !hasOwnExecutor(node)
+                                                    : options.route(action) == ActionRoute::Mcp;
+  std::vector<CallFault> faults =
+      checkCall(options.host.get(), action, arguments,
+                {.references = options.dryRun, .refs = !goesToServer}, serverOf(graph[node]));
+  if (faults.empty())
+    return std::nullopt;
+  ActionRecord fault = invalidBecause(faults);
+  fault.hint = options.secrets.mask(fault.hint);
+  return fault;
+}
+
+Error Binder::checkEdit(NodeId proposal, StringRef arguments) const {
+  if (std::optional<ActionRecord> fault = findFault(proposal, arguments))
+    return failure(fault->hint);
+  llvm::StringSet<> known;
+  addMembers(argumentsOf(*callOf(graph, proposal)), known);
+  for (const std::string &card : cardsOf(graph[proposal]))
+    addMembers(card, known);
+  if (const HostAction *action = findAction(options.host.get(), actionOf(graph[proposal]))) {
+    std::set<const JsonValue *> seen;
+    addNamedMembers(action->schema, action->schema.root, seen, known);
+  }
+  JsonValue edit;
+  readJson(arguments, 1, edit);
+  for (const JsonValue &member : edit.members)
+    if (!known.contains(member.key))
+      return failure("an object is an edit of the arguments, and " +
+                     quote(options.secrets.mask(member.key)) +
+                     " is a member of neither the proposal nor its action");
+  return Error::success();
+}
+
+} // namespace dialc

@@ -1,0 +1,100 @@
+// How values cross to the core and back, with each whole number exact.
+"use strict";
+
+const { inspect } = require("node:util");
+
+/** A BigInt passes through JSON.parse and JSON.stringify as a string with this start, which no text can guess. */
+const MARK = `bigint-${Math.random().toString(36).slice(2)}-${Math.random().toString(36).slice(2)}:`;
+const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+
+/**
+ * As JSON.parse, but a whole number past 2^53 is a BigInt.
+ * @param {string} text
+ */
+function fromJson(text) {
+  if (!/[:,[]-?\d{16}/.test(text)) return JSON.parse(text);
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
+  );
+  return JSON.parse(marked, (_, value) =>
+    typeof value === "string" && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
+  );
+}
+
+/**
+ * @param {unknown} value
+ * @param {(this: Record<string, unknown>, key: string, value: unknown) => unknown} replace
+ */
+function stringify(value, replace) {
+  const text = JSON.stringify(value, function (key, member) {
+    return typeof member === "bigint" ? MARK + member : replace.call(this, key, member);
+  });
+  return text?.replace(MARKED, "$1") ?? "";
+}
+
+/** @param {unknown} value */
+function kindOf(value) {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+/**
+ * JSON would silently lose any other value, such as a Map, a Promise or NaN.
+ * @param {unknown} value
+ */
+function isJson(value) {
+  return ["String", "Boolean", "Null", "Undefined", "Array", "Object"].includes(kindOf(value)) || Number.isFinite(value);
+}
+
+/** @param {unknown} value */
+function toJson(value) {
+  if (value === undefined) return "";
+  return stringify(value, (key, member) => {
+    if (isJson(member)) return member;
+    throw new TypeError(`${key ? `'${key}'` : "the value"} is no JSON: ${typeof member === "number" ? member : kindOf(member)}`);
+  });
+}
+
+/**
+ * Any value as text, in which no surrogate is alone.
+ * @param {unknown} value
+ */
+function describe(value) {
+  const text = (value instanceof Error && value.message) || (typeof value === "string" ? value : inspect(value, { depth: 8 }));
+  return text.replace(/\p{Surrogate}/gu, "\ufffd");
+}
+
+/** @param {Uint8Array} bytes */
+function fromBytes(bytes) {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return { "dialc:bytes": Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("") };
+  }
+}
+
+/** @param {unknown} result */
+function stringifyResult(result) {
+  return stringify(result, function (key, value) {
+    // By now a Buffer's own `toJSON` has made `value` a list of numbers.
+    const original = this[key];
+    if (original instanceof Uint8Array) return fromBytes(original);
+    return typeof value === "string" || !isJson(value) ? describe(value) : value;
+  });
+}
+
+/**
+ * What has happened must be recorded, so a result gives the text of whatever in it is no JSON.
+ * @param {unknown} result
+ */
+function resultToJson(result) {
+  try {
+    return stringifyResult(result);
+  } catch {
+    // It contains itself. Its own members still say whether it failed.
+    const flat = Object.entries(Object(result)).map(([key, value]) => [key, value === Object(value) ? describe(value) : value]);
+    return stringifyResult(Object.fromEntries(flat));
+  }
+}
+
+module.exports = { describe, fromJson, resultToJson, toJson };
