@@ -4,20 +4,20 @@ namespace dialc {
 
 void runPasses(CheckedGraph &envelope, StringRef source, const Options &options, Speller &speller,
                Diagnostics &diagnostics) {
-  const Graph &graph = envelope.graph;
-  Liveness liveness;
-  PassContext context{graph,   envelope.wuceSteps, liveness, {}, source, options,
-                      speller, diagnostics};
+  PassContext context{{envelope.graph, options}, envelope.wuceSteps, source, speller, diagnostics};
+  bool isWhole = !envelope.graph.envelope->hasSyntaxError;
+  auto runIf = [&](bool applies, void (*check)(const PassContext &)) {
+    if (applies)
+      check(context);
+  };
 #define NODE_PASS(name) check##name(context);
+#define GRAPH_PASS(name) runIf(isWhole, check##name);
+#define DIAL_PASS(name) runIf(isWhole && !context.isWuce(), check##name);
 #include "Analysis/Passes.def"
-  if (graph.envelope->hasSyntaxError)
-    return;
-  context.stepFacts = inspectSteps(context);
-  liveness = findLiveness(graph, options);
-  context.causes = envelope.causes = findCauses(graph, liveness);
-#define GRAPH_PASS(name) check##name(context);
-#include "Analysis/Passes.def"
-  envelope.live = std::move(liveness.live);
+  if (isWhole) {
+    envelope.live = context.liveness().live;
+    envelope.causes = context.causes().vec();
+  }
 }
 
 } // namespace dialc

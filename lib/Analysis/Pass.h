@@ -1,12 +1,9 @@
 // What a pass is given. A pass reads the graph and reports; it changes nothing.
 #pragma once
 
-#include "Analysis/Facts/Causes.h"
-#include "Analysis/Facts/Precedence.h"
-#include "Analysis/Facts/StepFacts.h"
+#include "Analysis/Facts/Facts.h"
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
-#include "IR/Values.h"
 
 namespace dialc {
 
@@ -20,30 +17,25 @@ struct CheckedGraph {
   std::vector<Cause> causes;
 };
 
-struct PassContext {
-  const Graph &graph;
+struct PassContext : Facts {
   ArrayRef<const Item *> wuceSteps;
-  /// These two are empty for a node pass.
-  const Liveness &liveness;
-  ArrayRef<Cause> causes;
   StringRef source;
-  const Options &options;
   Speller &speller;
   Diagnostics &diagnostics;
-  /// Empty for a node pass; see `factsOf`.
-  std::vector<StepFacts> stepFacts = {};
-  /// These two only remember what they have worked out.
-  mutable ValueNames values{graph};
-  mutable Precedence precedence{graph};
 
-  /// Reports a diagnostic that concerns one node.
+  bool isWuce() const { return !wuceSteps.empty(); }
+
+  /// Reports a diagnostic that concerns one node. Its subject is the envelope until it is narrowed.
   Diagnostic &report(Code code, NodeId node, Range range, DiagnosticText message) const {
-    return diagnostics.report(code, range, std::move(message)).withNode(graph.fullId(node));
+    return diagnostics.report(code, range, std::move(message))
+        .withNode(graph.fullId(node))
+        .withSubject(graph.envelope->range);
   }
 };
 
 #define NODE_PASS(name) void check##name(const PassContext &context);
 #define GRAPH_PASS NODE_PASS
+#define DIAL_PASS NODE_PASS
 #include "Analysis/Passes.def"
 
 /// Fills in `live` and `causes`.

@@ -18,6 +18,18 @@ ArrayRef<CodeInfo> allCodes() {
   return table;
 }
 
+ArrayRef<Hiding> allHidings() {
+  static constexpr Hiding table[] = {
+      {Code::AmbiguousOutcome, Code::OutcomeByOrder},
+      {Code::AmbiguousOutcome, Code::IgnoredAnswer},
+      {Code::AmbiguousOutcome, Code::UnusedAnswer},
+      {Code::UnknownValue, Code::UnusedAnswer},
+      {Code::ScopeLeak, Code::IgnoredAnswer},
+      {Code::IgnoredAnswer, Code::UnconfirmedDestructive},
+  };
+  return table;
+}
+
 Expected<Code> parseCode(StringRef name) {
   for (const CodeInfo &info : allCodes())
     if (info.name == name)

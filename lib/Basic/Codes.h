@@ -33,6 +33,12 @@ inline const CodeInfo &infoOf(Code code) { return allCodes()[static_cast<size_t>
 Expected<Code> parseCode(StringRef name);
 StringRef nameOf(Severity severity);
 
+/// A diagnostic of the code `cause` hides those of the code `hidden` that lie within its subject.
+struct Hiding {
+  Code cause, hidden;
+};
+ArrayRef<Hiding> allHidings();
+
 /// Whether the code means that nobody can tell what the input says. These cannot be turned off.
 bool makesUnreadable(Code code);
 

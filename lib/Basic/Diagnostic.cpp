@@ -3,6 +3,7 @@
 #include "Basic/Text.h"
 
 #include <algorithm>
+#include <map>
 
 namespace dialc {
 
@@ -21,6 +22,11 @@ Diagnostic &Diagnostic::withNote(Range where, DiagnosticText words) {
 
 Diagnostic &Diagnostic::withNode(std::string id) {
   nodes.push_back(std::move(id));
+  return *this;
+}
+
+Diagnostic &Diagnostic::withSubject(Range element) {
+  subject = element;
   return *this;
 }
 
@@ -64,6 +70,23 @@ void Diagnostics::sortByPosition() {
   for (uint32_t index : llvm::make_second_range(order))
     sorted.push_back(std::move((*this)[index]));
   swap(sorted);
+}
+
+void Diagnostics::removeHidden() {
+  // For each code and severity that is hidden, the end of each subject is kept by its beginning.
+  std::map<std::pair<Code, Severity>, std::map<uint32_t, uint32_t>> subjects;
+  for (const Diagnostic &each : *this)
+    for (const Hiding &hiding : each.subject.size() > 0 ? allHidings() : ArrayRef<Hiding>())
+      if (hiding.cause == each.code)
+        for (Severity severity : {Severity::Warning, each.severity})
+          subjects[{hiding.hidden, severity}][each.subject.begin] = each.subject.end;
+  if (subjects.empty())
+    return;
+  eraseIf(0, [&](const Diagnostic &each) {
+    const std::map<uint32_t, uint32_t> &ends = subjects[{each.code, each.severity}];
+    auto after = ends.upper_bound(each.range.begin);
+    return after != ends.begin() && std::prev(after)->second >= each.range.end;
+  });
 }
 
 std::string applyEdits(StringRef text, ArrayRef<Edit> edits) {

@@ -52,10 +52,13 @@ struct Diagnostic {
   /// The full ids of the nodes that this concerns.
   std::vector<std::string> nodes;
   std::optional<Fix> fix;
+  /// The element that the fault spoils. Within it, the codes that this one hides are not reported.
+  Range subject;
 
   Diagnostic &withHelp(DiagnosticText words);
   Diagnostic &withNote(Range where, DiagnosticText words);
   Diagnostic &withNode(std::string id);
+  Diagnostic &withSubject(Range element);
   /// Adds an edit to the fix.
   Diagnostic &withFix(Safety safety, Range where, DiagnosticText replacement);
 };
@@ -72,6 +75,8 @@ public:
   /// Looks only at those from index `first` on.
   void eraseIf(size_t first, function_ref<bool(const Diagnostic &)> test);
   void sortByPosition();
+  /// Removes each diagnostic that one at least as severe hides; see `allHidings`.
+  void removeHidden();
 };
 
 } // namespace dialc

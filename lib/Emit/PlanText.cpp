@@ -3,6 +3,7 @@
 #include "Emit/Plan.h"
 #include "IR/Activation.h"
 #include "IR/Calls.h"
+#include "IR/Naming.h"
 #include "IR/Payload.h"
 #include "Syntax/TextValue.h"
 
@@ -60,6 +61,8 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
         if (!std::exchange(any, true))
           out.indent(indentation + 4) << printable(nameOf(graph, outcome)) << " fires";
         out << ' ' << printable(graph[yield.event].name);
+        if (yield.isGuess)
+          out << " (a guess from " << describeGuess(yield) << ')';
       });
       out << (any ? "\n" : "");
     }

@@ -136,6 +136,10 @@ private:
     std::vector<StrayValue> strayValues = checkVocabulary(envelope, language, validator);
     checkJsonText(envelope, isMarkdown, diagnostics);
     checked.graph = lower(*dial, text, options);
+    // A name in an unknown attribute is excused only while that attribute is reported.
+    if (auto found = settings.severities.find(Code::UnknownAttribute);
+        settings.mayLowerErrors && found != settings.severities.end() && !found->second)
+      llvm::erase_if(strayValues, [](const StrayValue &value) { return !value.yields; });
     assumeFired(checked.graph, strayValues);
     if (isMarkdown && dial->tag == Tag::Document)
       assumeRestOfTurn(checked.graph, speller);
@@ -185,6 +189,7 @@ void applySeverities(Compilation &compilation, const Settings &settings) {
   diagnostics.eraseIf(0, [&](const Diagnostic &diagnostic) {
     return changeOf(diagnostic) && !*changeOf(diagnostic);
   });
+  diagnostics.removeHidden();
   diagnostics.sortByPosition();
 }
 

@@ -16,7 +16,7 @@ void assumeFired(Graph &graph, ArrayRef<StrayValue> strayValues) {
       mayBeYielded[name.text] |= !value.observes;
   for (Event &event : graph.events) {
     auto found = mayBeYielded.find(event.name);
-    // The value of a misspelt option, too.
+    // A misspelt option holds only the value, without `choice:`.
     if (StringRef value = event.name; found == mayBeYielded.end() && value.consume_front("choice:"))
       found = mayBeYielded.find(value);
     event.inStrayValue = found != mayBeYielded.end();

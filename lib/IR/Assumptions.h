@@ -7,10 +7,10 @@
 
 namespace dialc {
 
-/// The names in values that unknown attributes and stray elements hold, so one typo is one fault.
+/// Assumes the names that unknown attributes and stray elements hold, so one typo is one fault.
 void assumeFired(Graph &graph, ArrayRef<StrayValue> strayValues);
 
-/// For a fragment of a turn: the names that its acts observe and that the rest of the turn must
+/// Assumes the names that a fragment of a turn observes, and that the rest of the turn must
 /// yield. A name that is the same as, or near to, one that the fragment yields is not among them.
 void assumeRestOfTurn(Graph &graph, Speller &speller);
 

@@ -117,6 +117,11 @@ void fireEitherEvents(Graph &graph, ScopeId id) {
   }
 }
 
+ArrayRef<Yield> withEitherYields(const Graph &graph, const Yield &yield) {
+  return {&yield, std::find_if(&yield + 1, graph.yieldsOf(yield.node).end(),
+                               [&](const Yield &next) { return !graph[next.event].isEither; })};
+}
+
 void markEitherEventsFiredAtStart(Graph &graph) {
   for (const Alternative &alternative : graph.alternatives) {
     Event &either = graph.events[alternative.either];

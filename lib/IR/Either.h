@@ -17,11 +17,14 @@ Table<Event, uint8_t> findNegativeEvents(const Graph &graph);
 bool listsOnlyNegativeNames(const Graph &graph, NodeId node, const Table<Event, uint8_t> &negative);
 
 /// Reads such a list as one handler for several failures, where that can start no command unasked.
-/// For the outer scope, once its nodes are lowered.
+/// It is called for the outer scope, once its nodes are lowered.
 void inferEither(Graph &graph, function_ref<EventId(StringRef)> intern);
 
 /// Adds the yields of the `a|b` events of the scope that was lowered last.
 void fireEitherEvents(Graph &graph, ScopeId scope);
+
+/// The yield, followed by those of the `a|b` events that its name is in, in rising order.
+ArrayRef<Yield> withEitherYields(const Graph &graph, const Yield &yield);
 
 /// An `a|b` has fired from the start if one of its alternatives has.
 void markEitherEventsFiredAtStart(Graph &graph);

@@ -34,21 +34,24 @@ enum class Side : uint8_t {
   Never,
 };
 
-/// What gave a name its condition.
+/// The rule that gave a name its condition.
 enum class Basis : uint8_t {
-  Words,
-  /// It is negative for its contrary word.
-  ContraryWord,
-  /// It is negative as the second of a pair.
-  Order,
-  /// It belongs to an option for standing in that option's place.
-  Position,
+  /// The name ends in its option's value.
+  OptionValue,
+  /// The name is left over, and stands in its option's place.
+  OptionPlace,
+  LastWord,
+  FirstWord,
+  /// The name is negative as the second of a pair.
+  Pair,
+  /// No rule applies, so the name is positive.
+  Default,
 };
 
 /// What must hold of a node's outcome for a name to fire.
 struct Condition {
   Side side = Side::Positive;
-  /// Set if the name belongs to one option of a choice.
+  /// The option is set if the name belongs to one option of a choice.
   OptionId option;
 
   bool operator==(const Condition &) const = default;
@@ -58,7 +61,7 @@ enum class AskType : uint8_t { None, Text, Choice, Confirm, Number, File };
 
 /// The acts of the envelope, or the steps of one block.
 struct Scope {
-  /// Not set for the outer scope.
+  /// The outer scope has no block.
   NodeId block;
   IdRange<Node> nodes;
   IdRange<Event> events;
@@ -84,9 +87,9 @@ struct Node {
   IdRange<Yield> yields;
   IdRange<Option> options;
   Tag kind;
-  /// None also for an ask whose `response-type` is invalid.
+  /// An ask whose `response-type` is invalid has None, as other nodes do.
   AskType askType = AskType::None;
-  /// Other for an act.
+  /// An act has Other.
   Env env = Env::Other;
   bool hasTimeout : 1 = false;
   /// It is a suggest with an `action`.
@@ -97,8 +100,10 @@ struct Node {
   bool mayHoldBraces : 1 = false;
   /// It is a query whose names ask whether it finds anything, so it fails if it gives no rows.
   bool failsWithoutRows : 1 = false;
+  /// Its first name stands where a yes or a success does, but reads as a no or a failure.
+  bool hasMisplacedName : 1 = false;
 
-  /// As written; empty if there is none.
+  /// The id is as written, and empty if there is none.
   StringRef id() const { return idAttribute ? idAttribute->value : StringRef(); }
   StringRef contextKey() const { return keyAttribute ? keyAttribute->value : StringRef(); }
   bool holds(Tag child) const { return item->firstChild(child) != nullptr; }
@@ -137,7 +142,7 @@ struct Option {
   bool enabled;
   /// Its value reads as a way out of the question, as `keep` and `not-yet` do.
   bool declines = false;
-  /// Negative if the value is a refusal word.
+  /// The side is Negative if the value is a refusal word.
   Side side = Side::Positive;
 };
 
@@ -160,7 +165,7 @@ struct Yield {
   Range range;
   Condition when;
   WordClass wordClass = WordClass::Unlisted;
-  Basis basis = Basis::Words;
+  Basis basis = Basis::Default;
   /// Its author may have meant another outcome, so no command may start on it.
   bool isGuess = false;
   /// `yield` does not list it: it is an option's own `choice:V`, or the `a|b` of the yield before.
@@ -178,7 +183,7 @@ struct Graph {
   Table<Event> events;
   Table<Option> options;
   std::vector<Observe> observes;
-  /// In the order of their nodes.
+  /// The alternatives are in the order of their nodes.
   std::vector<Alternative> alternatives;
   std::vector<Yield> yields;
   std::vector<const Yield *> producers;
@@ -201,11 +206,11 @@ struct Graph {
   ArrayRef<Observe> observesOf(NodeId id) const { return slice(observes, nodes[id].observes); }
   ArrayRef<Yield> yieldsOf(NodeId id) const { return slice(yields, nodes[id].yields); }
   ArrayRef<Alternative> alternativesOf(NodeId id) const;
-  /// In the order of their nodes.
+  /// The producers are in the order of their nodes.
   ArrayRef<const Yield *> producersOf(EventId id) const {
     return slice(producers, events[id].producers);
   }
-  /// In rising order.
+  /// The observers are in rising order.
   ArrayRef<NodeId> observersOf(EventId id) const { return slice(observers, events[id].observers); }
 
   /// The block of a step; none for an act.

@@ -1,9 +1,10 @@
 #include "IR/Lowering.h"
 
 #include "Basic/Text.h"
-#include "IR/Conditions.h"
 #include "IR/Either.h"
 #include "IR/NameList.h"
+#include "IR/Naming.h"
+#include "IR/OptionEvents.h"
 #include "IR/RowQueries.h"
 #include "Schema/Vocabulary.h"
 
@@ -132,7 +133,9 @@ private:
       else if (attribute.name == "until" && node.kind != Tag::Step)
         node.until = runsOf(attribute.value);
     }
-    assignConditions(graph, id, options, [&](StringRef name) { return intern(name); });
+    nameOutcomes(graph, id, options);
+    if (!node.options.empty())
+      addOptionEvents(graph, id, [&](StringRef name) { return intern(name); });
     node.observes.limit = graph.observes.size();
     node.yields.limit = graph.yields.size();
     node.failsWithoutRows = needsRows(graph, id);
@@ -223,7 +226,7 @@ private:
   Graph &graph;
   StringRef source;
   const Options &options;
-  /// By the index of their nodes.
+  /// Each element stands at the index of its node.
   SmallVector<const Item *, 32> elements;
   llvm::SmallDenseMap<StringRef, EventId, 32> eventsByName;
   /// The number of the last list that named each event.

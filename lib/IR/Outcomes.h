@@ -29,10 +29,15 @@ inline bool compatible(Condition a, Condition b) { return implies(a, b) || impli
 
 inline bool canFire(const Yield &yield) { return yield.when.side != Side::Never; }
 
+/// The condition of a name that belongs to the option.
+inline Condition conditionOf(const Graph &graph, OptionId option) {
+  return {graph[option].enabled ? graph[option].side : Side::Never, option};
+}
+
 /// Whether the node resolves in just one way, and so fires all of its names.
 bool hasOneOutcome(const Node &node);
 
-/// Positive ones first. A choice has one for each enabled option.
+/// The positive outcomes come first. A choice has one for each enabled option.
 SmallVector<Outcome, 3> outcomesOf(const Graph &graph, NodeId node);
 
 /// The outcome on that side that is no option and no timeout: "success" or "failure", "yes" or

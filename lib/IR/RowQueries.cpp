@@ -8,17 +8,15 @@ namespace dialc {
 namespace {
 
 bool asksWhetherFound(const Graph &graph, NodeId node) {
-  auto has = [&](Side side, ArrayRef<StringRef> lastWords) {
+  auto has = [&](Side side, WordList list) {
     return llvm::any_of(graph.yieldsOf(node), [&](const Yield &yield) {
-      SmallVector<StringRef, 6> words = wordsOf(graph[yield.event].name);
-      return yield.when.side == side && !words.empty() &&
-             llvm::is_contained(lastWords, words.back().lower());
+      return yield.when.side == side && !yield.implicit &&
+             endsInListed(graph[yield.event].name, list);
     });
   };
   // In `data:complete data:missing`, it may be the rows that are the bad news.
-  return has(Side::Negative, {"found", "exists"}) ||
-         (has(Side::Positive, {"found", "exists"}) &&
-          has(Side::Negative, {"none", "missing", "absent", "empty", "rows"}));
+  return has(Side::Negative, WordList::Presence) ||
+         (has(Side::Positive, WordList::Presence) && has(Side::Negative, WordList::Absence));
 }
 
 bool endsWithQuery(StringRef text) {

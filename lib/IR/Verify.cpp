@@ -61,7 +61,9 @@ private:
       option = yield.when.option;
       require(!option || node.options.contains(option), "a name belongs to its own node's option");
       require(!hasOneOutcome(node) || yield.when == Condition(), "a sole outcome fires all names");
-      require(!yield.isGuess || yield.basis != Basis::Words, "a listed word is no guess");
+      require(!yield.isGuess || yield.basis == Basis::OptionPlace ||
+                  yield.basis == Basis::FirstWord || yield.basis == Basis::Pair,
+              "a guess rests on a place or a first word");
     }
     mentions += node.observes.size() + node.yields.size();
   }
@@ -95,7 +97,7 @@ private:
 
   const Graph &graph;
   std::string problem;
-  /// Those of the nodes, less those of the events.
+  /// The nodes' mentions are added and the events' are subtracted, so 0 must be left.
   size_t mentions = 0;
 };
 

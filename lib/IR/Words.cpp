@@ -3,95 +3,109 @@
 #include "Basic/Text.h"
 #include "Basic/WordMap.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace dialc {
 namespace {
 
-WordMap<WordClass> readBuiltInWords() {
+/// Calls `visit` with the name and the words of each line of the data file.
+void forEachLine(function_ref<void(StringRef, StringRef)> visit) {
   StringRef table =
 #include "schema/outcome-words.txt.inc"
       ;
-  WordMap<WordClass> words(256);
-  for (StringRef line : llvm::split(table, '\n')) {
-    auto [name, list] = line.split(' ');
+  for (StringRef line : llvm::split(table, '\n'))
+    if (!line.empty() && line.front() != '#')
+      std::apply(visit, line.split(' '));
+}
+
+struct Listing {
+  WordClass wordClass = WordClass::Unlisted;
+  /// Each WordList has one bit.
+  uint8_t lists = 0;
+};
+
+WordMap<Listing> readListings() {
+  static constexpr StringRef listNames[] = {
+      "contrary-on-command", "reversal", "negation", "result", "presence", "absence", "trouble",
+      "negative-prefix"};
+  WordMap<Listing> listings(320);
+  forEachLine([&](StringRef name, StringRef words) {
+    size_t list = llvm::find(listNames, name) - std::begin(listNames);
     if (std::optional<WordClass> wordClass = wordClassNamed(name))
-      forEachWord(list, [&](StringRef word) { words[word] = *wordClass; });
-  }
-  return words;
+      forEachWord(words, [&](StringRef word) { listings[word].wordClass = *wordClass; });
+    else if (list < std::size(listNames))
+      forEachWord(words, [&](StringRef word) { listings[word].lists |= 1U << list; });
+    else
+      assert(name == "opposites");
+  });
+  return listings;
+}
+
+Listing listingOf(StringRef word) {
+  static const WordMap<Listing> listings = readListings();
+  return listings.lookup(word);
+}
+
+bool isListedPair(StringRef a, StringRef b) {
+  static const WordMap<bool> pairs = [] {
+    WordMap<bool> all;
+    forEachLine([&](StringRef name, StringRef words) {
+      if (name == "opposites")
+        forEachWord(words, [&](StringRef pair) { all[pair] = true; });
+    });
+    return all;
+  }();
+  return pairs.lookup(llvm::SmallString<64>({a, "/", b}));
+}
+
+/// Whether the words of `a` deny those of `b`, or are the first of a listed pair.
+bool opposes(ArrayRef<StringRef> a, ArrayRef<StringRef> b) {
+  bool isNegated = a.size() > 1 && isListed(a.end()[-2], WordList::Negation);
+  auto isDenied = [&](StringRef word) {
+    StringRef prefix = a.back();
+    return prefix.consume_back_insensitive(word) &&
+           (prefix.empty() ? isNegated : isListed(prefix, WordList::NegativePrefix));
+  };
+  return llvm::any_of(b, isDenied) || isListedPair(a.back(), b.back()) ||
+         (a.size() > 1 && isListedPair(a.front(), b.front()));
 }
 
 bool isUpper(char c) { return c >= 'A' && c <= 'Z'; }
 bool isLower(char c) { return c >= 'a' && c <= 'z'; }
 
-/// Before the F of `buildFailed`, and the E of `HTTPError`.
+/// A hump is before the F of `buildFailed`, and before the E of `HTTPError`.
 bool isHump(StringRef name, size_t at) {
   return isUpper(name[at]) &&
          (!isUpper(name[at - 1]) || (at + 1 < name.size() && isLower(name[at + 1])));
 }
 
-/// With digits, and all that is not ASCII.
+/// Digits, and all that is not ASCII, count as small letters.
 constexpr ByteSet smallLetters([](unsigned char c) {
   return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c >= 0x80;
 });
 
 bool isPunctuation(char c) { return !smallLetters.has(c) && !isUpper(c); }
 
-template <typename... Words> bool isAnyOf(StringRef word, const Words &...list) {
-  return (word.equals_insensitive(list) || ...);
-}
-
-/// The last word of the name that ends at or before `end`; empty if there is none.
-StringRef wordBefore(StringRef name, size_t end) {
-  while (end > 0 && isPunctuation(name[end - 1]))
-    --end;
-  size_t begin = end;
-  while (begin > 0 && smallLetters.has(name[begin - 1]))
-    --begin;
-  if (begin > 0 && isUpper(name[begin - 1]))
-    for (--begin; !startsWord(name, begin);)
-      --begin;
-  return {name.data() + begin, end - begin};
-}
-
-StringRef wordBefore(StringRef name, StringRef word) {
-  return wordBefore(name, word.data() - name.data());
-}
-
-/// The negation that stands right before the last word, or earlier in the same part, as in
-/// `not-yet-ready`; empty if there is none.
-StringRef negationOf(StringRef name, StringRef previous) {
-  if (isAnyOf(previous, "not"))
-    return previous;
-  size_t partBegin = name.size();
-  while (partBegin > 0 && name[partBegin - 1] != ':' && name[partBegin - 1] != '.')
-    --partBegin;
-  StringRef word = previous;
-  for (; !word.empty() && word.data() >= name.data() + partBegin; word = wordBefore(name, word))
-    if (isNegation(word))
-      return word;
-  return {};
-}
-
-WordClass classOfWord(StringRef word, const Options &options, Speaker speaker) {
-  WordClass listed = dialc::classOfWord(word, options);
-  if (speaker == Speaker::Person)
-    return listed;
-  if (listed == WordClass::Refusal && isAnyOf(word, "rejected", "denied", "refused"))
-    return WordClass::Contrary;
-  return listed == WordClass::Timeout && word.equals_insensitive("expired") ? WordClass::Failure
-                                                                            : listed;
-}
-
 } // namespace
-
-bool isNegation(StringRef word) { return isAnyOf(word, "not", "no", "dont", "never"); }
-
-std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
 
 bool startsWord(StringRef name, size_t at) {
   return at == 0 || isPunctuation(name[at - 1]) || isHump(name, at);
+}
+
+SmallVector<StringRef, 6> wordsOf(StringRef name) {
+  SmallVector<StringRef, 6> words;
+  for (size_t at = 0; at < name.size();) {
+    size_t begin = at++;
+    if (isPunctuation(name[begin]))
+      continue;
+    while (at < name.size() &&
+           (smallLetters.has(name[at]) || (isUpper(name[at]) && !isHump(name, at))))
+      ++at;
+    words.emplace_back(name.data() + begin, at - begin);
+  }
+  return words;
 }
 
 bool shareStem(StringRef a, StringRef b) {
@@ -109,52 +123,23 @@ bool shareStem(StringRef a, StringRef b) {
                     [](StringRef x, StringRef y) { return x.equals_insensitive(y); });
 }
 
-SmallVector<StringRef, 6> wordsOf(StringRef name) {
-  SmallVector<StringRef, 6> words;
-  for (StringRef word = wordBefore(name, name.size()); !word.empty(); word = wordBefore(name, word))
-    words.push_back(word);
-  std::reverse(words.begin(), words.end());
-  return words;
+bool isListed(StringRef word, WordList list) {
+  return (listingOf(word).lists >> static_cast<unsigned>(list) & 1) != 0;
+}
+
+bool endsInListed(StringRef name, WordList list) {
+  SmallVector<StringRef, 6> words = wordsOf(name);
+  return (!words.empty() && isListed(words.back(), list)) ||
+         (words.size() > 1 &&
+          isListed(llvm::SmallString<32>({words.end()[-2], words.back()}), list));
 }
 
 WordClass classOfWord(StringRef word, const Options &options) {
-  static const WordMap<WordClass> builtIn = readBuiltInWords();
-  if (auto found = builtIn.find(word); found != builtIn.end())
-    return found->second;
-  if (options.outcomeWords.empty())
-    return WordClass::Unlisted;
+  WordClass builtIn = listingOf(word).wordClass;
+  if (builtIn != WordClass::Unlisted || options.outcomeWords.empty())
+    return builtIn;
   auto added = options.outcomeWords.find(word.lower());
   return added == options.outcomeWords.end() ? WordClass::Unlisted : added->second;
-}
-
-WordClass classOfName(StringRef name, const Options &options, Speaker speaker) {
-  StringRef lastWord = wordBefore(name, name.size());
-  if (lastWord.empty())
-    return WordClass::Unlisted;
-  WordClass last = classOfWord(lastWord, options, speaker);
-  StringRef previous = wordBefore(name, lastWord);
-  if (previous.empty())
-    return last;
-  if (StringRef negation = negationOf(name, previous); !negation.empty()) {
-    if (isAffirmative(last) && negation.equals_insensitive("not"))
-      return WordClass::Failure;
-    // `no-errors` is good news.
-    bool deniesTrouble =
-        last == WordClass::Contrary || last == WordClass::Failure || last == WordClass::Timeout;
-    return deniesTrouble ? WordClass::Unlisted : WordClass::Contrary;
-  }
-  if (!isUndecided(last))
-    return last;
-  if (isAnyOf(lastWord, "out") && isAnyOf(previous, "timed"))
-    return WordClass::Timeout;
-  if (size_t colon = name.find(':'); colon != npos)
-    if (WordClass prefix = classOfWord(name.take_front(colon), options, speaker);
-        !isAffirmative(prefix) && !isUndecided(prefix))
-      return prefix;
-  for (StringRef word = lastWord; !word.empty(); word = wordBefore(name, word))
-    if (isAnyOf(word, "not"))
-      return WordClass::Contrary;
-  return last;
 }
 
 std::optional<WordClass> wordClassNamed(StringRef name) {
@@ -166,6 +151,12 @@ std::optional<WordClass> wordClassNamed(StringRef name) {
       .Case("timeout", WordClass::Timeout)
       .Case("contrary", WordClass::Contrary)
       .Default(std::nullopt);
+}
+
+bool areOpposites(StringRef a, StringRef b) {
+  SmallVector<StringRef, 6> first = wordsOf(a);
+  SmallVector<StringRef, 6> second = wordsOf(b);
+  return !first.empty() && !second.empty() && (opposes(first, second) || opposes(second, first));
 }
 
 } // namespace dialc

@@ -1,4 +1,4 @@
-// Sorts an event's name by the words in it.
+// The words of an event's name, and the lists of schema/outcome-words.txt that they are on.
 #pragma once
 
 #include "Basic/Options.h"
@@ -10,31 +10,41 @@ bool startsWord(StringRef name, size_t at);
 
 SmallVector<StringRef, 6> wordsOf(StringRef name);
 
-/// What a name is about, for a message to build better names on: "order" of `order:kept`.
-std::string subjectOf(StringRef name);
-
 /// Whether both have words before their last, and the same ones: `job.built` and `job.botched`.
 bool shareStem(StringRef a, StringRef b);
 
-/// `not`, `no` and their like, which turn the words after them around.
-bool isNegation(StringRef word);
+/// The lists that are no WordClass. The data file says what each is for.
+enum class WordList : uint8_t {
+  ContraryOnCommand,
+  Reversal,
+  Negation,
+  Result,
+  Presence,
+  Absence,
+  Trouble,
+  NegativePrefix,
+};
+
+/// Whether one whole word, in any letter case, is on the list.
+bool isListed(StringRef word, WordList list);
+
+/// Whether the name's last word is on the list, or its last two words joined.
+bool endsInListed(StringRef name, WordList list);
 
 /// The class of one whole word, in any letter case.
 WordClass classOfWord(StringRef word, const Options &options);
 
-/// On a step or a block some words mean something else: nobody there is `denied` by a person.
-enum class Speaker : uint8_t { Person, Command };
-
-WordClass classOfName(StringRef name, const Options &options, Speaker speaker = Speaker::Person);
-
-/// "approval", "refusal" and so on, as schema/outcome-words.txt and the configuration call them.
+/// "approval", "refusal" and so on, as the data file and the configuration call the classes.
 std::optional<WordClass> wordClassNamed(StringRef name);
 
-/// An approval or a done word: one that plainly means that all went well.
+/// `changed` and `unchanged`, `errors-found` and `no-errors`, or a listed pair such as `hot cold`.
+bool areOpposites(StringRef a, StringRef b);
+
+/// An approval or a done word plainly means that all went well.
 inline bool isAffirmative(WordClass word) {
   return word == WordClass::Approval || word == WordClass::Done;
 }
-/// An unlisted or a contrary word: one that does not give an outcome by itself.
+/// An unlisted or a contrary word does not give an outcome by itself.
 inline bool isUndecided(WordClass word) {
   return word == WordClass::Unlisted || word == WordClass::Contrary;
 }

@@ -42,10 +42,8 @@ std::string choice(const std::string &names, ArrayRef<std::string> values) {
 
 TEST(Outcomes, WordsComeBeforeOrder) {
   EXPECT_EQ(outcomes(confirm("declined sure")), "yes: sure; no: declined");
-  EXPECT_EQ(outcomes(confirm("later approved")), "yes: approved; no: later");
   EXPECT_EQ(outcomes(block("vm:down vm:failed")), "success: vm:down; failure: vm:failed");
-  EXPECT_EQ(outcomes(block("vm:up vm:down vm:offline")),
-            "success: vm:up; failure: vm:down vm:offline");
+  EXPECT_EQ(outcomes(block("sent failed-to-send")), "success: sent; failure: failed-to-send");
 }
 
 TEST(Outcomes, OrderDecidesAPair) {
@@ -55,6 +53,24 @@ TEST(Outcomes, OrderDecidesAPair) {
   EXPECT_EQ(outcomes(block("mail.sent mail.bounced")), "success: mail.sent; failure: mail.bounced");
   EXPECT_EQ(outcomes(block("header footer")), "success: header footer");
   EXPECT_EQ(outcomes(block("mail.sent mail.done")), "success: mail.sent mail.done");
+}
+
+TEST(Outcomes, SomeWordsAreOnlyContraryOnACommand) {
+  EXPECT_EQ(outcomes(block("purged-expired")), "success: purged-expired");
+  EXPECT_EQ(outcomes(block("key:valid key:expired")), "success: key:valid; failure: key:expired");
+  EXPECT_EQ(outcomes(block("card:denied card:failed")),
+            "success: card:denied; failure: card:failed");
+}
+
+TEST(Outcomes, TheSecondOfAPairIsAGuessUnlessContraryAndOfOneStem) {
+  auto isGuess = [](const std::string &act) {
+    return compileText("<dial>" + act + "</dial>").graphs.front().graph.yields.back().isGuess;
+  };
+  EXPECT_TRUE(isGuess(block("api:up api:lost")));
+  EXPECT_TRUE(isGuess(block("up down")));
+  EXPECT_FALSE(isGuess(block("api:up api:down")));
+  EXPECT_TRUE(isGuess(confirm("ship hold")));
+  EXPECT_FALSE(isGuess(confirm("parcel:ship parcel:hold")));
 }
 
 TEST(Outcomes, AFailureIsATimeoutOnlyIfItHasNoNameOfItsOwn) {

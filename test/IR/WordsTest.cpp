@@ -1,48 +1,66 @@
 #include "IR/Words.h"
+#include "Support/Property.h"
 
-#include <gtest/gtest.h>
+#include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 namespace {
 
-void expectClass(WordClass expected, ArrayRef<StringRef> names) {
-  for (StringRef name : names)
-    EXPECT_EQ(classOfName(name, {}), expected) << name.str();
+/// How a question reads each of the names, where its place has no say.
+void expectReading(WordClass expected, Basis basis, ArrayRef<std::string> names) {
+  for (const std::string &name : names) {
+    Compilation compilation =
+        compileText("<dial><dial-suggest yield=\"first " + name + " third\"/></dial>");
+    const Yield &yield = compilation.graphs.front().graph.yields[1];
+    EXPECT_EQ(yield.wordClass, expected) << name;
+    EXPECT_EQ(yield.basis, basis) << name;
+    EXPECT_EQ(yield.isGuess, basis == Basis::FirstWord) << name;
+  }
+}
+
+TEST(Words, EndAtPunctuationAndHumps) {
+  EXPECT_EQ(llvm::join(wordsOf("--getHTTPError_2fa:prêtOK!"), " "), "get HTTP Error 2fa prêt OK");
+  EXPECT_TRUE(wordsOf("::").empty());
 }
 
 TEST(Words, TheLastWordDecides) {
-  expectClass(WordClass::Approval,
-              {"yes", "delete:confirmed", "userApproved", "GO_PROCEED", "cancel:confirmed"});
-  expectClass(WordClass::Done, {"op:done", "dir-ready", "error:resolved", "do-not-disturb:done",
-                                "knot:done", "done!"});
-  expectClass(WordClass::Refusal, {"no", "order:cancelled", "confirm:no", "Q.Declined"});
-  expectClass(WordClass::Failure, {"buildFailed", "HTTPError", "db:invalid"});
-  expectClass(WordClass::Timeout, {"q:timeout", "timed-out", "askTimedOut"});
-  expectClass(WordClass::Unlisted,
-              {"deploy", "piano", "logged-out", "done2", "prêt", ":", "confirm:deploy"});
+  expectReading(WordClass::Approval, Basis::LastWord,
+                {"yes", "delete:confirmed", "userApproved", "GO_PROCEED", "cancel:confirmed"});
+  expectReading(
+      WordClass::Done, Basis::LastWord,
+      {"op:done", "dir-ready", "error:resolved", "do-not-disturb:done", "knot:done", "done!"});
+  expectReading(WordClass::Refusal, Basis::LastWord,
+                {"no", "order:cancelled", "confirm:no", "Q.Declined", "no-thanks"});
+  expectReading(WordClass::Failure, Basis::LastWord, {"buildFailed", "HTTPError", "db:invalid"});
+  expectReading(WordClass::Timeout, Basis::LastWord, {"q:timeout", "timed-out", "askTimedOut"});
+  expectReading(
+      WordClass::Unlisted, Basis::Default,
+      {"deploy", "piano", "logged-out", "done2", "prêt", ":", "confirm:deploy", "invoiceNo.given"});
 }
 
-TEST(Words, NotTurnsAYesIntoAFailure) {
-  expectClass(WordClass::Failure,
-              {"not:confirmed", "file:not-found", "notReady", "NOT::ok", "user:not-yet-approved"});
+TEST(Words, ANegationReversesTheLastWord) {
+  expectReading(
+      WordClass::Failure, Basis::LastWord,
+      {"not:confirmed", "file:not-found", "notReady", "NOT::ok", "user:not-yet-approved"});
+  expectReading(WordClass::Done, Basis::LastWord, {"lint:no-errors", "tests:not-failed"});
 }
 
 TEST(Words, OtherLanguagesHaveANoAndAFailure) {
-  expectClass(WordClass::Refusal, {"nein", "pedido:cancelado", "注文:取消"});
-  expectClass(WordClass::Failure, {"kopie:fehlgeschlagen", "envoi:échec", "処理:失敗", "job:err"});
+  expectReading(WordClass::Refusal, Basis::LastWord, {"nein", "pedido:cancelado", "注文:取消"});
+  expectReading(WordClass::Failure, Basis::LastWord,
+                {"kopie:fehlgeschlagen", "envoi:échec", "処理:失敗", "job:err"});
 }
 
-TEST(Words, AContraryWordIsWeak) {
-  expectClass(WordClass::Contrary, {"api:down", "mergeBlocked", "not-merged", "no-changes",
-                                    "order:not-cancelled", "not-sent:mail"});
-  expectClass(WordClass::Failure, {"error:missing"});
-  expectClass(WordClass::Unlisted, {"lint:no-errors", "tests:not-failed", "invoiceNo.given"});
+TEST(Words, AContraryWordDecidesNothingAlone) {
+  expectReading(WordClass::Contrary, Basis::Default,
+                {"api:down", "mergeBlocked", "not-merged", "no-changes", "order:not-cancelled"});
 }
 
-TEST(Words, SomeMeanAnotherThingOnACommand) {
-  EXPECT_EQ(classOfName("card:denied", {}, Speaker::Command), WordClass::Contrary);
-  EXPECT_EQ(classOfName("token:expired", {}, Speaker::Command), WordClass::Failure);
-  EXPECT_EQ(classOfName("token:expired", {}, Speaker::Person), WordClass::Timeout);
+TEST(Words, ANegativeFirstWordIsAGuess) {
+  expectReading(WordClass::Failure, Basis::FirstWord,
+                {"error:db", "error:missing", "failedToSend"});
+  expectReading(WordClass::Refusal, Basis::FirstWord, {"cancel:order", "declined-by-user"});
+  expectReading(WordClass::Timeout, Basis::FirstWord, {"timeout:a:b"});
 }
 
 TEST(Words, AStemIsTheWordsBeforeTheLast) {
@@ -53,10 +71,13 @@ TEST(Words, AStemIsTheWordsBeforeTheLast) {
   EXPECT_FALSE(shareStem("lint:done", "errors:none"));
 }
 
-TEST(Words, ANegativePrefixDecidesWhenTheLastWordIsUnlisted) {
-  expectClass(WordClass::Failure, {"error:db"});
-  expectClass(WordClass::Refusal, {"cancel:order"});
-  expectClass(WordClass::Timeout, {"timeout:a:b"});
+TEST(Words, OppositesAreListedOrNegated) {
+  EXPECT_TRUE(areOpposites("oven:Cold", "oven:hot"));
+  EXPECT_TRUE(areOpposites("high-tide", "low-tide"));
+  EXPECT_TRUE(areOpposites("legal", "illegal"));
+  EXPECT_TRUE(areOpposites("errors-found", "no-errors"));
+  EXPECT_FALSE(areOpposites("title", "subtitle"));
+  EXPECT_FALSE(areOpposites("a:done", "b:done"));
 }
 
 } // namespace

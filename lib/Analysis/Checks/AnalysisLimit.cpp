@@ -4,7 +4,7 @@
 namespace dialc {
 
 void checkAnalysisLimit(const PassContext &context) {
-  std::vector<NodeId> joins = context.liveness.undecided;
+  std::vector<NodeId> joins = context.liveness().undecided;
   if (joins.empty())
     return;
   llvm::sort(joins);

@@ -6,22 +6,6 @@
 namespace dialc {
 namespace {
 
-/// The plan lists a choice's shared names once for each option, so its size is their product.
-void checkPlanSize(const PassContext &context, NodeId ask) {
-  constexpr size_t mostGrowth = 100;
-  const Graph &graph = context.graph;
-  size_t sharedBytes = 0;
-  for (const Yield &yield : graph.yieldsOf(ask))
-    sharedBytes += yield.when.option ? 0 : graph[yield.event].name.size() + 1;
-  if (sharedBytes * graph[ask].options.size() > mostGrowth * graph[ask].item->range.size())
-    context
-        .report(Code::Limit, ask, graph.place(ask),
-                "this choice's names, repeated for each of its " +
-                    countOf(graph[ask].options.size(), "option") + ", are more than " +
-                    Twine(mostGrowth) + " times its own size")
-        .withHelp("yield one name, and let an act that observes it yield the others");
-}
-
 void checkChoice(const PassContext &context, NodeId ask) {
   const Graph &graph = context.graph;
   llvm::SmallDenseMap<StringRef, OptionId, 8> seen;
@@ -37,7 +21,6 @@ void checkChoice(const PassContext &context, NodeId ask) {
           .withNote(rangeOf(first), "this is the first")
           .withHelp("give each option a value of its own");
   }
-  checkPlanSize(context, ask);
   // An option that is misspelt, or has no value, is already a fault.
   auto isFaulty = [](const Item &child) {
     return child.tag == Tag::Unknown || (child.tag == Tag::Option && !child.find("value"));

@@ -57,7 +57,7 @@ void reportFindings(const PassContext &context, const StepFacts &facts) {
 } // namespace
 
 void checkCommandFindings(const PassContext &context) {
-  ArrayRef<StepFacts> coming = context.stepFacts;
+  ArrayRef<StepFacts> coming = context.stepFacts();
   for (NodeId step : context.graph.allSteps()) {
     const Node &node = context.graph[step];
     const StepFacts *facts =

@@ -17,7 +17,7 @@ const Yield *findEntry(const Graph &graph, const Loop &loop) {
 
 void checkCycles(const PassContext &context) {
   const Graph &graph = context.graph;
-  for (const Cause &cause : context.causes) {
+  for (const Cause &cause : context.causes()) {
     if (cause.kind != Cause::Kind::Cycle)
       continue;
     const Loop &loop = cause.loop;

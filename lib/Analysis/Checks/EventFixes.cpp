@@ -16,20 +16,6 @@ bool isWrittenAs(const PassContext &context, Range range, StringRef name) {
   return context.source.slice(range.begin, range.end) == name;
 }
 
-/// The last word of a name that fires on that side of the node.
-StringRef wordFor(const Node &node, Side side) {
-  bool positive = side == Side::Positive;
-  if (node.kind == Tag::Suggest)
-    return positive ? "selected" : "dismissed";
-  if (node.kind == Tag::Delegate)
-    return positive ? "accepted" : "rejected";
-  if (node.askType == AskType::Confirm)
-    return positive ? "confirmed" : "declined";
-  if (node.kind == Tag::Ask)
-    return positive ? "done" : "dismissed";
-  return positive ? "done" : "failed";
-}
-
 /// Puts the name first, where a yes or a success stands.
 void addToList(Diagnostic &diagnostic, const Item &item, StringRef attribute, StringRef name) {
   if (const Attribute *list = item.find(attribute))
@@ -52,7 +38,30 @@ bool isPlainName(StringRef text) {
   return names.size() == 1 && names.front().text == text && text.find_first_of("\"'<&") == npos;
 }
 
+std::string nameOnSide(const Graph &graph, const Yield &yield, Side side) {
+  return (graph[yield.event].name + ":" + wordFor(graph[yield.node], side)).str();
+}
+
 } // namespace
+
+StringRef wordFor(const Node &node, Side side) {
+  bool positive = side == Side::Positive;
+  if (side == Side::Timeout || side == Side::CommandTimeout)
+    return "timeout";
+  if (side == Side::ActionFailure)
+    return "failed";
+  if (node.kind == Tag::Suggest)
+    return positive ? "selected" : "dismissed";
+  if (node.kind == Tag::Delegate)
+    return positive ? "accepted" : "rejected";
+  if (node.askType == AskType::Confirm)
+    return positive ? "confirmed" : "declined";
+  if (node.kind == Tag::Ask)
+    return positive ? "done" : "dismissed";
+  return positive ? "done" : "failed";
+}
+
+std::string subjectOf(StringRef name) { return shorten(name.rsplit(':').first, 40); }
 
 void renameEvent(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
                  const Twine &newName) {
@@ -69,13 +78,23 @@ void renameEvent(Diagnostic &diagnostic, const PassContext &context, const Yield
   sortEdits(diagnostic);
 }
 
-std::string nameOnSide(const Graph &graph, const Yield &yield, Side side) {
-  return (graph[yield.event].name + ":" + wordFor(graph[yield.node], side)).str();
-}
-
 void spellOutSide(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
                   Side side) {
   renameEvent(diagnostic, context, yield, nameOnSide(context.graph, yield, side));
+}
+
+void suggestSides(Diagnostic &diagnostic, const PassContext &context, const Yield &yield) {
+  diagnostic.withHelp("if that is meant, call it " +
+                      quote(nameOnSide(context.graph, yield, yield.when.side)) + "; if not, " +
+                      quote(nameOnSide(context.graph, yield, Side::Positive)));
+  spellOutSide(diagnostic, context, yield, yield.when.side);
+}
+
+void suggestOptionName(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
+                       StringRef value, StringRef otherwise) {
+  std::string name = (context.graph[yield.event].name + ":" + value).str();
+  diagnostic.withHelp("end the name in its option's value, as in " + quote(name) + otherwise);
+  renameEvent(diagnostic, context, yield, name);
 }
 
 void separateYes(Diagnostic &diagnostic, const PassContext &context, const Yield &yes,
@@ -111,7 +130,7 @@ void suggestWaiting(Diagnostic &diagnostic, const PassContext &context, NodeId l
       (exists ? "add " + quote(name)
               : "add " + quote(name) + " to the yield of " + graph.describe(earlier) + ", and") +
       " to the observe of " + graph.describe(later));
-  if (!context.wuceSteps.empty() || !isPlainName(name))
+  if (context.isWuce() || !isPlainName(name))
     return;
   if (!exists)
     addToList(diagnostic, *graph[earlier].item, "yield", name);
@@ -128,7 +147,7 @@ void suggestEither(Diagnostic &diagnostic, const PassContext &context, NodeId no
     names.push_back(graph[observe.event].name);
   std::string either = llvm::join(names, "|");
   diagnostic.withHelp(reason + "; to start on either, write " + quote(either));
-  if (context.wuceSteps.empty() && llvm::all_of(observes, [&](const Observe &observe) {
+  if (!context.isWuce() && llvm::all_of(observes, [&](const Observe &observe) {
         return isWrittenAs(context, observe.range, graph[observe.event].name);
       }))
     diagnostic.withFix(Safety::Guess, {observes.front().range.begin, observes.back().range.end},

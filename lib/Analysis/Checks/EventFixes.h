@@ -5,6 +5,12 @@
 
 namespace dialc {
 
+/// The last word of a name that fires on that side of the node.
+StringRef wordFor(const Node &node, Side side);
+
+/// What a name is about, for a message to build better names on: "order" of `order:kept`.
+std::string subjectOf(StringRef name);
+
 /// Gives the yield's event a new name, wherever it is written.
 void renameEvent(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
                  const Twine &newName);
@@ -13,8 +19,12 @@ void renameEvent(Diagnostic &diagnostic, const PassContext &context, const Yield
 void spellOutSide(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
                   Side side);
 
-/// The name that `spellOutSide` gives.
-std::string nameOnSide(const Graph &graph, const Yield &yield, Side side);
+/// Renames a name that is negative by a guess so that it says so; the help offers both sides.
+void suggestSides(Diagnostic &diagnostic, const PassContext &context, const Yield &yield);
+
+/// Renames it to end in an option's value; and says so in the help, before `otherwise`.
+void suggestOptionName(Diagnostic &diagnostic, const PassContext &context, const Yield &yield,
+                       StringRef value, StringRef otherwise);
 
 /// Gives one yield a name of its own, which the observers of the old name then wait for: in its
 /// place, or with `keepOthers` as an alternative.

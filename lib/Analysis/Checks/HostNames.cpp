@@ -22,8 +22,7 @@ void report(const PassContext &context, NodeId node, StringRef attributeName, St
   Diagnostic &invalid =
       context.report(Code::InvalidValue, node, attribute ? attribute->valueRange : item.nameRange(),
                      "the host has no " + noun + " " + quote(value));
-  StringRef near =
-      attribute && context.wuceSteps.empty() ? nearestName(value, names, context.speller) : "";
+  StringRef near = attribute && !context.isWuce() ? nearestName(value, names, context.speller) : "";
   if (near.empty())
     invalid.withHelp(useOneOf(names) + (attribute ? "" : ", in env=\"…\""));
   else

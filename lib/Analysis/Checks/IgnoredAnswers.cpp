@@ -1,10 +1,7 @@
 // ignored-answer
 
 #include "Analysis/Checks/EventFixes.h"
-#include "Analysis/Checks/GuessedOutcomes.h"
 #include "IR/Consent.h"
-
-#include "llvm/ADT/DenseSet.h"
 
 #include <set>
 
@@ -13,12 +10,8 @@ namespace {
 
 class IgnoredAnswerCheck {
 public:
-  explicit IgnoredAnswerCheck(const PassContext &context)
-      : context(context), graph(context.graph), search(graph, context.options) {
-    for (const Cause &cause : context.causes)
-      if (cause.kind == Cause::Kind::Leak)
-        leaked.insert(graph[cause.observe->event].name);
-    for (const StepFacts &facts : context.stepFacts)
+  explicit IgnoredAnswerCheck(const PassContext &context) : context(context), graph(context.graph) {
+    for (const StepFacts &facts : context.stepFacts())
       if (facts.destructive)
         destructiveBlocks.insert(graph.blockOf(facts.step));
   }
@@ -28,7 +21,7 @@ public:
       return;
     if (NodeId block = findRegardlessBlock(ask))
       suggestWaiting(report(ask, block, " starts whatever the answer"), context, block, ask);
-    else if (!hasUnsettledFirstName(graph, sharedNames(graph, ask)))
+    else
       checkNo(ask);
   }
 
@@ -36,11 +29,9 @@ private:
   /// Trying every block for every confirm would be quadratic.
   static constexpr size_t mostTried = 64;
 
-  /// A step that tries to observe the answer is already a scope leak.
   bool isAwaitedYes(const Yield &yield) const {
     const Event &event = graph[yield.event];
-    return isYes(graph, yield) &&
-           (event.isObserved() || event.inStrayValue || leaked.contains(event.name));
+    return isYes(graph, yield) && (event.isObserved() || event.inStrayValue);
   }
 
   /// A block after the confirm that needs no answer to any question, and can start while this one
@@ -56,9 +47,9 @@ private:
         llvm::partition_point(scopes, [&](const Scope &scope) { return scope.block < ask; });
     for (const Scope &scope : scopes.drop_front(next - scopes.begin()).take_front(mostTried)) {
       ArrayRef<Observe> observes = graph.observesOf(scope.block);
-      if (context.liveness.live[scope.block] && !waitsForAssumedEvent(scope.block) &&
+      if (context.liveness().live[scope.block] && !waitsForAssumedEvent(scope.block) &&
           (observes.empty() ||
-           search.canStartWith(ask, observes, usable) == JoinSearch::Verdict::Live))
+           context.runs.canStartWith(ask, observes, usable) == JoinSearch::Verdict::Live))
         return scope.block;
     }
     return {};
@@ -67,7 +58,7 @@ private:
   void checkNo(NodeId ask) const {
     for (const Yield &no : graph.yieldsOf(ask))
       for (NodeId block : graph.observersOf(no.event).take_front(mostTried))
-        if (no.when.side == Side::Negative && !no.isGuess && destructiveBlocks.contains(block)) {
+        if (no.when.side == Side::Negative && destructiveBlocks.contains(block)) {
           report(ask, block, " destroys data, and starts on the no")
               .withHelp(
                   quote(graph[no.event].name) +
@@ -87,13 +78,12 @@ private:
         .report(Code::IgnoredAnswer, ask, graph.place(ask),
                 "nothing waits for a yes to this question")
         .withNode(graph.fullId(block))
+        .withSubject(graph[block].item->range)
         .withNote(graph.place(block), graph.describe(block) + what);
   }
 
   const PassContext &context;
   const Graph &graph;
-  RunSearch search;
-  llvm::DenseSet<StringRef> leaked;
   std::set<NodeId> destructiveBlocks;
 };
 
@@ -105,7 +95,7 @@ void checkIgnoredAnswers(const PassContext &context) {
     return;
   IgnoredAnswerCheck ignored(context);
   for (NodeId ask : graph.outer().nodes)
-    if (graph[ask].askType == AskType::Confirm && context.liveness.live[ask])
+    if (graph[ask].askType == AskType::Confirm && context.liveness().live[ask])
       ignored.check(ask);
 }
 

@@ -9,9 +9,8 @@ void checkJoinedFailures(const PassContext &context) {
   const Graph &graph = context.graph;
   Table<Event, uint8_t> negative;
   for (NodeId node : graph.allNodes()) {
-    // A dead join is already unreachable; and in WUCE, a list can only mean both.
-    if (graph[node].observes.size() < 2 || !context.liveness.live[node] ||
-        !context.wuceSteps.empty())
+    // A join that never starts waits for nothing.
+    if (graph[node].observes.size() < 2 || !context.liveness().live[node])
       continue;
     if (negative.empty())
       negative = findNegativeEvents(graph);

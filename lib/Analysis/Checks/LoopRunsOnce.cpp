@@ -5,7 +5,7 @@ namespace dialc {
 
 void checkLoopRunsOnce(const PassContext &context) {
   const Graph &graph = context.graph;
-  auto isLive = [&](NodeId node) { return context.liveness.live[node] != 0; };
+  auto isLive = [&](NodeId node) { return context.liveness().live[node] != 0; };
   for (const Loop &loop : findLoops(graph, isLive, [](EventId) { return true; })) {
     std::vector<NodeId> once;
     llvm::copy_if(loop.members, std::back_inserter(once),

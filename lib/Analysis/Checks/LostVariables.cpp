@@ -34,11 +34,11 @@ public:
   explicit LostVariables(const PassContext &context) : context(context), graph(context.graph) {}
 
   void check() {
-    if (context.stepFacts.size() > 1) {
-      llvm::for_each(context.stepFacts, [&](const StepFacts &facts) { noteSetters(facts); });
-      llvm::for_each(context.stepFacts, [&](const StepFacts &facts) { checkReads(facts); });
+    if (context.stepFacts().size() > 1) {
+      llvm::for_each(context.stepFacts(), [&](const StepFacts &facts) { noteSetters(facts); });
+      llvm::for_each(context.stepFacts(), [&](const StepFacts &facts) { checkReads(facts); });
     }
-    llvm::for_each(context.stepFacts, [&](const StepFacts &facts) { checkEnd(facts); });
+    llvm::for_each(context.stepFacts(), [&](const StepFacts &facts) { checkEnd(facts); });
   }
 
 private:

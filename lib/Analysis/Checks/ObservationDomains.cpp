@@ -9,7 +9,7 @@ namespace {
 class DomainCheck {
 public:
   explicit DomainCheck(const PassContext &context)
-      : context(context), graph(context.graph), isWuce(!context.wuceSteps.empty()) {}
+      : context(context), graph(context.graph), isWuce(context.isWuce()) {}
 
   void run() {
     std::vector<NodeId> dropping;

@@ -50,7 +50,7 @@ public:
     std::vector<StepPath> paths;
     for (NodeId block : blocks)
       for (NodeId step : graph[graph[block].steps].nodes)
-        if (context.liveness.live[step])
+        if (context.liveness().live[step])
           addPaths(step, paths);
     llvm::StringMap<Changes> changes;
     for (const StepPath &path : paths)
@@ -196,7 +196,7 @@ void checkRaces(const PassContext &context) {
   // The blocks that start together, for each group in which some step changes a file.
   std::map<SmallVector<EventId, 2>, SmallVector<NodeId, 2>> groups;
   NodeId previous;
-  for (const StepFacts &facts : context.stepFacts)
+  for (const StepFacts &facts : context.stepFacts())
     if (NodeId block = graph.blockOf(facts.step);
         llvm::any_of(facts.paths, [](const PathUse &use) { return use.changesPath(); }) &&
         std::exchange(previous, block) != block)

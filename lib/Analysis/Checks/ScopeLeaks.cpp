@@ -35,6 +35,7 @@ void report(const PassContext &context, const Cause &cause) {
           .report(Code::ScopeLeak, cause.observe->range,
                   describeLoss(graph, cause) + name + " fires only " +
                       (otherBlock ? "inside " + graph.describe(otherBlock) : "outside its block"))
+          .withSubject(graph[yield.node].item->range)
           .withNote(yield.range, graph.describe(yield.node) + " yields it here");
   if (otherBlock && otherBlock == cause.node) {
     leak.withHelp("a block cannot wait for its own step: move " + name +
@@ -63,7 +64,7 @@ void report(const PassContext &context, const Cause &cause) {
 } // namespace
 
 void checkScopeLeaks(const PassContext &context) {
-  for (const Cause &cause : context.causes)
+  for (const Cause &cause : context.causes())
     if (cause.kind == Cause::Kind::Leak)
       report(context, cause);
 }

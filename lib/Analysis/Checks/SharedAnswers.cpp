@@ -1,8 +1,6 @@
 // shared-answer
 #include "Analysis/Checks/EventFixes.h"
-#include "Analysis/Facts/Consequences.h"
 #include "IR/Consent.h"
-#include "IR/Repeats.h"
 
 #include <set>
 
@@ -11,15 +9,15 @@ namespace {
 
 class SharingCheck {
 public:
-  explicit SharingCheck(const PassContext &context)
-      : context(context), graph(context.graph), search(graph, context.options) {}
+  explicit SharingCheck(const PassContext &context) : context(context), graph(context.graph) {}
 
   void check(EventId event) {
     if (checkAsks(event))
       return;
     ArrayRef<const Yield *> producers = graph.producersOf(event);
     for (const Yield *yes : producers) {
-      if (!isYes(graph, *yes) || !context.liveness.live[yes->node] || !commandStartedBy(event))
+      if (!isYes(graph, *yes) || !context.liveness().live[yes->node] ||
+          !context.commandStartedBy(*yes))
         continue;
       const auto *other = llvm::find_if(
           producers, [&](const Yield *each) { return each->node != yes->node && canFire(*each); });
@@ -47,24 +45,14 @@ private:
     return shared;
   }
 
-  NodeId commandStartedBy(EventId event) {
-    if (commands.empty()) {
-      commands = findConsequences(graph, &Node::isCommand);
-      for (const Alternative &alternative : graph.alternatives)
-        if (!commands[alternative.event])
-          commands[alternative.event] = commands[alternative.either];
-      repeats = findRepeats(graph).nodes;
-    }
-    return commands[event];
-  }
-
   /// Whether the name can fire in a run in which its question is asked, and gets another answer.
-  bool firesAfterNo(const Yield &yes) {
+  bool firesAfterNo(const Yield &yes) const {
     auto usable = [&](const Yield &yield) {
       return canFire(yield) && !(yield.node == yes.node && implies(yield.when, yes.when));
     };
-    return repeats[yes.node] ||
-           search.canStartWith(yes.node, Observe{yes.event}, usable) != JoinSearch::Verdict::Dead;
+    return context.repeats().nodes[yes.node] ||
+           context.runs.canStartWith(yes.node, Observe{yes.event}, usable) !=
+               JoinSearch::Verdict::Dead;
   }
 
   Diagnostic &report(const Yield &yes, const Twine &problem) const {
@@ -92,8 +80,8 @@ private:
                     quote(graph[later.event].name.str() + "|" + ownName(later)));
   }
 
-  void reportCommand(const Yield &yes, const Yield *other) {
-    NodeId command = commandStartedBy(yes.event);
+  void reportCommand(const Yield &yes, const Yield *other) const {
+    NodeId command = context.commandStartedBy(yes);
     Diagnostic &shared = report(yes, " can fire although this question is not answered that way");
     if (other)
       shared.withNote(other->range, graph.describe(other->node) + " yields it too");
@@ -109,11 +97,7 @@ private:
 
   const PassContext &context;
   const Graph &graph;
-  RunSearch search;
   std::set<NodeId> reported;
-  /// These two are made when they are first needed.
-  Table<Event, NodeId> commands;
-  Table<Node, uint8_t> repeats;
 };
 
 } // namespace

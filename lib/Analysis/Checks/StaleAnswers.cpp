@@ -3,7 +3,6 @@
 
 #include "Analysis/Pass.h"
 #include "IR/Consent.h"
-#include "IR/Repeats.h"
 
 namespace dialc {
 namespace {
@@ -26,7 +25,7 @@ void checkStaleAnswers(const PassContext &context) {
   if (llvm::none_of(graph.nodes,
                     [](const Node &node) { return node.until > 1 && node.isQuestion(); }))
     return;
-  Repeats repeats = findRepeats(graph);
+  const Repeats &repeats = context.repeats();
   std::map<EventId, const Yield *> yeses;
   for (const Yield &yield : graph.yields)
     if (repeats.nodes[yield.node] && isYes(graph, yield))

@@ -4,8 +4,6 @@
 #include "IR/Consent.h"
 #include "Syntax/TextValue.h"
 
-#include "llvm/ADT/StringSet.h"
-
 namespace dialc {
 namespace {
 
@@ -20,7 +18,7 @@ void report(const PassContext &context, NodeId step, Range inText) {
   Diagnostic &warning =
       context.report(Code::UnconfirmedDestructive, step, range,
                      quote(excerpt(command, 60)) + " can run with nobody having said yes");
-  if (!context.wuceSteps.empty()) {
+  if (context.isWuce()) {
     warning.withHelp("WUCE cannot ask; convert the flow to DIAL and put a confirm before it");
     return;
   }
@@ -38,7 +36,7 @@ void report(const PassContext &context, NodeId step, Range inText) {
 
 void checkUnconfirmedDestructive(const PassContext &context) {
   const Graph &graph = context.graph;
-  if (llvm::none_of(context.stepFacts, [](const StepFacts &facts) { return facts.destructive; }))
+  if (llvm::none_of(context.stepFacts(), [](const StepFacts &facts) { return facts.destructive; }))
     return;
   // A confirmation that a misspelt attribute holds is one fault already.
   if (llvm::any_of(graph.yields, [&](const Yield &yield) {
@@ -48,15 +46,9 @@ void checkUnconfirmedDestructive(const PassContext &context) {
   Liveness unasked = findLiveness(graph, context.options, [&](const Yield &yield) {
     return canFire(yield) && !isConsent(graph, yield);
   });
-  // So is a block that ignores its question.
-  llvm::StringSet<> reported;
-  for (const Diagnostic &diagnostic : context.diagnostics)
-    if (diagnostic.code == Code::IgnoredAnswer)
-      reported.insert(diagnostic.nodes.back());
-  for (const StepFacts &facts : context.stepFacts)
-    if (NodeId block = graph.blockOf(facts.step); facts.destructive && unasked.live[block] &&
-                                                  unasked.live[facts.step] &&
-                                                  !reported.contains(graph.fullId(block)))
+  for (const StepFacts &facts : context.stepFacts())
+    if (NodeId block = graph.blockOf(facts.step);
+        facts.destructive && unasked.live[block] && unasked.live[facts.step])
       report(context, facts.step, *facts.destructive);
 }
 

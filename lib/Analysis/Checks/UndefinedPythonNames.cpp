@@ -1,5 +1,5 @@
 // lost-variable and unknown-value, for a name that a Python step takes from elsewhere in the turn.
-#include "Analysis/Facts/Readiness.h"
+#include "Analysis/Checks/ValueFaults.h"
 #include "Analysis/Facts/ValueUses.h"
 #include "Syntax/TextValue.h"
 
@@ -73,11 +73,11 @@ private:
 
 void checkUndefinedPythonNames(const PassContext &context) {
   const Graph &graph = context.graph;
-  if (llvm::none_of(context.stepFacts,
+  if (llvm::none_of(context.stepFacts(),
                     [](const StepFacts &facts) { return !facts.undefinedNames.empty(); }))
     return;
   NameCheck names(context);
-  for (const StepFacts &facts : context.stepFacts)
+  for (const StepFacts &facts : context.stepFacts())
     if (graph[facts.step].env == Env::Python && !graph[facts.step].item->boundsGuessed)
       names.read(facts);
   names.report();

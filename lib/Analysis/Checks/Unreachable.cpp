@@ -79,9 +79,8 @@ Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
                          graph.describe(graph[graph[node].scope].block));
   return dead.withHelp(
       "add it to the yield of what should come first, or remove it; if the host fires it, " +
-      Twine(graph[node].kind == Tag::Step && context.wuceSteps.empty()
-                ? "observe it on the block and "
-                : "") +
+      Twine(graph[node].kind == Tag::Step && !context.isWuce() ? "observe it on the block and "
+                                                               : "") +
       "pass --external " + shorten(name, 80));
 }
 
@@ -118,7 +117,7 @@ Diagnostic &reportClash(const PassContext &context, const Cause &cause) {
   Diagnostic &dead =
       reportDead(context, cause, {observes.front().range.begin, observes.back().range.end},
                  "its names never all fire in one run");
-  const Clash &clash = context.liveness.clashes.at(cause.node);
+  const Clash &clash = context.liveness().clashes.at(cause.node);
   if (joinsYesAndNo(graph, cause.node, clash))
     dead.withHelp("observe waits for all of its names; keep only the yes, or the command would "
                   "have to run after a no too");
@@ -136,15 +135,10 @@ Diagnostic &reportClash(const PassContext &context, const Cause &cause) {
 
 void checkUnreachable(const PassContext &context) {
   const Graph &graph = context.graph;
-  if (graph.eitherYieldCount > maxEitherYields) {
-    context.diagnostics
-        .report(Code::Limit, graph.alternatives.back().range,
-                "the 'a|b' names of this turn have more than " + Twine(maxEitherYields) +
-                    " ways to fire")
-        .withHelp("let fewer nodes yield the names that stand in an 'a|b'");
+  // Past this limit the graph lacks yields, so a node may only seem dead.
+  if (graph.eitherYieldCount > maxEitherYields)
     return;
-  }
-  for (const Cause &cause : context.causes) {
+  for (const Cause &cause : context.causes()) {
     if (cause.kind == Cause::Kind::Clash)
       addDeadNodes(reportClash(context, cause), graph, cause);
     else if (cause.kind == Cause::Kind::Unfired)

@@ -1,6 +1,6 @@
 // unknown-value, and the search for the references that value-not-ready is about.
 
-#include "Analysis/Facts/Readiness.h"
+#include "Analysis/Checks/ValueFaults.h"
 #include "Analysis/Facts/ValueUses.h"
 #include "Host/Shape.h"
 #include "IR/Calls.h"

@@ -1,6 +1,6 @@
 // unknown-value and value-not-ready, for the values that a step reads as `$DIAL_KEY` or `:key`.
 
-#include "Analysis/Facts/Readiness.h"
+#include "Analysis/Checks/ValueFaults.h"
 #include "Analysis/Facts/ValueUses.h"
 #include "IR/ContextKeys.h"
 #include "Syntax/TextValue.h"
@@ -40,7 +40,7 @@ private:
     for (const Node &node : graph.nodes)
       if (node.kind == Tag::Ask && !node.id().empty())
         addName(node.id(), askIds);
-    for (const StepFacts &facts : context.stepFacts)
+    for (const StepFacts &facts : context.stepFacts())
       for (const VariableUse &use : facts.variables)
         if (use.kind != VariableUse::Kind::Read && use.kind != VariableUse::Kind::ReadWithDefault)
           setBySteps.insert(use.name);
@@ -114,7 +114,7 @@ private:
 
 void checkValueVariables(const PassContext &context) {
   VariableCheck variables(context);
-  for (const StepFacts &facts : context.stepFacts)
+  for (const StepFacts &facts : context.stepFacts())
     if (!facts.variables.empty() || !facts.parameters.empty())
       variables.check(facts);
 }

@@ -85,7 +85,7 @@ std::vector<Cause> findCauses(const Graph &graph, const Liveness &liveness) {
     causes.push_back({.kind = Cause::Kind::Cycle, .node = first, .loop = std::move(loop)});
   }
 
-  // Breadth first from all causes at once, so that the nearest gets each node.
+  // The search is breadth first from all causes at once, so that the nearest gets each node.
   Table<Event, uint8_t> passed = liveness.fires;
   // NOLINTNEXTLINE(modernize-loop-convert): the queue grows meanwhile.
   for (size_t next = 0; next < queue.size(); ++next)

@@ -22,7 +22,7 @@ struct Cause {
   const Observe *observe = nullptr;
   /// For a leak, the yield in the other scope.
   const Yield *elsewhere = nullptr;
-  /// For those two, the node's other names that nothing fires.
+  /// For a leak or an unfired name, the node's other names that nothing fires.
   std::vector<const Observe *> alsoUnfired;
   Loop loop;
   /// The nodes that are dead because of this; none if only one name of an `a|b` cannot fire.

@@ -5,7 +5,7 @@
 
 namespace dialc {
 
-Table<Event, NodeId> findConsequences(const Graph &graph, bool (Node::*matters)() const) {
+Table<Event, NodeId> findStartedCommands(const Graph &graph) {
   Table<Event, NodeId> consequences(graph.events.size());
   Table<Node, uint8_t> seen(graph.nodes.size());
   SmallVector<EventId, 32> queue;
@@ -19,7 +19,7 @@ Table<Event, NodeId> findConsequences(const Graph &graph, bool (Node::*matters)(
       }
   };
   for (NodeId node : graph.allNodes())
-    if ((graph[node].*matters)())
+    if (graph[node].isCommand())
       reach(node, node);
   // NOLINTNEXTLINE(modernize-loop-convert): the queue grows meanwhile.
   for (size_t next = 0; next < queue.size(); ++next)

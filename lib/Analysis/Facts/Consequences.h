@@ -5,8 +5,8 @@
 
 namespace dialc {
 
-/// For each event, a node that `matters` and that the event can start, directly or through names
-/// that are no yes; none if there is no such node.
-Table<Event, NodeId> findConsequences(const Graph &graph, bool (Node::*matters)() const);
+/// For each event, a step or a block that the event can start, directly or through names that are
+/// no yes; none if there is no such node.
+Table<Event, NodeId> findStartedCommands(const Graph &graph);
 
 } // namespace dialc

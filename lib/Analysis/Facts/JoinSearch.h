@@ -24,11 +24,11 @@ public:
   /// Whether some node has two outcomes with different observed names. If not, no join is dead.
   static bool isNeeded(const Graph &graph);
 
-  /// For a node each of whose observed events can fire.
+  /// Whether the node can start. Each event that it observes must be able to fire by itself.
   Verdict decide(NodeId join);
   /// Whether the events can all fire in one run.
   Verdict fireAll(ArrayRef<Observe> goals);
-  /// After a dead verdict, why.
+  /// The reason for the last dead verdict.
   Clash clash() const { return lastClash; }
   uint64_t stepsTaken() const { return spent; }
 
@@ -85,7 +85,7 @@ private:
   uint64_t spent = 0;
   Table<Node, NodeState> nodes;
   Table<Event, EventState> events;
-  /// These may take several outcomes.
+  /// A node that repeats may take several outcomes in one run.
   Table<Node, uint8_t> repeats;
   std::vector<ConeNode> coneNodes;
   /// The goals come first.

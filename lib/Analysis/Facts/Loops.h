@@ -14,7 +14,7 @@ struct Wait {
 
 /// A strongly connected component.
 struct Loop {
-  /// In rising order.
+  /// The members are in rising order.
   std::vector<NodeId> members;
   /// The shortest way from the first member back to itself.
   std::vector<Wait> shortest;

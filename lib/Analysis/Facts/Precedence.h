@@ -20,8 +20,8 @@ public:
   /// its block.
   bool precedes(NodeId earlier, NodeId later);
 
-  /// Likewise, for any one of the nodes having fired a name that `counts`. The nodes are in rising
-  /// order and in the scope of `later`; `counts` must be the same whenever the nodes are.
+  /// Whether one of the nodes has always fired a name that `counts` when `later` starts. They are
+  /// in rising order and in the scope of `later`; `counts` must be the same whenever the nodes are.
   bool precedes(ArrayRef<NodeId> earlier, function_ref<bool(const Yield &)> counts, NodeId later);
 
   /// Whether the event has always fired when `later`, of the same scope, starts.

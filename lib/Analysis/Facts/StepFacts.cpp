@@ -7,7 +7,7 @@
 namespace dialc {
 namespace {
 
-bool isText(const PassContext &context, const ValueReference &reference) {
+bool isText(const Facts &context, const ValueReference &reference) {
   ArrayRef<NodeId> sources = context.values.sourcesOf(reference);
   return reference.members.empty() && !sources.empty() && llvm::all_of(sources, [&](NodeId id) {
            const Node &source = context.graph[id];
@@ -16,7 +16,7 @@ bool isText(const PassContext &context, const ValueReference &reference) {
          });
 }
 
-void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &all) {
+void inspect(const Facts &context, NodeId step, std::vector<StepFacts> &all) {
   const Node &node = context.graph[step];
   if (node.env == Env::Other) {
     if (isDestructiveCall(context.graph, step, context.options))
@@ -31,7 +31,7 @@ void inspect(const PassContext &context, NodeId step, std::vector<StepFacts> &al
 
 } // namespace
 
-SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef text) {
+SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text) {
   SmallVector<Slot, 2> slots;
   if (!context.graph[step].mayHoldBraces)
     return slots;
@@ -47,17 +47,17 @@ SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef 
   return slots;
 }
 
-std::vector<StepFacts> inspectSteps(const PassContext &context) {
+std::vector<StepFacts> inspectSteps(const Facts &context) {
   std::vector<StepFacts> all;
   for (NodeId step : context.graph.allSteps())
     inspect(context, step, all);
   return all;
 }
 
-const StepFacts *factsOf(const PassContext &context, NodeId step) {
-  auto found = llvm::partition_point(context.stepFacts,
+const StepFacts *factsOf(const Facts &context, NodeId step) {
+  auto found = llvm::partition_point(context.stepFacts(),
                                      [&](const StepFacts &facts) { return facts.step < step; });
-  return found != context.stepFacts.end() && found->step == step ? &*found : nullptr;
+  return found != context.stepFacts().end() && found->step == step ? &*found : nullptr;
 }
 
 Diagnostic &reportFinding(const PassContext &context, Code code, NodeId step,

@@ -7,6 +7,7 @@
 
 namespace dialc {
 
+class Facts;
 struct PassContext;
 
 /// Its ranges are in the step's textValue; `sourceRange` finds them in the source.
@@ -15,13 +16,13 @@ struct StepFacts : CommandFacts {
 };
 
 /// In the order of the steps. A step with no command is left out, unless its action is destructive.
-std::vector<StepFacts> inspectSteps(const PassContext &context);
+std::vector<StepFacts> inspectSteps(const Facts &context);
 
 /// Gives null for a step that `inspectSteps` leaves out.
-const StepFacts *factsOf(const PassContext &context, NodeId step);
+const StepFacts *factsOf(const Facts &context, NodeId step);
 
 /// The places in the step's textValue that values will fill.
-SmallVector<Slot, 2> slotsOf(const PassContext &context, NodeId step, StringRef text);
+SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text);
 
 /// Reports a finding at its place in the source.
 Diagnostic &reportFinding(const PassContext &context, Code code, NodeId step,

@@ -37,29 +37,12 @@ bool isSlipOf(StringRef typo, StringRef name) {
   return distance == 1 || (distance == 2 && std::ranges::is_permutation(a, b));
 }
 
-void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
-                    StringRef meant, Safety safety) {
-  context.report(Code::UnknownValue, user, place, message)
-      .withHelp("write {{" + meant + "}}")
-      .withFix(safety, place, "{{" + meant + "}}");
-}
-
-void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
-                 StringRef key) {
-  context.report(Code::UnknownValue, user, place, "nothing in this turn sets " + quote(written))
-      .withHelp(
-          "give an ask or a declare that context-key; or the host must supply it, as with --set " +
-          shorten(key, 80) + "=VALUE")
-      .severity = Severity::Warning;
-}
-
-void UsedAnswers::add(const PassContext &context, NodeId act) {
-  const Graph &graph = context.graph;
-  addOwn(context, act);
+void UsedAnswers::add(const Graph &graph, ValueNames &values, NodeId act) {
+  addOwn(graph, values, act);
   if (callOf(graph, act).value_or(Call()).declare)
-    addOwn(context, NodeId(act.index + 1));
+    addOwn(graph, values, NodeId(act.index + 1));
   for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>()) {
-    addOwn(context, step);
+    addOwn(graph, values, step);
     std::string command = textValue(*graph[step].item);
     forEachVariable(command, [&](StringRef name) { variables.insert(name); });
     if (graph[step].env == Env::Sql)
@@ -69,9 +52,9 @@ void UsedAnswers::add(const PassContext &context, NodeId act) {
   }
 }
 
-void UsedAnswers::addOwn(const PassContext &context, NodeId node) {
-  forEachTextWithBraces(context.graph, node, [&](const Item &element, StringRef text) {
-    for (const ValueReference &reference : context.values.referencesIn(node, element, text)) {
+void UsedAnswers::addOwn(const Graph &graph, ValueNames &values, NodeId node) {
+  forEachTextWithBraces(graph, node, [&](const Item &element, StringRef text) {
+    for (const ValueReference &reference : values.referencesIn(node, element, text)) {
       if (reference.kind == ValueReference::Kind::Key)
         variables.insert(variableFor(reference.name));
       else if (reference.kind == ValueReference::Kind::Answer)

@@ -1,7 +1,7 @@
 // Where a turn uses values.
 #pragma once
 
-#include "Analysis/Pass.h"
+#include "IR/Values.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -14,27 +14,19 @@ namespace dialc {
 void forEachTextWithBraces(const Graph &graph, NodeId node,
                            function_ref<void(const Item &, StringRef)> visit);
 
-/// Stricter than the speller, since the host may well supply `date` to a turn that asks for `name`:
-/// letter case and punctuation aside, one letter is wrong or two are swapped.
+/// Whether, letter case and punctuation aside, one letter is wrong or two are swapped. This is
+/// stricter than the speller, since the host may well supply `date` to a turn that asks for `name`.
 bool isSlipOf(StringRef typo, StringRef name);
-
-/// The unknown-value error, with the fix of writing `{{meant}}` at that place.
-void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
-                    StringRef meant, Safety safety = Safety::Guess);
-
-/// The unknown-value warning, for what the host may supply as `key`.
-void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
-                 StringRef key);
 
 /// The asks whose answers some acts use, in any spelling.
 class UsedAnswers {
 public:
-  /// A block brings its steps.
-  void add(const PassContext &context, NodeId act);
+  /// Adds what the act uses, with its steps and its arguments.
+  void add(const Graph &graph, ValueNames &values, NodeId act);
   bool has(const Graph &graph, NodeId ask) const;
 
 private:
-  void addOwn(const PassContext &context, NodeId node);
+  void addOwn(const Graph &graph, ValueNames &values, NodeId node);
 
   std::set<NodeId> asks;
   /// Context keys, as the names of their variables.

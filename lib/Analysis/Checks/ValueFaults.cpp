@@ -1,4 +1,4 @@
-#include "Analysis/Facts/Readiness.h"
+#include "Analysis/Checks/ValueFaults.h"
 
 #include "Analysis/Checks/EventFixes.h"
 
@@ -21,7 +21,7 @@ bool resolvesFirst(const PassContext &context, NodeId declare, NodeId act, size_
   const Graph &graph = context.graph;
   if (declare == act || (graph[act].kind == Tag::Declare && declare > act))
     return false;
-  // As with Precedence, nothing is reported on a guess.
+  // Past the budget the value counts as ready, so that nothing is reported on a guess.
   if (stepsLeft == 0)
     return true;
   --stepsLeft;
@@ -59,7 +59,7 @@ void checkValueIsReady(const PassContext &context, NodeId user, const ValueRefer
   if (sources.empty())
     return;
   auto isLive = [&](NodeId node) {
-    return context.liveness.live[node] && context.liveness.live[graph.actOf(node)];
+    return context.liveness().live[node] && context.liveness().live[graph.actOf(node)];
   };
   // A dead node, or a misspelt `observe`, is one fault already.
   if (!isLive(user) || !isLive(sources.front()) || context.precedence.mayLackEdges() ||
@@ -82,6 +82,22 @@ void checkValueIsReady(const PassContext &context, NodeId user, const ValueRefer
                    "leave the value out");
   else
     suggestWaiting(early, context, later, source);
+}
+
+void reportMisspelt(const PassContext &context, NodeId user, Range place, const Twine &message,
+                    StringRef meant, Safety safety) {
+  context.report(Code::UnknownValue, user, place, message)
+      .withHelp("write {{" + meant + "}}")
+      .withFix(safety, place, "{{" + meant + "}}");
+}
+
+void reportUnset(const PassContext &context, NodeId user, Range place, StringRef written,
+                 StringRef key) {
+  context.report(Code::UnknownValue, user, place, "nothing in this turn sets " + quote(written))
+      .withHelp(
+          "give an ask or a declare that context-key; or the host must supply it, as with --set " +
+          shorten(key, 80) + "=VALUE")
+      .severity = Severity::Warning;
 }
 
 } // namespace dialc
