@@ -11,14 +11,19 @@
 namespace dialc {
 namespace {
 
-void checkPairing(const PassContext &context, NodeId declare) {
+/// Whether the node is a declare of arguments that follows no proposal.
+bool holdsUnpairedArguments(const PassContext &context, NodeId node) {
+  const Graph &graph = context.graph;
+  // A page of documentation may show the declare on its own.
+  bool isShownAlone =
+      context.options.isExample && node.index == 0 && graph.envelope->tag == Tag::Document;
+  return graph[node].kind == Tag::Declare && isArgumentsKey(graph[node].contextKey()) &&
+         !declaresArguments(graph, node) && !isShownAlone;
+}
+
+void reportUnpaired(const PassContext &context, NodeId declare) {
   const Graph &graph = context.graph;
   const Attribute *key = graph[declare].keyAttribute;
-  if (!key || !isArgumentsKey(key->value) || declaresArguments(graph, declare))
-    return;
-  // A page of documentation may show the declare on its own.
-  if (context.options.isExample && declare.index == 0 && graph.envelope->tag == Tag::Document)
-    return;
   bool followsSuggest = declare.index > 0 && graph[NodeId(declare.index - 1)].kind == Tag::Suggest;
   context
       .report(Code::UnpairedProposal, declare, key->valueRange,
@@ -142,11 +147,12 @@ void checkHostCalls(const PassContext &context) {
   const Graph &graph = context.graph;
   const HostDescription *host = context.options.host.get();
   // Arguments that have strayed from their proposal are one fault, and not missing as well.
-  size_t before = context.diagnostics.size();
+  bool argumentsMayBeLost = graph.envelope->hasSyntaxError;
   for (NodeId node : graph.outer().nodes)
-    if (graph[node].kind == Tag::Declare)
-      checkPairing(context, node);
-  bool argumentsMayBeLost = context.diagnostics.size() > before || graph.envelope->hasSyntaxError;
+    if (holdsUnpairedArguments(context, node)) {
+      reportUnpaired(context, node);
+      argumentsMayBeLost = true;
+    }
 
   for (NodeId node : graph.allNodes()) {
     if (std::optional<Call> call = callOf(graph, node)) {
