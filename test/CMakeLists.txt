@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 add_library(dialcOracles STATIC EXCLUDE_FROM_ALL
-  Support/Bash.cpp Support/CommandOracles.cpp Support/Library.cpp Support/Oracles.cpp Support/ShellOracle.cpp Support/Turns.cpp)
+  Support/Bash.cpp Support/CommandOracles.cpp Support/Library.cpp Support/Oracles.cpp Support/ShellOracle.cpp Support/Turns.cpp
+  Support/Verify.cpp)
 target_include_directories(dialcOracles PUBLIC .)
 target_link_libraries(dialcOracles PUBLIC dialcApi dialcFiles dialcStore dialcExecutors)
 

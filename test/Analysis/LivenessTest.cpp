@@ -1,5 +1,5 @@
-#include "IR/Verify.h"
 #include "Support/Property.h"
+#include "Support/Verify.h"
 
 namespace dialc {
 namespace {

@@ -1,8 +1,8 @@
 #include "IR/Outcomes.h"
 #include "Frontend/Fixing.h"
 #include "IR/NameList.h"
-#include "IR/Verify.h"
 #include "Support/Property.h"
+#include "Support/Verify.h"
 
 #include "llvm/ADT/StringExtras.h"
 

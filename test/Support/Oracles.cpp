@@ -6,12 +6,12 @@
 #include "Emit/Plan.h"
 #include "Files/Input.h"
 #include "Files/Paths.h"
-#include "IR/Verify.h"
 #include "Report/Fixes.h"
 #include "Report/Format.h"
 #include "Session/Reply.h"
 #include "Session/Session.h"
 #include "Store/Version1.h"
+#include "Support/Verify.h"
 #include "Syntax/ReplyStream.h"
 
 #include "llvm/Support/MemoryBuffer.h"

@@ -1,4 +1,4 @@
-#include "IR/Verify.h"
+#include "Support/Verify.h"
 
 #include "IR/Outcomes.h"
 
