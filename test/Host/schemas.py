@@ -139,7 +139,8 @@ class Schemas(Case):
     def test_no_pattern_or_schema_hangs(self):
         self.describe({"pattern": "^(a+)+$"})
         self.assertEqual(len(self.faults("a" * 300_000 + "b")), 1)
-        for pattern, value in (("[a-z]+[@#]", "a" * 300_000), ("(?=a*)[bc]", "a" * 300_000), ("(a|aa)+$", "a" * 99 + "b")):
+        run = "a" * 300_000
+        for pattern, value in (("[a-z]+[@#]", run), ("(?=a*)[bc]", run), ("(a|aa)+$", "a" * 99 + "b")):
             self.describe({"not": {"pattern": pattern}})
             self.assertEqual(self.faults(value), ["'v' takes too long to check against its pattern"])
         self.describe({"pattern": "^(?:[A-Za-z0-9+/]{4})*$"})
@@ -187,7 +188,8 @@ class Schemas(Case):
             self.assertEqual((self.faults("é"), len(self.faults("e"))), ([], 1))
 
     def test_a_broken_host_table_is_exit_2_with_its_place(self):
-        for line in ("env = {}", "envs = { shell = 1 }", "renders = 7", "unknown-members = true", 'actions = ["missing.json"]'):
+        wrong_types = ("envs = { shell = 1 }", "renders = 7", "unknown-members = true")
+        for line in ("env = {}", *wrong_types, 'actions = ["missing.json"]'):
             Path(".dialc.toml").write_text("[host]\n" + line)
             self.assertIn(".dialc.toml:2:", self.dialc("prompt", status=2).stderr)
 
