@@ -7,6 +7,7 @@
 #include "Emit/Plan.h"
 #include "Files/ConfigFile.h"
 #include "Files/Input.h"
+#include "Frontend/Fixing.h"
 #include "Host/Prompt.h"
 #include "Report/Feedback.h"
 #include "Report/Json.h"
@@ -57,10 +58,10 @@ void writeDiagnostics(JsonWriter &json, const Compilation &compilation) {
   });
 }
 
-void writeVerdict(JsonWriter &json, const Compilation &compilation, bool ok) {
-  json.key("ok").boolean(ok);
-  writeDiagnostics(json.key("diagnostics"), compilation);
-  json.key("feedback").string(ok ? "" : feedbackOn(compilation.source, compilation.diagnostics));
+Settings withOptions(Settings settings, const ReplyOptions &options) {
+  settings.options.envelope = options.envelope;
+  settings.options.suppliedKeys.insert(options.suppliedKeys.begin(), options.suppliedKeys.end());
+  return settings;
 }
 
 std::string textResult(StringRef text, const Compilation &compilation) {
@@ -156,10 +157,7 @@ Compilation Compiler::compile(Input input, const ReplyOptions &options, const Se
   if (!options.envelope && options.suppliedKeys.empty())
     return dialc::compile(std::move(input), base);
 
-  Settings own = base;
-  own.options.envelope = options.envelope;
-  own.options.suppliedKeys.insert(options.suppliedKeys.begin(), options.suppliedKeys.end());
-  Compilation compilation = dialc::compile(std::move(input), own);
+  Compilation compilation = dialc::compile(std::move(input), withOptions(base, options));
   if (compilation.envelopeCount > 0 && options.envelope > compilation.envelopeCount)
     compilation.diagnostics.report(
         Code::NoDial, {}, "the reply has only " + countOf(compilation.envelopeCount, "envelope"));
@@ -169,6 +167,25 @@ Compilation Compiler::compile(Input input, const ReplyOptions &options, const Se
 bool Compiler::accepts(const Compilation &compilation, const ReplyOptions &options) const {
   return ValidTurn::of(compilation) &&
          (compilation.diagnostics.empty() || !options.strict.value_or(strict));
+}
+
+std::optional<Compilation> Compiler::mend(const Compilation &faulty,
+                                          const ReplyOptions &options) const {
+  if (!faulty.diagnostics.hasErrors())
+    return std::nullopt;
+  std::optional<Compilation> mended = dialc::mend(faulty, withOptions(settings(), options));
+  return mended && accepts(*mended, options) && mended->graphs.size() == 1 ? std::move(mended)
+                                                                           : std::nullopt;
+}
+
+void Compiler::writeVerdict(JsonWriter &json, const Compilation &compilation,
+                            const ReplyOptions &options) const {
+  bool ok = accepts(compilation, options);
+  json.key("ok").boolean(ok);
+  writeDiagnostics(json.key("diagnostics"), compilation);
+  json.key("feedback").string(ok ? "" : feedbackOn(compilation.source, compilation.diagnostics));
+  if (std::optional<Compilation> mended = mend(compilation, options))
+    json.key("mended").string(mended->source.text);
 }
 
 void Compiler::requireTurn(const Compilation &compilation, const ReplyOptions &options) const {
@@ -185,8 +202,7 @@ Compilation Compiler::compileReply(StringRef reply, const ReplyOptions &options)
 
 std::string Compiler::check(StringRef reply, const ReplyOptions &options) const {
   Compilation compilation = compile(inputOf(reply), options, settings());
-  return jsonObject(
-      [&](JsonWriter &json) { writeVerdict(json, compilation, accepts(compilation, options)); });
+  return jsonObject([&](JsonWriter &json) { writeVerdict(json, compilation, options); });
 }
 
 std::string Compiler::plan(StringRef reply, const ReplyOptions &options) const {
@@ -204,7 +220,7 @@ std::string Compiler::plan(StringRef reply, const ReplyOptions &options) const {
   Compilation compilation = compile(std::move(input), options, settings());
   bool ok = accepts(compilation, options);
   return jsonObject([&](JsonWriter &json) {
-    writeVerdict(json, compilation, ok);
+    writeVerdict(json, compilation, options);
     json.key("prose").string(prose);
     if (ok)
       writePlan(json.key("plan"), *ValidTurn::of(compilation), Lines::One);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Api/Fields.h"
+#include "Basic/JsonWriter.h"
 #include "Frontend/Config.h"
 #include "Frontend/ValidTurn.h"
 
@@ -37,6 +38,8 @@ public:
 
   /// The result points into `reply`.
   Compilation compileReply(StringRef reply, const ReplyOptions &options) const;
+  /// The turn that `start` takes in place of a reply with errors, if there is one.
+  std::optional<Compilation> mend(const Compilation &faulty, const ReplyOptions &options) const;
   /// Fails the call unless the reply is ok, and has one envelope.
   void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
   const Settings &settings() const { return config.settings; }
@@ -44,6 +47,8 @@ public:
 private:
   void describeHost(const Fields &fields);
   static Compilation compile(Input input, const ReplyOptions &options, const Settings &base);
+  void writeVerdict(JsonWriter &json, const Compilation &compilation,
+                    const ReplyOptions &options) const;
   bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
 
   Config config;

@@ -22,6 +22,12 @@ Expected<Resolution> resolutionOf(const Graph &graph, NodeId node, const JsonVal
   }
   if (answer.isObject() && question.isProposal)
     return readAnswer(graph, node, answer.written);
+  if (answer.isArray() && question.kind == Tag::Suggest) {
+    SmallVector<StringRef> names;
+    for (const JsonValue &name : answer.members)
+      names.push_back(name.text());
+    return pickCards(graph, node, names);
+  }
   if (!answer.isString() && !answer.isNumber())
     return failure("it takes " + possibleAnswers(graph, node));
   return readAnswer(graph, node, (question.takesText() ? "text:" : "") + answer.text().str());

@@ -15,13 +15,14 @@ constexpr StringRef formatName = "dialc-turn";
 std::string checksumOf(StringRef json) { return llvm::utohexstr(llvm::xxHash64(json), true); }
 
 SavedTurn readContent(StringRef json) {
-  Fields fields(json, "reply externals keys envelope allow context log");
+  Fields fields(json, "reply externals keys envelope allow mended context log");
   SavedTurn turn{.reply = fields.string("reply").value_or(""),
                  .log = fields.string("log").value_or(""),
                  .allow = fields.strings("allow")};
   if (turn.log.empty() || !fields.find("context"))
     fail(DIALC_BAD_SAVE, "a part is missing");
   turn.context = fields.find("context")->written;
+  turn.mendedFaults = fields.strings("mended").value_or(std::vector<std::string>());
   turn.options = ReplyOptions(fields);
   turn.options.suppliedKeys = fields.strings("keys").value_or(std::vector<std::string>());
   return turn;
@@ -38,6 +39,8 @@ std::string SavedTurn::write(StringRef sessionLog) const {
       json.key("envelope").number(*options.envelope);
     if (allow)
       json.key("allow").strings(*allow);
+    if (!mendedFaults.empty())
+      json.key("mended").strings(mendedFaults);
     json.key("context").raw(context);
     json.key("log").string(sessionLog);
   });

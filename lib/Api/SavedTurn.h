@@ -15,6 +15,8 @@ struct SavedTurn {
   std::string log;
   /// The envs whose steps need no consent. If it is not set, consent is the host's own business.
   std::optional<std::vector<std::string>> allow;
+  /// What was mended to make `reply` of the model's text.
+  std::vector<std::string> mendedFaults;
 
   std::string write(StringRef sessionLog) const;
   static SavedTurn read(StringRef saved);

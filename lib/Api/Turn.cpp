@@ -53,6 +53,14 @@ Turn::Turn(const Compiler &compiler, SavedTurn given, std::shared_ptr<const Host
 }
 
 ValidTurn Turn::admit(const Compiler &compiler) {
+  // A saved turn has the text that it began with, so it is never mended again.
+  if (auto mended =
+          origin.log.empty() ? compiler.mend(compilation, origin.options) : std::nullopt) {
+    compilation = std::move(*mended);
+    origin.reply = compilation.source.text;
+    origin.mendedFaults = compilation.mendedFaults;
+  }
+  compilation.mendedFaults = origin.mendedFaults;
   // A turn that asked for consent goes on asking, though the host does not say so again.
   if (const std::optional<Names> &envs = host->session.allowed.envs)
     origin.allow.emplace(envs->begin(), envs->end());

@@ -71,7 +71,8 @@ void dialc_compiler_free(dialc_compiler *compiler);
 
 /* The system prompt that teaches a model to write turns for this host, as text. */
 dialc_status dialc_prompt(const dialc_compiler *compiler, dialc_text options, char **out);
-/* {"ok", "diagnostics", "feedback"}. The status is DIALC_OK for a reply with faults too. */
+/* {"ok", "diagnostics", "feedback"}. The status is DIALC_OK for a reply with faults too. If safe
+ * fixes leave no error, "mended" is the text that dialc_start would take. */
 dialc_status dialc_check(const dialc_compiler *compiler, dialc_text reply, dialc_text options,
                          char **out);
 /* The same, with "prose", and with "plan" if the reply is ok. */

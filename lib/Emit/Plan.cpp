@@ -42,15 +42,14 @@ void writeText(JsonWriter &json, const Item &item) {
 }
 
 void writePayloads(JsonWriter &json, const Item &item) {
-  std::string buffer;
-  std::optional<StringRef> declared = declaredJson(item, buffer);
+  bool declared = holdsJson(item);
   if (!declared && !item.firstChild(Tag::Payload))
     return;
   json.key("payloads").array([&] {
     if (declared)
       json.object([&] {
         json.key("type").string("application/json");
-        json.key("value").raw(compactJson(*declared));
+        json.key("value").raw(textAsJson(item));
       });
     for (const Item &payload : item.children())
       if (payload.tag == Tag::Payload)

@@ -3,6 +3,8 @@
 #include "Frontend/ValidTurn.h"
 #include "Report/Fixes.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace dialc {
 namespace {
 
@@ -38,9 +40,12 @@ size_t fixAll(Compilation &compilation, Safety leastSafe, const Settings &settin
 std::optional<Compilation> mend(const Compilation &faulty, const Settings &settings) {
   std::optional<Compilation> mended =
       faulty.diagnostics.hasErrors() ? fixOnce(faulty, Safety::Safe, settings) : std::nullopt;
-  if (mended)
-    fixAll(*mended, Safety::Safe, settings);
-  return mended && ValidTurn::of(*mended) ? std::move(mended) : std::nullopt;
+  if (!mended)
+    return std::nullopt;
+  fixAll(*mended, Safety::Safe, settings);
+  llvm::StringSet<> seen;
+  std::erase_if(mended->mendedFaults, [&](StringRef fault) { return !seen.insert(fault).second; });
+  return ValidTurn::of(*mended) ? std::move(mended) : std::nullopt;
 }
 
 } // namespace dialc

@@ -7,9 +7,11 @@
 
 namespace dialc {
 
-/// Whether an error with this code can come of a change to the host's actions.
+/// Whether an error with this code can come of a change to the host's actions, or to how calls
+/// are checked.
 inline bool dependsOnHost(Code code) {
-  return code == Code::UnknownAction || code == Code::InvalidArguments;
+  return code == Code::UnknownAction || code == Code::InvalidArguments ||
+         code == Code::DanglingRef || code == Code::DuplicateCall;
 }
 
 /// Whether an error with this code leaves no graph that a session could run.

@@ -8,6 +8,17 @@
 #include "Syntax/TextValue.h"
 
 namespace dialc {
+namespace {
+
+std::string keepEscapedBraces(const Item &element, StringRef json) {
+  std::vector<Edit> edits;
+  for (size_t at : findEscapedBraces(element, json))
+    if (json.slice(at == 0 ? 0 : at - 1, at + 2).contains("{{"))
+      edits.push_back({{at, at + 1}, "\\u007b"});
+  return applyEdits(json, edits);
+}
+
+} // namespace
 
 bool isJsonPayload(const Item &payload) {
   StringRef type = valueOrDefault(payload, "type");
@@ -26,11 +37,14 @@ bool looksLikeJson(StringRef text) {
          (text.substr(first, 1) == "[" && second == "{");
 }
 
-std::optional<StringRef> declaredJson(const Item &act, std::string &buffer) {
-  StringRef text = act.tag == Tag::Declare ? trimBlanks(decodedText(act, buffer)) : StringRef();
-  if ((startsWith(text, "{") || startsWith(text, "[")) && !checkJson(text))
-    return text;
-  return std::nullopt;
+bool holdsJson(const Item &element) {
+  if (element.tag != Tag::Declare)
+    return element.tag == Tag::Payload && isJsonPayload(element);
+  std::string buffer;
+  StringRef text = trimBlanks(decodedText(element, buffer));
+  if (looksLikeJson(text))
+    return !checkJsonWithReferences(text);
+  return (startsWith(text, "{") || startsWith(text, "[")) && !checkJson(text);
 }
 
 std::string quoteReferences(StringRef json, StringRef opener, StringRef closer) {
@@ -59,14 +73,6 @@ std::optional<JsonFault> checkJsonWithReferences(StringRef text) {
   std::optional<JsonFault> fault = checkJson(text);
   // Each bare reference becomes a string of the same size, so that offsets stay as they are.
   return fault && text.contains("{{") ? checkJson(quoteReferences(text, "\"{", "}\"")) : fault;
-}
-
-std::string keepEscapedBraces(const Item &element, StringRef json) {
-  std::vector<Edit> edits;
-  for (size_t at : findEscapedBraces(element, json))
-    if (json.slice(at == 0 ? 0 : at - 1, at + 2).contains("{{"))
-      edits.push_back({{at, at + 1}, "\\u007b"});
-  return applyEdits(json, edits);
 }
 
 std::string textAsJson(const Item &element) {

@@ -14,8 +14,8 @@ bool isJsonPayload(const Item &payload);
 /// Whether a declare's text opens with `{"` or `[{`, blank space aside.
 bool looksLikeJson(StringRef text);
 
-/// The text of a declare, if it is JSON. It may be a view of `buffer`.
-std::optional<StringRef> declaredJson(const Item &act, std::string &buffer);
+/// Whether the element is a JSON payload, or a declare whose own text is JSON.
+bool holdsJson(const Item &element);
 
 /// JSON in which each `{{reference}}` that stands outside a string has these in place of its
 /// braces.
@@ -24,11 +24,8 @@ std::string quoteReferences(StringRef json, StringRef opener, StringRef closer);
 /// Like checkJson, but a `{{reference}}` may stand for a value.
 std::optional<JsonFault> checkJsonWithReferences(StringRef text);
 
-/// `json` is the element's text as valid JSON. In the result, a brace that the element escapes is
-/// escaped as JSON does it, and so still opens no reference.
-std::string keepEscapedBraces(const Item &element, StringRef json);
-
-/// The checked JSON text of an element, compact, with each bare reference in quotes.
+/// The checked JSON text of an element, compact, with each bare reference in quotes. A brace that
+/// the element escapes is escaped as JSON does it, and so still opens no reference.
 std::string textAsJson(const Item &element);
 
 /// A checked payload as one JSON value: its own, or else its text as a string.

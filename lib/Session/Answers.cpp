@@ -6,6 +6,7 @@
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
@@ -81,17 +82,24 @@ bool namesCard(StringRef name, StringRef json) {
   return card.text() == name;
 }
 
-/// By its id or title, or else by its place from 1.
-std::optional<Resolution> findCard(const Graph &graph, NodeId suggest, StringRef name) {
-  std::vector<std::string> cards = cardsOf(graph[suggest]);
-  auto card = llvm::find_if(cards, [&](StringRef json) { return namesCard(name, json); });
-  if (size_t place = 0;
-      card == cards.end() && !name.getAsInteger(10, place) && place - 1 < cards.size())
-    card = cards.begin() + static_cast<ptrdiff_t>(place - 1);
-  if (card == cards.end())
-    return std::nullopt;
-  Resolution answer = resolutionFor(graph, suggest, outcomeOn(graph, suggest, Side::Positive));
-  answer.value.json = *card;
+/// By its id or title, or else by its place from 1. Null if there is none.
+const std::string *findCard(ArrayRef<std::string> cards, StringRef name) {
+  const auto *card = llvm::find_if(cards, [&](StringRef json) { return namesCard(name, json); });
+  if (size_t place = 0; card == cards.end())
+    return !name.getAsInteger(10, place) && place - 1 < cards.size() ? &cards[place - 1] : nullptr;
+  return card;
+}
+
+/// The text names one card; or for `multi`, several with commas between them.
+std::optional<Resolution> cardsNamedBy(const Graph &graph, NodeId suggest, StringRef text) {
+  SmallVector<StringRef> names{text};
+  if (takesSeveralCards(graph[suggest]) && !findCard(cardsOf(graph[suggest]), text)) {
+    names.clear();
+    for (StringRef name : llvm::split(text, ','))
+      names.push_back(name.trim());
+  }
+  std::optional<Resolution> answer;
+  llvm::consumeError(pickCards(graph, suggest, names).moveInto(answer));
   return answer;
 }
 
@@ -135,6 +143,23 @@ std::vector<std::string> cardsOf(const Node &suggest) {
   return cards;
 }
 
+Expected<Resolution> pickCards(const Graph &graph, NodeId suggest, ArrayRef<StringRef> names) {
+  std::vector<std::string> cards = cardsOf(graph[suggest]);
+  bool isList = takesSeveralCards(graph[suggest]);
+  if (names.empty() || (names.size() > 1 && !isList))
+    return failure(isList ? "it takes at least one card" : "it takes one card");
+  llvm::SetVector<const std::string *> picked;
+  for (StringRef name : names)
+    if (const std::string *card = findCard(cards, name))
+      picked.insert(card);
+    else
+      return failure("it has no card " + quote(name));
+  Resolution answer = resolutionFor(graph, suggest, outcomeOn(graph, suggest, Side::Positive));
+  std::string json = llvm::join(llvm::make_pointee_range(picked), ",");
+  answer.value.json = isList ? "[" + json + "]" : json;
+  return answer;
+}
+
 Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value) {
   if (auto answer =
           findOption(graph, node, [&](OptionId option) { return graph[option].value == value; }))
@@ -145,7 +170,7 @@ Expected<Resolution> readAnswer(const Graph &graph, NodeId node, StringRef value
     return resolutionFor(graph, node, *outcome);
   if (graph[node].takesText())
     return textAnswer(graph, node, value);
-  if (std::optional<Resolution> card = findCard(graph, node, value))
+  if (std::optional<Resolution> card = cardsNamedBy(graph, node, value))
     return *card;
   if (graph[node].isProposal)
     return readProposalAnswer(graph, node, value);
@@ -169,7 +194,7 @@ Expected<Resolution> typedAnswer(const Graph &graph, NodeId node, StringRef line
     return typedChoice(graph, node, line);
   if (graph[node].takesText())
     return textAnswer(graph, node, line);
-  if (std::optional<Resolution> card = findCard(graph, node, line))
+  if (std::optional<Resolution> card = cardsNamedBy(graph, node, line))
     return *card;
   if (graph[node].isProposal && startsWith(line, "{"))
     return editedArguments(graph, node, line);
@@ -203,6 +228,8 @@ std::string possibleAnswers(const Graph &graph, NodeId node) {
       answers.push_back(
           (outcome.condition.option ? graph[outcome.condition.option].value : outcome.kind).str());
   }
+  if (!cardsOf(graph[node]).empty())
+    answers.emplace_back(takesSeveralCards(graph[node]) ? "CARD,CARD…" : "CARD");
   return shorten(llvm::join(answers, "|"), 200);
 }
 

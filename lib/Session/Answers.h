@@ -30,6 +30,12 @@ inline bool isYes(const Node &node, const Resolution &answer) {
 /// The elements of a suggest's array payload, as JSON.
 std::vector<std::string> cardsOf(const Node &suggest);
 
+inline bool takesSeveralCards(const Node &suggest) { return suggest.item->flag("multi"); }
+
+/// The answer that takes these cards, each named by its id, title or place. With `multi` its value
+/// is a list.
+Expected<Resolution> pickCards(const Graph &graph, NodeId suggest, ArrayRef<StringRef> names);
+
 /// Options can be chosen by number, unless a number is the value of one.
 bool optionsAreNumbered(const Graph &graph, NodeId ask);
 

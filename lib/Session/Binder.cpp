@@ -23,8 +23,11 @@ bool needsVariable(StringRef text, StringRef name) {
 
 } // namespace
 
-SmallVector<ValueReference, 2> Binder::referencesOf(NodeId step, StringRef text) const {
-  SmallVector<ValueReference, 2> references = values.names.referencesIn(step, text);
+SmallVector<ValueReference, 2> Binder::referencesOf(NodeId step, StringRef text,
+                                                    const Item *element) const {
+  SmallVector<ValueReference, 2> references = element
+                                                  ? values.names.referencesIn(step, *element, text)
+                                                  : values.names.referencesIn(step, text);
   llvm::erase_if(references, [&](const ValueReference &reference) {
     return (reference.mayBeText || options.literalBraces) && !values.isKnown(reference);
   });
@@ -64,7 +67,7 @@ std::string Binder::findUnsetValue(NodeId step) const {
         turnVariables->insert(variableFor(graph[act].contextKey()));
   }
   std::string text = textValue(*graph[step].item);
-  for (const ValueReference &reference : referencesOf(step, text))
+  for (const ValueReference &reference : referencesOf(step, text, graph[step].item))
     if (!values.isKnown(reference))
       return "{{" + reference.path.str() + "}}";
   for (StringRef name : unsetVariables(step, text))
@@ -79,9 +82,10 @@ bool Binder::usesKey(NodeId step, StringRef key) const {
   std::string text = textValue(*graph[step].item);
   return StringRef(text).contains(variable) ||
          (graph[step].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
-         llvm::any_of(values.names.referencesIn(step, text), [&](const ValueReference &reference) {
-           return membersAfterKey(reference.path, key).has_value();
-         });
+         llvm::any_of(values.names.referencesIn(step, *graph[step].item, text),
+                      [&](const ValueReference &reference) {
+                        return membersAfterKey(reference.path, key).has_value();
+                      });
 }
 
 bool Binder::isDestructive(NodeId step) const {
@@ -152,7 +156,7 @@ Expected<std::string> Binder::directoryFor(NodeId step) const {
 std::vector<Slot> Binder::slotsOf(NodeId step) const {
   std::string text = textValue(*graph[step].item);
   std::vector<Slot> slots;
-  for (const ValueReference &reference : referencesOf(step, text))
+  for (const ValueReference &reference : referencesOf(step, text, graph[step].item))
     slots.push_back({reference.range, values.names.isNumber(reference)});
   return slots;
 }
@@ -164,8 +168,8 @@ std::vector<NamedValue> Binder::preview(NodeId step, bool withOwnBlock) const {
     if (value.flaw != Flaw::Pretended)
       shown.push_back({name, options.secrets.maskJson(value.json)});
   };
-  forEachText(graph[step], [&](StringRef text) {
-    for (const ValueReference &reference : referencesOf(step, text))
+  forEachText(graph[step], [&](const Item &element, StringRef text) {
+    for (const ValueReference &reference : referencesOf(step, text, &element))
       if (Value value;
           (withOwnBlock || !reference.node || graph.actOf(reference.node) != graph.actOf(step)) &&
           paths.insert(reference.path.str()).second &&
@@ -193,6 +197,7 @@ Expected<NamedValue> Binder::exactValue(const ValueReference &reference,
 }
 
 Error Binder::bindPayloads(StepTask &task) const {
+  size_t payloadBytes = 0;
   size_t filledBytes = 0;
   for (const Item &child : graph[task.node].item->children()) {
     if (child.tag != Tag::Payload)
@@ -202,7 +207,7 @@ Error Binder::bindPayloads(StepTask &task) const {
       if (values.isKnown(reference))
         if (Error error = exactValue(reference, filledBytes).moveInto(task.values.emplace_back()))
           return error;
-    task.payloads.push_back(values.fillJson(task.node, json).json);
+    task.payloads.push_back(compactJson(values.fillJson(task.node, child, payloadBytes).json));
   }
   return Error::success();
 }
@@ -221,7 +226,7 @@ Expected<StepTask> Binder::bind(NodeId step) const {
   std::vector<std::string> jsons;
   size_t copied = 0;
   size_t filledBytes = 0;
-  for (const ValueReference &reference : referencesOf(step, text)) {
+  for (const ValueReference &reference : referencesOf(step, text, graph[step].item)) {
     if (Error error = exactValue(reference, filledBytes).moveInto(task.values.emplace_back()))
       return error;
     jsons.push_back(task.values.back().json);

@@ -41,8 +41,10 @@ public:
 private:
   Error bindPayloads(StepTask &task) const;
   Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
-  /// The step's references, less the braces that are mere text.
-  SmallVector<ValueReference, 2> referencesOf(NodeId step, StringRef text) const;
+  /// The step's references, less the braces that are mere text. `element` has the text, unless that
+  /// is a string of the arguments.
+  SmallVector<ValueReference, 2> referencesOf(NodeId step, StringRef text,
+                                              const Item *element) const;
   Error checkVariables(NodeId step, StringRef text) const;
   /// The DIAL_… variables that the step expands, and that neither the context nor the host has.
   std::vector<StringRef> unsetVariables(NodeId step, StringRef text) const;

@@ -43,7 +43,7 @@ Expected<std::string> Binder::fillArguments(NodeId node, StringRef card) const {
   auto valueOf = [&](StringRef text) -> Expected<std::string> {
     std::string filled;
     size_t copied = 0;
-    for (const ValueReference &reference : referencesOf(node, text)) {
+    for (const ValueReference &reference : referencesOf(node, text, nullptr)) {
       Expected<NamedValue> value = exactValue(reference, filledBytes);
       if (!value && options.dryRun) {
         llvm::consumeError(value.takeError());

@@ -3,9 +3,7 @@
 #include "Basic/JsonWriter.h"
 #include "Commands/Slots.h"
 #include "IR/ContextKeys.h"
-#include "IR/Payload.h"
 #include "Syntax/Json.h"
-#include "Syntax/TextValue.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -165,18 +163,6 @@ std::map<std::string, std::optional<std::string>> Context::variables(size_t vers
     }
   }
   return variables;
-}
-
-std::string declaredValue(const Item &declare) {
-  std::vector<std::string> payloads;
-  for (const Item &child : declare.children())
-    if (child.tag == Tag::Payload)
-      payloads.push_back(payloadAsJson(child));
-  if (!payloads.empty())
-    return payloads.size() == 1 ? payloads.front() : "[" + llvm::join(payloads, ",") + "]";
-  std::string buffer;
-  std::optional<StringRef> json = declaredJson(declare, buffer);
-  return json ? compactJson(*json) : jsonString(textValue(declare, buffer));
 }
 
 } // namespace dialc

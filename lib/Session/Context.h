@@ -88,7 +88,4 @@ private:
   size_t pinned = 0;
 };
 
-/// As JSON: a declare's payload (an array, if it has several), or else its text.
-std::string declaredValue(const Item &declare);
-
 } // namespace dialc

@@ -1,7 +1,26 @@
 // A proposal's way from its offer, through the person's yes, to the end of its action.
 #include "Session/Session.h"
+#include "Syntax/Json.h"
 
 namespace dialc {
+namespace {
+
+/// Makes `picked` the one card that is to be the arguments. A bare yes picks all that there are.
+Error narrowToOneCard(const Node &proposal, std::string &picked) {
+  if (!picked.empty() && !takesSeveralCards(proposal))
+    return Error::success();
+  std::vector<std::string> cards = picked.empty() ? cardsOf(proposal) : std::vector<std::string>();
+  JsonValue list;
+  readJson(picked, 1, list);
+  for (const JsonValue &card : list.members)
+    cards.push_back(card.written.str());
+  if (cards.size() > 1)
+    return failure("its action takes one card as its arguments, so name one by its id or place");
+  picked = cards.empty() ? "" : cards.front();
+  return Error::success();
+}
+
+} // namespace
 
 /// A proposal whose success would be a lie without its action waits, even with nothing to call.
 bool Session::isActionable(NodeId node) const {
@@ -29,8 +48,11 @@ std::optional<Task> Session::offerProposal(NodeId node) {
   }
   commit({Type::Start, node});
   Call call = *callOf(graph, node);
+  // A bare yes takes the only card, so that is shown as the arguments.
+  std::vector<std::string> cards = call.holder ? std::vector<std::string>() : cardsOf(graph[node]);
+  StringRef card = cards.size() == 1 ? StringRef(cards.front()) : StringRef();
   std::optional<ActionRecord> fault;
-  if (Error error = state.shown.empty() ? binding.fillArguments(node).moveInto(state.shown)
+  if (Error error = state.shown.empty() ? binding.fillArguments(node, card).moveInto(state.shown)
                                         : Error::success())
     fault = {.status = ActionStatus::Invalid,
              .code = infoOf(Code::InvalidArguments).name.str(),
@@ -53,6 +75,9 @@ std::optional<Task> Session::offerProposal(NodeId node) {
 }
 
 Error Session::accept(NodeId node, Resolution answer) {
+  if (!answer.action->edited && !callOf(graph, node)->holder)
+    if (Error error = narrowToOneCard(graph[node], answer.value.json))
+      return error;
   bool isAsProposed =
       !answer.action->edited && (callOf(graph, node)->holder || answer.value.json.empty());
   // What the person saw counts, whatever the turn has set since.

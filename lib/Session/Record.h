@@ -107,6 +107,8 @@ struct Record {
   Table<Node, NodeState> nodes;
   /// The last resolution of each step, and of each act that has more than one outcome.
   std::map<NodeId, Resolution> resolutions;
+  /// What safe fixes have mended in the model's text, masked.
+  std::vector<std::string> mendedFaults;
   /// The host gave up on the turn, as after Ctrl-C.
   bool stopped = false;
 };

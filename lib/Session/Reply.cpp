@@ -215,6 +215,9 @@ std::string writeReply(const Record &record, const ReplyStyle &style, Room room)
     json.key("status").string(isClosed ? "superseded" : nameOf(record.status()));
     writeIds("waiting", style.isSuperseded ? std::vector<NodeId>() : record.waiting());
     writeIds("skipped", record.skipped());
+    if (!record.mendedFaults.empty())
+      json.key("mended").strings(
+          ArrayRef<std::string>(record.mendedFaults).take_front(std::min<size_t>(room.items, 20)));
     if (omitted > 0)
       json.key("cut").string(countOf(omitted, "more node") + " left out, to keep this short");
   }));

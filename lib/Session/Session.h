@@ -22,7 +22,10 @@ struct Refusal {
 class Session {
 public:
   /// The turn must have one envelope, and its compilation must outlive the session.
-  Session(ValidTurn turn, SessionOptions options) : Session(turn.graph(), std::move(options)) {}
+  Session(ValidTurn turn, SessionOptions options) : Session(turn.graph(), std::move(options)) {
+    for (const std::string &fault : turn.mendedFaults())
+      this->turn.mendedFaults.push_back(secrets().mask(fault));
+  }
   Session(const Session &) = delete;
   Session &operator=(const Session &) = delete;
 

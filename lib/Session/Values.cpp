@@ -6,6 +6,8 @@
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace dialc {
 namespace {
 
@@ -30,13 +32,13 @@ StringRef placeholderFor(const ValueReference &reference, bool hasResult) {
 
 } // namespace
 
-void forEachText(const Node &node, function_ref<void(StringRef)> visit) {
+void forEachText(const Node &node, function_ref<void(const Item &, StringRef)> visit) {
   std::string buffer;
   if (!node.steps)
-    visit(textValue(*node.item, buffer));
+    visit(*node.item, textValue(*node.item, buffer));
   for (const Item &child : node.item->children())
     if (child.tag == Tag::Option || child.tag == Tag::Payload)
-      visit(textValue(child, buffer));
+      visit(child, textValue(child, buffer));
 }
 
 std::optional<StringRef> membersAfterKey(StringRef path, StringRef key) {
@@ -46,8 +48,9 @@ std::optional<StringRef> membersAfterKey(StringRef path, StringRef key) {
 
 void Values::forEachReference(function_ref<void(const ValueReference &)> visit) {
   for (NodeId user : graph.allNodes())
-    forEachText(graph[user],
-                [&](StringRef text) { llvm::for_each(names.referencesIn(user, text), visit); });
+    forEachText(graph[user], [&](const Item &element, StringRef text) {
+      llvm::for_each(names.referencesIn(user, element, text), visit);
+    });
 }
 
 bool Values::isReferenced(NodeId node) {
@@ -129,10 +132,12 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
   return value;
 }
 
-Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes) {
+Values::Filled Values::fill(StringRef text, ArrayRef<ValueReference> references, bool inJson,
+                            size_t &filledBytes) {
   Filled filled;
   size_t copied = 0;
-  for (const ValueReference &reference : names.referencesIn(user, text)) {
+  bool inString = false;
+  for (const ValueReference &reference : references) {
     if (!isKnown(reference))
       continue;
     Value value{jsonString("(too long)"), Flaw::Cut};
@@ -142,9 +147,15 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
     filled.flaw = std::max(filled.flaw, value.flaw);
     if (value.flaw == Flaw::Pretended)
       continue;
-    filled.text += text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
+    StringRef before =
+        text.slice(std::exchange(copied, reference.range.end), reference.range.begin);
+    filled.text += before;
+    for (size_t at = 0; inJson && at < before.size(); at += before[at] == '\\' ? 2 : 1)
+      inString ^= before[at] == '"';
     if (!inJson)
       filled.text += valueText(value.json);
+    else if (!inString)
+      filled.text += value.json;
     else if (startsWith(value.json, "\""))
       filled.text += StringRef(value.json).drop_front().drop_back();
     else
@@ -156,25 +167,46 @@ Values::Filled Values::fill(NodeId user, StringRef text, bool inJson, size_t &fi
 
 Value Values::fillJson(NodeId user, StringRef json) {
   size_t filledBytes = 0;
-  auto [text, flaw] = fill(user, json, true, filledBytes);
+  auto [text, flaw] = fill(json, names.referencesIn(user, json), true, filledBytes);
+  return {std::move(text), flaw};
+}
+
+Value Values::fillJson(NodeId user, const Item &element, size_t &filledBytes) {
+  std::string json = holdsJson(element) ? textValue(element) : jsonString(textValue(element));
+  auto [text, flaw] = fill(json, names.referencesIn(user, element, json), true, filledBytes);
+  text = quoteReferences(text, "\"{{", "}}\"");
+  // A value in the place of a bare reference may nest too deeply.
+  if (checkJson(text))
+    return {jsonString("(too long)"), Flaw::Cut};
   return {std::move(text), flaw};
 }
 
 Value Values::declaredBy(NodeId declare) {
-  auto [text, flaw] = fill(declare, declaredValue(*graph[declare].item), true, declaredBytes);
-  return {std::move(text), flaw};
+  const Item &item = *graph[declare].item;
+  std::vector<std::string> parts;
+  Flaw flaw = Flaw::None;
+  auto add = [&](const Item &element) {
+    Value part = fillJson(declare, element, declaredBytes);
+    parts.push_back(compactJson(part.json));
+    flaw = std::max(flaw, part.flaw);
+  };
+  for (const Item &child : item.children())
+    if (child.tag == Tag::Payload)
+      add(child);
+  if (parts.empty())
+    add(item);
+  return {parts.size() == 1 ? std::move(parts.front()) : "[" + llvm::join(parts, ",") + "]", flaw};
 }
 
 Content Values::contentOf(NodeId act, const Secrets &secrets) {
   size_t filledBytes = 0;
   auto textOf = [&](const Item &element) {
-    return secrets.mask(fill(act, textValue(element), false, filledBytes).text);
+    std::string text = textValue(element);
+    return secrets.mask(
+        fill(text, names.referencesIn(act, element, text), false, filledBytes).text);
   };
   auto jsonOf = [&](const Item &payload) {
-    // The payload's layout stays, unless a bare reference has to be quoted.
-    std::string text = textValue(payload);
-    return secrets.maskJson(
-        fill(act, checkJson(text) ? payloadAsJson(payload) : text, true, filledBytes).text);
+    return secrets.maskJson(fillJson(act, payload, filledBytes).json);
   };
   Content content{textOf(*graph[act].item)};
   for (const Item &child : graph[act].item->children())

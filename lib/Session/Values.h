@@ -32,6 +32,8 @@ public:
 
   /// The JSON with each reference in its strings filled in, and the flaw of any of them.
   Value fillJson(NodeId user, StringRef json);
+  /// The same for the text of a payload or a declare, which is a string unless it holds JSON.
+  Value fillJson(NodeId user, const Item &element, size_t &filledBytes);
   /// The filled value that a declare gives its key. All declares share one `maxFilledBytes`.
   Value declaredBy(NodeId declare);
   Content contentOf(NodeId act, const Secrets &secrets);
@@ -47,8 +49,10 @@ private:
   };
 
   /// An unknown reference stays as it is, and a known one with no value becomes a placeholder.
+  /// In JSON, a reference outside a string becomes the value itself.
   /// Adds the bytes that go in to `filledBytes`.
-  Filled fill(NodeId user, StringRef text, bool inJson, size_t &filledBytes);
+  Filled fill(StringRef text, ArrayRef<ValueReference> references, bool inJson,
+              size_t &filledBytes);
   /// The context's entry for the reference, and the members that follow its key.
   std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;
   /// The answer or the output that the reference starts with; or null.
@@ -65,6 +69,6 @@ private:
 std::optional<StringRef> membersAfterKey(StringRef path, StringRef key);
 
 /// Calls `visit` with the node's own text, and that of each of its options and payloads.
-void forEachText(const Node &node, function_ref<void(StringRef)> visit);
+void forEachText(const Node &node, function_ref<void(const Item &, StringRef)> visit);
 
 } // namespace dialc

@@ -15,7 +15,9 @@ namespace {
 
 std::string promptFor(const Node &node, const AskTask &task) {
   if (!cardsOf(node).empty())
-    return "Take one? [its title or place, y/n, or Enter to leave it open";
+    return takesSeveralCards(node)
+               ? "Take any? [titles or places with commas between, y/n, or Enter to leave it open"
+               : "Take one? [its title or place, y/n, or Enter to leave it open";
   if (!task.arguments.empty())
     return "Do it? [y/n, {…} with other arguments, or Enter to leave it open";
   if (node.kind == Tag::Suggest)

@@ -25,6 +25,16 @@ class Braces(Case):
             self.assertEqual(self.diagnostics(file), [])
         self.assertEqual(json.loads(self.dialc("convert", "--to=wuce", "flow.dial").stdout), flow)
 
+    def test_the_data_of_an_action_is_written_as_it_is(self):
+        meta = {"path": "letter", "content": DATA}
+        flow = [{"stepName": "w", "actionDomain": "filesystem", "actionType": "write", "actionMeta": meta}]
+        Path("flow.wuce.json").write_text(json.dumps(flow))
+        self.convert("flow.wuce.json", "dial", "flow.dial")
+        for file in ("flow.wuce.json", "flow.dial"):
+            self.dialc("run", file, "--allow", "shell", "--set", "name=Ann")
+            self.assertEqual(Path("letter").read_text(), DATA)
+            Path("letter").unlink()
+
     def test_a_command_with_both_kinds_of_braces_comes_back(self):
         step = '<step env="shell">echo "&#123;{name}}" {{name}}</step>'
         Path("turn.dial").write_text(envelope(f"<dial-execute>{step}</dial-execute>"))

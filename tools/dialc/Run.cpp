@@ -1,4 +1,5 @@
 #include "Files/Output.h"
+#include "Frontend/Fixing.h"
 #include "InputFlags.h"
 #include "McpFlags.h"
 #include "Runner.h"
@@ -28,6 +29,8 @@ public:
       return compilation.takeError();
     if (Error error = supplyStoredKeys(*compilation, input.settings, options.state))
       return error;
+    if (compilation->diagnostics.hasErrors())
+      mendTurn(*compilation);
     if (!compilation->diagnostics.hasErrors()) {
       if (Error error = requireOneEnvelope(*compilation))
         return error;
@@ -66,6 +69,24 @@ public:
   }
 
 private:
+  /// A turn that waits in the state file goes on in the form in which it began, mended or not.
+  void mendTurn(Compilation &compilation) const {
+    if (!findWaiting(compilation).empty())
+      return;
+    std::optional<Compilation> mended = mend(compilation, input.settings);
+    if (!mended && !statePath.empty()) {
+      mended = compile({compilation.source, {}, compilation.kind, compilation.externals},
+                       input.settings);
+      if (fixAll(*mended, Safety::Safe, input.settings) == 0 || findWaiting(*mended).empty())
+        return;
+    }
+    if (!mended)
+      return;
+    compilation = std::move(*mended);
+    for (const std::string &fault : compilation.mendedFaults)
+      llvm::errs() << "dialc: mended: " << printable(options.session.secrets.mask(fault)) << '\n';
+  }
+
   /// The fingerprint under which the turn waits in the state file; or empty.
   std::string findWaiting(const Compilation &compilation) const {
     const Item *envelope =

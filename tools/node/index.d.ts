@@ -114,6 +114,8 @@ export interface CheckResult {
   diagnostics: Diagnostic[];
   /** A short text for the model to repair from. Empty if the reply is ok. */
   feedback: string;
+  /** If safe fixes leave no error in a reply that is not ok: the text that `start` and `run` would take. */
+  mended?: string;
 }
 
 export type PlanResult = CheckResult & { prose: string } & ({ ok: true; plan: Plan } | { ok: false; plan?: undefined });
@@ -298,8 +300,8 @@ export type Task = ShowTask | AskTask | ConsentTask | StepTask | ActionTask | In
 /** These come only to a host that `handles` them. */
 export type HostTask = SyntaxTask | CancelTask | SaveTask;
 
-/** Text, an option's value or an outcome's name; yes or no; or a proposal's edited arguments. */
-export type Answer = string | number | bigint | boolean | Readonly<Record<string, unknown>>;
+/** Text, an option's value or an outcome's name; yes or no; the cards of a `multi` suggest; or a proposal's edited arguments. */
+export type Answer = string | number | bigint | boolean | readonly (string | number)[] | Readonly<Record<string, unknown>>;
 
 export interface Result {
   ok: boolean;

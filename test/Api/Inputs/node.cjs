@@ -28,6 +28,25 @@ function digging(options) {
   return [turn, turn.next()];
 }
 
+test("a reply with a slip is not ok, and starts and resumes as its mended text", () => {
+  const loose = proposal.replace('{"kind": "kale"}', "{kind: 'kale',}");
+  for (const result of [compiler.check(loose), compiler.plan(loose)])
+    assert.deepEqual([result.ok, result.mended], [false, proposal]);
+  assert.equal(compiler.check(loose.replace("kale", "kael")).mended, undefined);
+  const first = compiler.start(loose);
+  assert.deepEqual(first.next()[0].arguments, { kind: "kale" });
+  assert.equal(JSON.parse(first.save()).turn.reply, proposal);
+  assert.match(compiler.resume(first.save()).reply(), /"mended":\["the arguments are not valid JSON/);
+});
+
+test("an array picks the cards of a multi suggest", () => {
+  const turn = compiler.start(dial('<dial-suggest id="s" multi="true"><dial-payload>["a", "b", "c"]</dial-payload></dial-suggest>'));
+  turn.next();
+  assert.throws(() => turn.answer("s", ["a", "x"]), { code: "bad-call" });
+  turn.answer("s", ["c", 1]);
+  assert.match(turn.reply(), /"value":\["c","a"\]/);
+});
+
 test("feedback names the line, the fault and its repair", () => {
   assert.deepEqual(compiler.check(garden), { ok: true, diagnostics: [], feedback: "" });
   const faulty = garden.replace('"kale"', '"kael"');

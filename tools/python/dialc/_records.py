@@ -1,14 +1,14 @@
 """What the library returns: results, events, tasks and errors."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
 Json = Any
 Text = str | bytes | bytearray | memoryview
-# Text, an option's value or an outcome's name; yes or no; or a proposal's edited arguments.
-Answer = str | int | float | bool | dict[str, Json]
+# Text, an option's value or an outcome's name; yes or no; the cards of a `multi` suggest; or a proposal's edited arguments.
+Answer = str | int | float | bool | Sequence[str | int] | dict[str, Json]
 
 
 @dataclass(kw_only=True)
@@ -55,6 +55,8 @@ class CheckResult:
     diagnostics: list[Diagnostic]
     # A short text for the model to repair from. Empty if the reply is ok.
     feedback: str
+    # If safe fixes leave no error in a reply that is not ok: the text that `start` and `run` would take.
+    mended: str | None = field(default=None, kw_only=True)
 
 
 @dataclass
