@@ -79,7 +79,7 @@ class Runs(Case):
     def test_an_action_gets_one_card_and_never_an_empty_object(self):
         several = f'<dial-suggest id="p" action="add" multi="true">{CARDS}</dial-suggest>'
         for answer in ("selected", "a,d"):
-            self.assertIn("one card", self.shown(several, *EXECUTOR, "--answer", f"p={answer}", status=3).stderr)
+            self.assertIn("one card", self.shown(several, *EXECUTOR, "--answer", f"p={answer}", status=3).stdout)
         self.assertFalse(Path("call").exists())
         only = '<dial-suggest id="p" action="add"><dial-payload>[{"id": "d"}]</dial-payload></dial-suggest>'
         for acts, answer in ((several, "d"), (only, "selected")):

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 Json = Any
 Text = str | bytes | bytearray | memoryview
-# Text, an option's value or an outcome's name; yes or no; the cards of a `multi` suggest; or a proposal's edited arguments.
+# Text, an option's value or an outcome's name; yes or no; a list of cards; or a proposal's edited arguments.
 Answer = str | int | float | bool | Sequence[str | int] | dict[str, Json]
 
 
