@@ -63,6 +63,10 @@ Expected<std::string> Binder::fillArguments(NodeId node, StringRef card) const {
   std::string buffer;
   if (checkJson(quoteReferences(writtenArguments(call, buffer), "\"", "\"")))
     return failure("the arguments are not valid JSON");
+  // A bare yes takes the only card.
+  std::vector<std::string> cards = call.holder ? std::vector<std::string>() : cardsOf(graph[node]);
+  if (card.empty() && cards.size() == 1)
+    card = cards.front();
   return dialc::fillArguments(findAction(options.host.get(), call.action, serverOf(graph[node])),
                               card.empty() ? argumentsOf(call) : card.str(), valueOf);
 }

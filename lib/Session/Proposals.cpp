@@ -5,18 +5,15 @@
 namespace dialc {
 namespace {
 
-/// Makes `picked` the one card that is to be the arguments. A bare yes picks all that there are.
+/// An action takes one card. `picked` is the answer's value, and a bare yes has none.
 Error narrowToOneCard(const Node &proposal, std::string &picked) {
-  if (!picked.empty() && !takesSeveralCards(proposal))
-    return Error::success();
-  std::vector<std::string> cards = picked.empty() ? cardsOf(proposal) : std::vector<std::string>();
   JsonValue list;
-  readJson(picked, 1, list);
-  for (const JsonValue &card : list.members)
-    cards.push_back(card.written.str());
-  if (cards.size() > 1)
+  if (takesSeveralCards(proposal))
+    readJson(picked, 1, list);
+  if ((picked.empty() ? cardsOf(proposal).size() : list.members.size()) > 1)
     return failure("its action takes one card as its arguments, so name one by its id or place");
-  picked = cards.empty() ? "" : cards.front();
+  if (!list.members.empty())
+    picked = list.members.front().written.str();
   return Error::success();
 }
 
@@ -48,11 +45,8 @@ std::optional<Task> Session::offerProposal(NodeId node) {
   }
   commit({Type::Start, node});
   Call call = *callOf(graph, node);
-  // A bare yes takes the only card, so that is shown as the arguments.
-  std::vector<std::string> cards = call.holder ? std::vector<std::string>() : cardsOf(graph[node]);
-  StringRef card = cards.size() == 1 ? StringRef(cards.front()) : StringRef();
   std::optional<ActionRecord> fault;
-  if (Error error = state.shown.empty() ? binding.fillArguments(node, card).moveInto(state.shown)
+  if (Error error = state.shown.empty() ? binding.fillArguments(node).moveInto(state.shown)
                                         : Error::success())
     fault = {.status = ActionStatus::Invalid,
              .code = infoOf(Code::InvalidArguments).name.str(),
