@@ -28,11 +28,13 @@ struct Marker {
 /// What stands at a bracket. A marker that is both a closer and a frame is taken as the closer.
 Marker markerAt(const TagScanner &scanner, size_t at);
 
+constexpr auto firstByteOfTriangle = static_cast<int8_t>("◁"[0]);
+
 /// The first offset from `from` at which a tag or a marker may start, or the size of the text.
 inline size_t findBracket(StringRef text, size_t from) {
-  constexpr auto triangle = static_cast<int8_t>("◁"[0]);
-  return findByte(text, from,
-                  [](auto byte) { return byte == '<' || byte == '[' || byte == triangle; });
+  return findByte(text, from, [](auto byte) {
+    return byte == '<' || byte == '[' || byte == firstByteOfTriangle;
+  });
 }
 
 class ReasoningScanner {

@@ -44,6 +44,13 @@ class Terminal(Case):
         self.assertIn("1 step succeeded", self.finish(0))
         self.assertTrue(Path("made").exists())
 
+    def test_several_cards_are_typed_with_commas(self):
+        cards = '<dial-payload>[{"title": "Red pen"}, {"title": "Ink"}, {"title": "Pad"}]</dial-payload>'
+        acts = f'<dial-suggest id="s" multi="true" yield="s:selected">{cards}</dial-suggest>'
+        self.start(envelope(acts + '<dial-inform observe="s:selected">Last: {{s.value.1.title}}</dial-inform>'))
+        self.answer("with commas", "3, Red pen")
+        self.assertIn("Last: Red pen", self.finish(0))
+
     def test_a_no_silence_and_the_end_of_input_confirm_nothing(self):
         for attributes, keys, status in (("", "n\n", 0), ('timeout="0.2"', "y", 0), ("", "\x04", 3)):
             self.start(envelope(CONFIRM.format(attributes) + GATED), "--allow", "shell")
