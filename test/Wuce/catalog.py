@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness import Case, main
 
+CONSENT = ("--allow", "shell,sql", "--allow-destructive")
 NAMES = [
     "plain",
     "-rf",
@@ -45,7 +46,7 @@ class Catalog(Case):
         ]
         dial = self.dialc("convert", "--to=dial", "-", input=json.dumps(flow)).stdout
         return [
-            record.get("stdout") for record in self.run_turn(dial, "--allow", "shell,sql", "--db", "data.db").values()
+            record.get("stdout") for record in self.run_turn(dial, *CONSENT, "--db", "data.db").values()
         ]
 
     def test_paths_stay_paths(self):
