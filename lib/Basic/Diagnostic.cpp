@@ -82,6 +82,12 @@ void Diagnostics::removeHidden() {
           subjects[{hiding.hidden, severity}][each.subject.begin] = each.subject.end;
   if (subjects.empty())
     return;
+  // A subject may lie within another, which must still count past the inner one's end.
+  for (auto &ends : llvm::make_second_range(subjects)) {
+    uint32_t furthest = 0;
+    for (auto &subject : ends)
+      subject.second = furthest = std::max(furthest, subject.second);
+  }
   eraseIf(0, [&](const Diagnostic &each) {
     const std::map<uint32_t, uint32_t> &ends = subjects[{each.code, each.severity}];
     auto after = ends.upper_bound(each.range.begin);
