@@ -3,6 +3,7 @@
 #include "Analysis/Facts/JsonText.h"
 #include "Analysis/Portability.h"
 #include "Frontend/Directives.h"
+#include "Frontend/Linting.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
 #include "Schema/EnvelopeValidation.h"
@@ -146,6 +147,8 @@ private:
     if (checksPortability(language))
       checkPortableEvents(checked.graph, diagnostics);
     runPasses(checked, text, options, speller, diagnostics);
+    if (settings.linting)
+      settings.linting->visit(checked.graph, diagnostics);
   }
 
   Compilation &result;

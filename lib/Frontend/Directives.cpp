@@ -95,6 +95,9 @@ bool Directives::suppress(Diagnostics &diagnostics, size_t first,
   for (const Word &ignore : ignores) {
     if (ignore.used || !wasChecked(ignore.next ? ignore.next->range : ignore.range))
       continue;
+    // Only a flag starts a linter, so most checks cannot tell whether this comment is needed.
+    if (ignore.next && ignore.text == infoOf(Code::Lint).name)
+      continue;
     Expected<Code> code = parseCode(ignore.text);
     diagnostics
         .report(Code::UnusedSuppression, ignore.range,

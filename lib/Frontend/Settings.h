@@ -7,6 +7,7 @@
 
 namespace dialc {
 
+class Linting;
 class XmlSchema;
 
 /// Which `<!-- dialc: … -->` comments count. A model can write comments too.
@@ -18,6 +19,8 @@ struct Settings {
   /// Lent by the caller. It judges the envelopes whose root it declares: in place of the built-in
   /// vocabulary if errors may be lowered, and otherwise as well.
   XmlSchema *schema = nullptr;
+  /// Lent by the caller, if other linters are to look at the steps.
+  Linting *linting = nullptr;
   /// No value turns a code off.
   std::map<Code, std::optional<Severity>> severities;
   /// Only `check` may let an error pass: every other command relies on input that has none.

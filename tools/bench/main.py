@@ -6,8 +6,10 @@ import os
 import shutil
 import subprocess
 import tempfile
+import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from xml.etree import ElementTree
 
 from editor import change_to_diagnostics, many_edits
 from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
@@ -97,6 +99,22 @@ def check(seed: int) -> None:
     compare("one turn", dialc("check", clean[0]), "xmllint", validate(clean[0]))
     unusual = save("unusual.dial", OPEN + '<dial-ask timeout="2.5">Which?</dial-ask></dial>')
     compare('one turn with `timeout="2.5"`', dialc("check", unusual), "xmllint", validate(unusual))
+
+
+def lint(seed: int) -> None:
+    table(RATIOS)
+    texts = turns(seed, 1000)
+    save_all("turns", texts)
+    steps = [step for text in texts for step in ElementTree.fromstring(text).iter("step")]
+    # dialc hands each distinct script over once, and so the peer gets no more.
+    shell, python = (
+        save_all(env, sorted({textwrap.dedent(step.text or "") for step in steps if step.get("env") == env}), "txt")
+        for env in ("shell", "python")
+    )
+    both = f"shellcheck --shell=bash --format=json1 {' '.join(shell)}; pyflakes3 {' '.join(python)}; true"
+    for work, flags in (("1,000 turns, with `--lint`", []), ("the same, one process at a time", ["-j1"])):
+        ours = dialc("check", "--lint=shellcheck,pyflakes", *flags, "turns")
+        compare(work, ours, "shellcheck; pyflakes", Job(["/bin/sh", "-c", both]))
 
 
 def emit(seed: int) -> None:
@@ -247,7 +265,8 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (check, emit, wuce, jsonl, host, run, state, library, editor, growth)}
+    every = (check, lint, emit, wuce, jsonl, host, run, state, library, editor, growth)
+    groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)

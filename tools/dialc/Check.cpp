@@ -1,6 +1,8 @@
 #include "Batch.h"
+#include "Executors/Linters.h"
 #include "Files/Filter.h"
 #include "Files/Output.h"
+#include "Files/Parallel.h"
 #include "Files/SchemaFile.h"
 #include "Files/Transcoding.h"
 #include "Frontend/Fixing.h"
@@ -41,6 +43,8 @@ public:
 
 private:
   Expected<Exit> filter() {
+    if (!linters.empty())
+      return failure("--lint takes files, and does not go with --jsonl");
     if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() ||
         (formatName.getNumOccurrences() > 0 && formatName != "json"))
       return failure("--jsonl has its own format, and fixes nothing");
@@ -110,6 +114,8 @@ private:
       });
     if (Error error = protectInputs(files->paths))
       return error;
+    if (Error error = linters.empty() ? Error::success() : lint(files->paths))
+      return error;
     // Standard output has the diff, or the fixed text of standard input.
     bool pipesFixes = fix && !diff && llvm::is_contained(files->paths, "-");
     bool onStandardError = diff || (pipesFixes && output == "-");
@@ -141,7 +147,7 @@ private:
       each->begin(stream.out);
     streams.push_back({diffs});
     BatchResult result = forEachFile(files, jobs, streams, [&](size_t index, FileResult &own) {
-      return checkFile(files.paths[index], own);
+      return checkFile(files.paths[index], compileFile(files, index), own);
     });
     for (auto [each, stream] : llvm::zip(formats, streams))
       each->end(stream.out, result.totals);
@@ -154,8 +160,42 @@ private:
     return result;
   }
 
-  Error checkFile(StringRef path, FileResult &result) const {
-    Expected<Compilation> compilation = input.compile(path);
+  /// Compiles each file once beforehand, to gather its scripts for the linters.
+  Error lint(ArrayRef<std::string> paths) {
+    for (StringRef name : linters)
+      if (Error error = addLinter(name, linting))
+        return error;
+    input.settings.linting = &linting;
+    gathered.resize(paths.size());
+    inParallel(paths.size(), jobs, [&](size_t begin, size_t end) -> Delivery {
+      for (size_t index = begin; index < end; ++index)
+        if (Expected<Compilation> &first = gathered[index].emplace(input.compile(paths[index]));
+            first && fix) {
+          Compilation fixed = compileAgain(*first);
+          fixAll(fixed, leastSafe(), input.settings);
+        }
+      return [] {};
+    });
+    Error error = runLinters(linting, jobs);
+    if (error)
+      for (std::optional<Expected<Compilation>> &first : gathered)
+        llvm::consumeError(first->takeError());
+    return error;
+  }
+
+  Compilation compileAgain(const Compilation &first) const {
+    return compile({first.source, {}, first.kind, first.externals}, input.settings);
+  }
+
+  /// A pipe can be read only once, so the text that the linters saw is used again.
+  Expected<Compilation> compileFile(const FoundFiles &files, size_t index) {
+    if (gathered.empty())
+      return input.compile(files.paths[index]);
+    Expected<Compilation> first = std::move(*gathered[index]);
+    return first && !first->graphs.empty() ? compileAgain(*first) : std::move(first);
+  }
+
+  Error checkFile(StringRef path, Expected<Compilation> compilation, FileResult &result) const {
     if (!compilation)
       return compilation.takeError();
     size_t fixed = 0;
@@ -212,6 +252,9 @@ private:
   cl::opt<bool> markdown{"markdown", shown(), cl::desc("Search folders for Markdown files too")};
   cl::opt<std::string> schemaPath{"schema", cl::value_desc("FILE.xsd"), shown(),
                                   cl::desc("Validate each envelope against this XML Schema")};
+  cl::list<std::string> linters{
+      "lint", cl::value_desc("NAME"), cl::CommaSeparated, shown(),
+      cl::desc("Hand the steps to shellcheck, pyflakes, or both (may repeat)")};
   cl::opt<bool> forceExclude{"force-exclude", shown(),
                              cl::desc("Skip even a named file if the configuration excludes it")};
   cl::opt<bool> fix{"fix", shown(), cl::desc("Apply the fixes that cannot change what runs")};
@@ -230,6 +273,8 @@ private:
                      cl::desc("With --jsonl, add the plan of each reply that is ok")};
 
   std::unique_ptr<XmlSchema> schema;
+  Linting linting;
+  std::vector<std::optional<Expected<Compilation>>> gathered;
   const Format *format = nullptr;
   std::deque<Report> reports;
   /// The console's, and then each report's.
