@@ -3,6 +3,7 @@
 #include "Api/Fields.h"
 #include "Api/ShellDirectory.h"
 #include "Basic/Text.h"
+#include "Commands/Sql/Rows.h"
 #include "Session/ToolResult.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -111,8 +112,10 @@ void takeAnswer(Session &session, NodeId node, StringRef json, Time now) {
 
 void takeResult(Session &session, NodeId node, StringRef json) {
   Fields fields(json, "ok output error stderr exit timedOut directory");
-  orFail(DIALC_BAD_CALL,
-         session.finish(node, stepResultOf(fields, reportsDirectory(session, node))));
+  StepResult result = stepResultOf(fields, reportsDirectory(session, node));
+  if (session.record().graph[node].env == Env::Sql)
+    result.rows = bytesOf(fields.find("output"));
+  orFail(DIALC_BAD_CALL, session.finish(node, result));
 }
 
 void takeReturned(Session &session, NodeId node, StringRef json, bool isAction) {
@@ -133,7 +136,8 @@ void takeReturned(Session &session, NodeId node, StringRef json, bool isAction) 
   }
   if (callOf(graph, node) && isToolResult(value))
     return orFail(DIALC_BAD_CALL, session.finish(node, readToolResult(value)));
-  if (!value.isString() && !value.isNull() && !value.find("dialc:bytes"))
+  bool areRows = graph[node].env == Env::Sql && !value.isString() && Rows::read(json);
+  if (!value.isString() && !value.isNull() && !value.find("dialc:bytes") && !areRows)
     fail(DIALC_BAD_ARGUMENT, "the executor of " + quote(graph.fullId(node)) +
                                  " must return text, nothing, or a result with 'ok'; put any "
                                  "other value in its 'output'");

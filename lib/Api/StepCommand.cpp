@@ -4,7 +4,7 @@
 #include "Basic/Text.h"
 #include "Commands/Http/Http.h"
 #include "Commands/Slots.h"
-#include "Commands/Sql/Lexer.h"
+#include "Commands/Sql/Binding.h"
 #include "IR/ContextKeys.h"
 
 #include "llvm/Support/Base64.h"
@@ -31,47 +31,6 @@ void writeVariables(JsonWriter &json, const Context &context, StringRef text,
     for (const auto &[name, value] : variables)
       json.key(name).string(value);
   });
-}
-
-/// The tokens that are parameters in both dialects, since the host may have either database.
-std::vector<SqlToken> parametersOf(StringRef text) {
-  std::set<const char *> seen;
-  std::vector<SqlToken> parameters;
-  for (SqlDialect dialect : {SqlDialect::Postgres, SqlDialect::Sqlite})
-    splitSql(text, dialect, {}, [&](ArrayRef<SqlToken> tokens) {
-      for (const SqlToken &token : tokens)
-        if (token.kind == SqlToken::Kind::Parameter && !seen.insert(token.text.data()).second)
-          parameters.push_back(token);
-    });
-  return parameters;
-}
-
-/// Drivers know only `:name`. So `:'name'` becomes that, and `:"name"` a quoted identifier.
-BoundCommand withPlainParameters(const BoundCommand &command, const Context &context) {
-  std::map<StringRef, StringRef> own;
-  for (const BoundValue &value : command.values)
-    own[value.name] = value.json;
-  BoundCommand plain;
-  const char *copied = command.text.data();
-  for (const SqlToken &parameter : parametersOf(command.text)) {
-    const Context::Entry *entry = context.findVariable(variableFor(parameter.content));
-    StringRef json = own[parameter.content];
-    if (json.empty() && entry && entry->value.flaw == Flaw::None)
-      json = entry->value.json;
-    if (json.empty())
-      continue;
-    plain.text.append(std::exchange(copied, parameter.text.end()), parameter.text.begin());
-    if (endsWith(parameter.text, "\"")) {
-      plain.text += '"' + replaceAll(valueText(json), "\"", "\"\"") + '"';
-      continue;
-    }
-    plain.text += ":" + parameter.content.str();
-    plain.values.push_back({parameter.content.str(), endsWith(parameter.text, "'")
-                                                         ? jsonString(valueText(json))
-                                                         : json.str()});
-  }
-  plain.text.append(copied, command.text.data() + command.text.size());
-  return plain;
 }
 
 /// The library reads no environment, so a `$NAME` in a header is the host's value of that name.
@@ -122,10 +81,12 @@ void writeStepCommand(JsonWriter &json, const Session &session, const StepTask &
   case Env::Python:
     write(command.text, command.values);
     return writeVariables(json, session.context(), task.text, {});
-  case Env::Sql: {
-    BoundCommand plain = withPlainParameters(command, session.context());
-    return write(plain.text, plain.values);
-  }
+  case Env::Sql:
+    write(command.text, command.values);
+    return json.key("statements").object([&] {
+      task.sql->writeStatements(json.key("sqlite"), SqlDialect::Sqlite);
+      task.sql->writeStatements(json.key("postgres"), SqlDialect::Postgres);
+    });
   case Env::Http:
     write(command.text, command.values);
     return writeRequest(json, llvm::cantFail(requestOf(session, task)));

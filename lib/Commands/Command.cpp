@@ -37,10 +37,10 @@ Expected<BoundCommand> bindCommand(Env env, StringRef text, ArrayRef<Slot> slots
     return bindShell(text, slots, values);
   case Env::Python:
     return bindPython(text, slots, values);
-  case Env::Sql:
-    return bindSql(text, slots, values);
   case Env::Http:
     return bindHttp(text, slots, values);
+  // SqlStep::bind does the rest, since it needs the context and the rows of other queries too.
+  case Env::Sql:
   case Env::Other:
     break;
   }

@@ -62,9 +62,13 @@ struct CommandFacts {
   /// The files into which the command writes a value. Each range is the place of that value.
   std::vector<PathUse> valueFiles;
 
-  // These two are known of SQL only.
+  // These are known of SQL only.
   /// The first part at which the step will fail, although it can start.
   std::optional<Finding> failure;
+  /// The first part that can run, but seldom means what it seems to.
+  std::optional<Finding> doubt;
+  /// The first UPDATE or DELETE of every row. A yes to the step may have been meant for a few.
+  std::optional<Finding> everyRow;
   /// Each `:name`, which a context key must fill.
   std::vector<VariableUse> parameters;
 

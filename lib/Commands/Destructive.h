@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Commands/Forms.h"
-#include "Commands/Sql/Sql.h"
+#include "Commands/Sql/Statements.h"
 
 namespace dialc {
 

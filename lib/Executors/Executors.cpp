@@ -73,13 +73,8 @@ std::string clientPath(StringRef name) {
   return (prefix.rtrim('/') + "/libexec/dialc/" + name).str();
 }
 
-Launch launchClient(StringRef name, const BoundCommand &command, StringRef database) {
-  std::string input = jsonObject([&](JsonWriter &json) {
-    json.key("text").string(command.text);
-    writeValues(json.key("values"), command.values);
-    json.key("database").string(database);
-  });
-  return {.arguments = {clientPath(name)}, .input = std::move(input)};
+Launch launchClient(StringRef name, function_ref<void(JsonWriter &)> writeJob) {
+  return {.arguments = {clientPath(name)}, .input = jsonObject(writeJob)};
 }
 
 } // namespace dialc

@@ -67,7 +67,8 @@ Error checkStep(const Session &session, NodeId step, const ExecutorOptions &opti
 
 /// The path of one of the programs in tools/clients, such as "dialc-http".
 std::string clientPath(StringRef name);
-Launch launchClient(StringRef name, const BoundCommand &command, StringRef database = {});
+/// `writeJob` gives the members of the object that the program reads.
+Launch launchClient(StringRef name, function_ref<void(JsonWriter &)> writeJob);
 
 /// Whether `--db` is a URL or a connection string. A file whose name starts like one needs `./`.
 bool isPostgres(StringRef database);

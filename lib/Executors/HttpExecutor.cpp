@@ -36,7 +36,10 @@ Error check(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &options
 Expected<Launch> prepare(const StepInput &input) {
   if (Error error = check(input.task.text, input.task.slots, input.options))
     return error;
-  return launchClient(client, input.task.command);
+  return launchClient(client, [&](JsonWriter &json) {
+    json.key("text").string(input.task.command.text);
+    writeValues(json.key("values"), input.task.command.values);
+  });
 }
 
 Expected<std::string> needs(const ExecutorOptions &) { return clientPath(client); }

@@ -81,7 +81,7 @@ bool readPyflakes(StringRef output, const Batch &batch) {
         [](char c) { return llvm::isAlnum(c) || c == '_'; });
     findings.push_back({{begin, begin + word.size()},
                         "pyflakes: " + message.str(),
-                        "",
+                        "mend the step; or put <!-- dialc: ignore lint --> before it",
                         startsWith(word, "__") || startsWith(message, "f-string is missing")});
   }
   return isUnderstood;

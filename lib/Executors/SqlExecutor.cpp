@@ -1,4 +1,5 @@
 #include "Basic/Text.h"
+#include "Commands/Sql/Binding.h"
 #include "Executors/Executors.h"
 #include "Session/Secrets.h"
 
@@ -13,18 +14,31 @@ StringRef clientFor(StringRef database) {
   return isPostgres(database) ? "dialc-postgres" : "dialc-sqlite";
 }
 
+/// The step may run in another directory than dialc.
+std::string withAbsolutePath(StringRef database) {
+  std::error_code ignored;
+  if (isPostgres(database) || database == ":memory:" || startsWith(database, "file:/") ||
+      startsWith(database, "file::memory:"))
+    return database.str();
+  if (database.consume_front("file:"))
+    return "file:" + percentEncode(std::filesystem::current_path(ignored).string(), "/") + "/" +
+           database.str();
+  return std::filesystem::absolute(database.str(), ignored).string();
+}
+
 Expected<Launch> prepare(const StepInput &input) {
   const std::string &database = input.options.database;
-  // The step may run in another directory.
-  std::error_code ignored;
-  bool isFile = !isPostgres(database) && database != ":memory:";
-  return launchClient(clientFor(database), input.task.command,
-                      isFile ? std::filesystem::absolute(database, ignored).string() : database);
+  return launchClient(clientFor(database), [&](JsonWriter &json) {
+    json.key("database").string(withAbsolutePath(database));
+    input.task.sql->writeStatements(
+        json.key("statements"), isPostgres(database) ? SqlDialect::Postgres : SqlDialect::Sqlite);
+  });
 }
 
 Expected<std::string> needs(const ExecutorOptions &options) {
   StringRef database = options.database;
-  if (database.empty() || (database.contains("://") && !isPostgres(database)))
+  if (database.empty() ||
+      (database.contains("://") && !isPostgres(database) && !startsWith(database, "file:")))
     return failure("is SQL, and needs --db FILE for SQLite or --db postgresql://…");
   return clientPath(clientFor(database));
 }

@@ -1,5 +1,6 @@
 #include "Executors/StepRunner.h"
 
+#include "Commands/Sql/Binding.h"
 #include "IR/ContextKeys.h"
 
 #include "llvm/Support/MemoryBuffer.h"
@@ -75,6 +76,11 @@ Error StepRunner::start(const StepTask &task, Process::OnOutput onOutput, Gate g
       return error;
     prepared->variables.set(directoryFileVariable, *added.directoryFile);
   }
+  if (task.sql) {
+    if (Error error = scratch.write("rows", "").moveInto(added.rowsFile))
+      return error;
+    prepared->variables.set(rowsFileVariable, *added.rowsFile);
+  }
   if (!task.directory.empty())
     prepared->variables.set("PWD", task.directory);
   return launch(task.node, std::move(*prepared), {.directory = task.directory, .gate = gate},
@@ -123,12 +129,16 @@ std::vector<std::pair<NodeId, StepResult>> StepRunner::takeFinished() {
     if (!each.process->result)
       continue;
     StepResult &result = finished.emplace_back(step, std::move(*each.process->result)).second;
-    if (!each.directoryFile || !result.succeeded())
-      continue;
-    if (auto text = llvm::MemoryBuffer::getFile(*each.directoryFile))
-      result.directory = (*text)->getBuffer();
-    else
-      result.problem = "cannot tell which directory it ended in: " + text.getError().message();
+    auto take = [&](const ScratchFile &file, std::string &text, StringRef what) {
+      if (!file || !result.succeeded())
+        return;
+      if (auto buffer = llvm::MemoryBuffer::getFile(*file))
+        text = (*buffer)->getBuffer();
+      else
+        result.problem = "cannot tell " + what.str() + ": " + buffer.getError().message();
+    };
+    take(each.directoryFile, result.directory, "which directory it ended in");
+    take(each.rowsFile, result.rows, "which rows it found");
   }
   for (const auto &[step, result] : finished)
     running.erase(step);

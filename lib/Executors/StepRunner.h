@@ -47,6 +47,8 @@ private:
     std::vector<ScratchFile> files;
     /// Where a step that ends in `cd` leaves its directory; or null.
     ScratchFile directoryFile;
+    /// Where a `sql` step leaves its rows; or null.
+    ScratchFile rowsFile;
   };
 
   Error updateEnvironment();

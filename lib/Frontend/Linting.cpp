@@ -46,7 +46,7 @@ void Linting::visit(const Graph &graph, Diagnostics &diagnostics) {
       continue;
     std::string text = textValue(item);
     std::vector<Range> references;
-    for (const ValueReference &reference : values.referencesIn(step, text))
+    for (const ValueReference &reference : values.referencesIn(step, item, text))
       if (!reference.mayBeText)
         references.push_back(reference.range);
     std::lock_guard lock(mutex);

@@ -68,7 +68,8 @@ constexpr const char *httpSteps =
     "An http step is `METHOD URL`, header lines, a blank line and the body.\n";
 
 constexpr const char *sqlSteps = "A sql step prints a tab-separated table, but the output of one "
-                                 "row and column is that value.\n";
+                                 "row and column is that value. {{q.output.0.name}} is a cell, and "
+                                 "IN ({{q.output}}) takes a column.\n";
 
 constexpr const char *mcpSteps =
     R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked read-only.

@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
+#include "Commands/Sql/Binding.h"
 #include "IR/ContextKeys.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
@@ -130,6 +131,9 @@ Error Binder::checkVariables(NodeId step, StringRef text) const {
     const Context::Entry *entry = values.context.findVariable(name);
     if (entry && entry->value.flaw != Flaw::None)
       problem = ("the value of $" + name + " " + describe(entry->value.flaw)).str();
+    else if (entry && graph[step].env == Env::Python && isEmptyValue(entry->value.json) &&
+             isDestructive(step))
+      problem = "the value of $" + name.str() + " is empty, and the step is destructive";
     else if (StringRef before = text.take_front(name.data() - text.data());
              entry && (endsWith(before, "$") || endsWith(before, "${")) &&
              !Context::variableText(name, entry->value))
@@ -244,11 +248,35 @@ Expected<StepTask> Binder::bind(NodeId step) const {
     if (std::optional<ActionRecord> fault = findFault(step, task.arguments))
       return failure(fault->hint);
   }
-  if (Error error =
-          bindCommand(hasOwnExecutor(step) ? Env::Other : graph[step].env, text, task.slots, jsons)
-              .moveInto(task.command))
+  Env env = hasOwnExecutor(step) ? Env::Other : graph[step].env;
+  if (Error error = bindCommand(env, text, task.slots, jsons).moveInto(task.command))
+    return error;
+  if (Error error = env == Env::Sql ? bindSql(task) : Error::success())
     return error;
   return task;
+}
+
+Error Binder::bindSql(StepTask &task) const {
+  std::vector<SqlValue> given;
+  for (const ValueReference &reference :
+       referencesOf(task.node, task.text, graph[task.node].item)) {
+    Value value = llvm::cantFail(values.lookUp(reference, true));
+    given.push_back({std::move(value.json), std::move(value.rows)});
+  }
+  auto valueOfKey = [&](StringRef name) -> Expected<std::string> {
+    const Context::Entry *entry = values.context.findVariable(variableFor(name));
+    if (!entry || entry->value.json.empty())
+      return failure("no context key gives the parameter ':" + name + "' a value");
+    if (entry->value.flaw != Flaw::None)
+      return failure("the value of :" + name + " " + describe(entry->value.flaw));
+    return entry->value.json;
+  };
+  Expected<SqlStep> bound = SqlStep::bind(task.text, task.slots, std::move(given), valueOfKey);
+  if (!bound)
+    return bound.takeError();
+  task.command = bound->portable;
+  task.sql = std::make_shared<SqlStep>(std::move(*bound));
+  return Error::success();
 }
 
 } // namespace dialc

@@ -39,6 +39,7 @@ public:
   Error checkEdit(NodeId proposal, StringRef arguments) const;
 
 private:
+  Error bindSql(StepTask &task) const;
   Error bindPayloads(StepTask &task) const;
   Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
   /// The step's references, less the braces that are mere text. `element` has the text, unless that

@@ -1,5 +1,6 @@
 // A block's way from the check of its syntax, through consent, to the end of its steps.
 #include "Basic/Text.h"
+#include "Commands/Sql/Rows.h"
 #include "Session/Session.h"
 
 namespace dialc {
@@ -122,13 +123,23 @@ std::optional<Task> Session::startStep(NodeId step) {
   return std::nullopt;
 }
 
-void Session::finishStep(NodeId step, const StepResult &result) {
-  // A host's driver may give its rows as JSON.
-  auto hasNoRows = [](StringRef rows) { return isAllBlank(rows) || trimBlanks(rows) == "[]"; };
+void Session::finishStep(NodeId step, StepResult result) {
+  StringRef text = result.out.ends(CappedText::capacity).head;
+  std::optional<Rows> rows;
+  if (graph[step].env == Env::Sql && result.succeeded())
+    rows = Rows::read(result.rows.empty() ? text : result.rows);
   if (result.succeeded() && graph[step].failsWithoutRows &&
-      hasNoRows(result.out.ends(CappedText::capacity).head))
-    return finishStep(step, {.exit = 0, .err = result.err, .problem = "the query found no rows"});
+      (rows ? rows->isEmpty() : isAllBlank(text)))
+    result.problem = "the query found no rows";
+  if (rows)
+    result.out = CappedText(rows->describe());
   StepRecord kept = budget.fit(result, values.isReferenced(step), options.secrets);
+  if (rows && rows->omitted > 0)
+    kept.flaw = Flaw::Cut;
+  else if (rows && kept.flaw != Flaw::None)
+    rows.reset();
+  if (rows && values.isReferenced(step))
+    kept.rows = rows->toJson();
   if (kept.directory.empty())
     llvm::consumeError(binding.directoryFor(step).moveInto(kept.directory));
   resolve(step, {result.succeeded() ? outcomeOn(graph, step, Side::Positive)

@@ -5,10 +5,13 @@
 #include "Syntax/Tree.h"
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 
 namespace dialc {
+
+class Rows;
 
 /// Why a value is not the true one. Prose may show such a value, and no command gets it.
 enum class Flaw : uint8_t { None, Masked, Cut, NotText, Incomplete, Pretended };
@@ -23,6 +26,8 @@ struct Value {
   /// Empty if there is no value.
   std::string json;
   Flaw flaw = Flaw::None;
+  /// The result of a `sql` step, if the value is all of one.
+  std::shared_ptr<const Rows> rows = nullptr;
 
   bool operator==(const Value &) const = default;
 };

@@ -34,6 +34,8 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("at").number(entry.deadline);
     if (resolution.step && !resolution.step->directory.empty())
       json.key("directory").string(resolution.step->directory);
+    if (resolution.step && !resolution.step->rows.empty())
+      json.key("rows").raw(resolution.step->rows);
     if (resolution.step && resolution.step->timedOut)
       json.key("timed-out").boolean(true);
     if (Flaw flaw =
@@ -84,10 +86,14 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
     return failure("the node has no such outcome");
   entry.resolution.outcome = *outcome;
   if (object.find("exit"))
-    entry.resolution.step = {numberAt<int>(object, "exit"),      object.stringAt("stdout").str(),
-                             object.stringAt("stderr").str(),    object.stringAt("error").str(),
-                             object.stringAt("directory").str(), *flaw,
-                             object.find("timed-out") != nullptr};
+    entry.resolution.step = {numberAt<int>(object, "exit"),
+                             object.stringAt("stdout").str(),
+                             object.stringAt("stderr").str(),
+                             object.stringAt("error").str(),
+                             object.stringAt("directory").str(),
+                             *flaw,
+                             object.find("timed-out") != nullptr,
+                             object.find("rows") ? object.find("rows")->written.str() : ""};
   return entry;
 }
 

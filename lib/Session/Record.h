@@ -25,6 +25,8 @@ struct StepRecord {
   /// Why `out` is not the true output.
   Flaw flaw = Flaw::None;
   bool timedOut = false;
+  /// The result of a `sql` step that a reference names, as `Rows::toJson` gives it; or empty.
+  std::string rows;
 };
 
 struct Resolution {

@@ -1,5 +1,6 @@
 // How each entry of the log changes a session, whether it is new or replayed.
 #include "Basic/Text.h"
+#include "Commands/Sql/Rows.h"
 #include "Session/Session.h"
 #include "Syntax/Json.h"
 
@@ -10,11 +11,13 @@ namespace {
 
 constexpr StringRef savedFormat = "dialc-session";
 
-/// A step's output, less its last line end. A query with one row of one column gives just that
-/// value, since nobody who writes "There are {{count.output}}" means its column's name too.
+/// A step's rows, or its output less its last line end. A query whose host gave only text, and so
+/// each that dialc 0.2 stored, gives just the cell if the text is one name above one cell.
 Value outputOf(const std::optional<StepRecord> &step, bool isQuery) {
   if (!step)
     return {"\"\"", Flaw::Pretended};
+  if (std::optional<Rows> rows = step->rows.empty() ? std::nullopt : Rows::read(step->rows))
+    return {jsonString(rows->asText()), step->flaw, std::make_shared<Rows>(std::move(*rows))};
   StringRef text = step->out;
   if (text.consume_back("\n"))
     text.consume_back("\r");
@@ -34,6 +37,7 @@ Resolution masked(Resolution resolution, const Secrets &secrets) {
   replace(resolution.value.json, secrets.maskJson(resolution.value.json), resolution.value.flaw);
   if (std::optional<StepRecord> &step = resolution.step) {
     replace(step->out, secrets.mask(step->out), step->flaw);
+    replace(step->rows, secrets.maskJson(step->rows), step->flaw);
     for (std::string *text : {&step->err, &step->problem, &step->directory})
       *text = secrets.mask(*text);
   }

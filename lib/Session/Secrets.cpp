@@ -92,6 +92,7 @@ std::set<std::string> spellingsOf(StringRef value) {
           withUnicodeEscapes(json, true, isWide),
           withUnicodeEscapes(json, false, isMarkup),
           replaceAll(json, "/", "\\/"),
+          replaceAll(value, "\"", "\"\""),
           replaceAll(ascii, "/", "\\/"),
           percentEncode(value)};
 }

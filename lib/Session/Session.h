@@ -118,7 +118,7 @@ private:
   void refuse(NodeId step, std::string problem);
   void reviewOffers(NodeId resolved);
   std::optional<Task> startStep(NodeId step);
-  void finishStep(NodeId step, const StepResult &result);
+  void finishStep(NodeId step, StepResult result);
   void finishIfDone(NodeId block);
 
   // Proposals.cpp

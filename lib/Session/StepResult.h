@@ -46,6 +46,8 @@ struct StepResult {
   /// Where the steps that follow run. If empty, they run where this step began.
   std::string directory;
   bool timedOut = false;
+  /// For a `sql` step: all that its host has handed in, for `Rows::read`.
+  std::string rows;
 
   bool succeeded() const { return exit == 0 && problem.empty() && !timedOut; }
 };

@@ -8,6 +8,8 @@
 
 namespace dialc {
 
+class SqlStep;
+
 /// An act's texts, with values filled in and secrets masked.
 struct Content {
   struct Payload {
@@ -94,6 +96,8 @@ struct StepTask {
   std::vector<NamedValue> values;
   /// What a built-in executor runs.
   BoundCommand command;
+  /// For a `sql` step: what gives each database its statements.
+  std::shared_ptr<const SqlStep> sql;
   /// For an executor of the host's own: the text with the values in it, and the payloads as JSON.
   std::string filled;
   std::vector<std::string> payloads;

@@ -2,6 +2,7 @@
 
 #include "Basic/Text.h"
 #include "Commands/Slots.h"
+#include "Commands/Sql/Rows.h"
 #include "IR/Payload.h"
 #include "Syntax/Json.h"
 #include "Syntax/TextValue.h"
@@ -98,7 +99,7 @@ bool Values::isKnown(const ValueReference &reference) const {
   return reference.kind != Kind::Unknown || findKey(reference).first;
 }
 
-Expected<Value> Values::lookUp(const ValueReference &reference) const {
+Expected<Value> Values::lookUp(const ValueReference &reference, bool isExact) const {
   const Value *whole = nullptr;
   StringRef members = reference.members;
   if (reference.kind == Kind::Key || reference.kind == Kind::Unknown) {
@@ -120,7 +121,18 @@ Expected<Value> Values::lookUp(const ValueReference &reference) const {
   Value value = *whole;
   if (value.flaw == Flaw::Pretended)
     return value;
-  for (StringRef name : splitMembers(members)) {
+  SmallVector<StringRef, 4> path = splitMembers(members);
+  ArrayRef<StringRef> rest = path;
+  if (value.rows && !rest.empty()) {
+    std::optional<std::string> part = value.rows->take(rest, isExact);
+    if (!part)
+      return lacks("the result has no such row or column; it has " +
+                   countOf(value.rows->rows.size(), "row") + ", and the columns " +
+                   llvm::join(value.rows->columns, ", "));
+    // Only whole rows are left out of a long result, so a kept one is true unless it shows a mask.
+    value = {std::move(*part), value.flaw == Flaw::Cut ? Flaw::Masked : value.flaw};
+  }
+  for (StringRef name : rest) {
     std::optional<std::string> member = memberOf(value.json, name);
     if (!member)
       return lacks(value.flaw == Flaw::None ? "there is no JSON member " + quote(name)

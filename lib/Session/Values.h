@@ -27,8 +27,9 @@ public:
 
   /// Whether the turn or the host sets what the reference names, now or later.
   bool isKnown(const ValueReference &reference) const;
-  /// An error says why there is no value. The value may have a flaw.
-  Expected<Value> lookUp(const ValueReference &reference) const;
+  /// An error says why there is no value. The value may have a flaw. With `isExact`, a real in a
+  /// query's result keeps all its digits.
+  Expected<Value> lookUp(const ValueReference &reference, bool isExact = false) const;
 
   /// The JSON with each reference in its strings filled in, and the flaw of any of them.
   Value fillJson(NodeId user, StringRef json);

@@ -18,6 +18,8 @@ SQL = {
         "DELETE FROM t WHERE a NOT LIKE '%'; DELETE FROM t WHERE a IS NOT a; DELETE FROM t WHERE a < a",
         "BEGIN; SELECT :v, a[1:n], b::int, c ? 'k', json_object('k':d), e<f AND g>h, i<j>k; COMMIT",
         "PREPARE p AS SELECT $1",
+        "INSERT INTO t SELECT 1 WHERE a ON CONFLICT (b) DO UPDATE SET c = NULL, d = NULL",
+        "DELETE FROM t WHERE (a = 1 OR a = 2) AND b < 3",
         "CREATE TRIGGER g AFTER INSERT ON t BEGIN SELECT 1; DELETE FROM u; END",
         "CREATE FUNCTION f() RETURNS void AS $$ SELECT 1; DELETE FROM t $$ LANGUAGE sql",
         "DO $$ BEGIN UPDATE t SET a = CASE WHEN b THEN 1 ELSE 2 END WHERE c; END $$",
@@ -33,6 +35,9 @@ SQL = {
         "psql -c 'SELECT 1'",
         ".tables",
         "\\dt",
+        "SELECT a FROM t WHERE b = NULL",
+        "UPDATE t SET a = NULL WHERE (b <> null)",
+        "DELETE FROM t WHERE a = 1 OR a = 2 AND b < 3",
         "SELECT a FROM t WHERE b = ?",
         "SELECT a FROM t WHERE b = $1",
         "BEGIN; SAVEPOINT a; ROLLBACK TO a",
@@ -161,6 +166,13 @@ class Envs(Case):
                     (self.folder / "turn.dial").write_text(block(step(text, env)).replace("<dial-execute", declared))
                     with self.subTest(text):
                         self.assertEqual([each["code"] for each in self.diagnostics("turn.dial")], [code] * bool(code))
+
+    def test_a_change_of_every_row_is_a_warning_after_a_yes_unless_it_says_so(self):
+        ask = '<dial-ask response-type="confirm" yield="yes no">Go?</dial-ask><dial-execute observe="yes"'
+        for where, codes in (("", [BAD]), (" WHERE 1 = 1", [BAD]), (" WHERE true", []), (" WHERE b", [])):
+            turn = block(step("UPDATE t SET a = true" + where, "sql")).replace("<dial-execute", ask)
+            (self.folder / "turn.dial").write_text(turn)
+            self.assertEqual([each["code"] for each in self.diagnostics("turn.dial")], codes, where)
 
 
 main()

@@ -1,40 +1,19 @@
 # RUN: %unittest
 import json
 import os
-import shutil
 import signal
 import subprocess
-import tempfile
 from pathlib import Path
 
 from awkward import awkward_values, for_each, set_flags
+from databases import start_postgres
 from harness import Case, block, main, step
 
 
 class Postgres(Case):
     @classmethod
     def setUpClass(cls):
-        programs = max(Path("/usr/lib/postgresql").glob("*/bin"))
-        # The server refuses to run as root, and another user cannot enter the test's own folder.
-        user = "postgres" if os.geteuid() == 0 else None
-        scratch = tempfile.TemporaryDirectory(dir="/tmp")
-        cls.addClassCleanup(scratch.cleanup)
-        home = Path(scratch.name)
-        shutil.chown(home, user or os.geteuid())
-
-        def server(program, *words):
-            subprocess.run(
-                [programs / program, "-D", home / "data", *words],
-                user=user,
-                cwd=home,
-                check=True,
-                stdout=subprocess.DEVNULL,
-            )
-
-        server("initdb", "--no-sync", "-A", "trust", "-U", "tester", "-E", "UTF8")
-        server("pg_ctl", "-w", "-l", home / "log", "-o", f"-F -h '' -k {home}", "start")
-        cls.addClassCleanup(server, "pg_ctl", "-m", "immediate", "stop")
-        cls.home = home
+        cls.home = home = start_postgres(cls)
         cls.url = f"postgresql://tester@/postgres?host={home}"
 
     def sql(self, text, *words, status=0, database=None):
@@ -64,14 +43,14 @@ class Postgres(Case):
     def test_a_value_is_a_parameter_where_it_can_be_and_has_its_type(self):
         self.assertNotIn("marker", self.value("SELECT current_query() WHERE 'a' <> {{v}}", "--set=v=marker"))
         query = "SELECT {{n}} < {{m}}, interval '{{n}} days', (ARRAY[5, 6])[1:1], 1-{{minus}}"
-        self.assertEqual(self.value(query, "--set=n=9", "--set=m=10.5", "--set=minus=-1"), "t\t9 days\t{5}\t2")
-        self.assertEqual(self.value("SELECT '9'::text = :n", "--set=n=9"), "t")
+        self.assertEqual(self.value(query, "--set=n=9", "--set=m=10.5", "--set=minus=-1"), "true\t9 days\t{5}\t2")
+        self.assertEqual(self.value("SELECT '9'::text = :n", "--set=n=9"), "true")
 
     def test_each_value_finds_its_own_type(self):
         values = ["--set=n=9", "--set=m=10", "--set=half=8.5"]
         for more in ("interval '{{n}} days' > interval '1 day'", "9 > {{half}}", "{{n}} < {{m}}", "{{m}} > {{n}}"):
             query = f"BEGIN; SELECT {more} AND 'é灯9'::text <> {{{{n}}}} AND :n = '9'::text AND {more}; COMMIT"
-            self.assertEqual(self.sql(query, *values)["stdout"].split("\n")[2], "t", more)
+            self.assertEqual(self.sql(query, *values)["stdout"].split("\n")[1], "true", more)
         self.assertIn("nothing_here", self.sql("SELECT {{n}}, nothing_here", *values, status=1)["stderr"])
 
     def test_statements_run_one_by_one_and_an_open_transaction_fails(self):
@@ -79,9 +58,9 @@ class Postgres(Case):
             "CREATE TABLE a(n int); VACUUM a; CREATE FUNCTION f() RETURNS int LANGUAGE sql BEGIN ATOMIC SELECT 1; END;"
             "DO $$ BEGIN INSERT INTO a VALUES (f()); END $$"
         )
-        self.assertIn("transaction open", self.sql("BEGIN; INSERT INTO a VALUES (2)", status=1)["stderr"])
+        self.assertIn("does not end", self.sql("BEGIN; INSERT INTO a VALUES (2)", status=1)["error"])
         self.assertIn("no input", self.sql("COPY a FROM STDIN", status=1)["stderr"])
-        self.assertEqual(self.sql("COPY a TO STDOUT")["stdout"], "1\n")
+        self.assertEqual(self.sql("COPY a TO STDOUT")["stdout"], 'copy\n"1\n"\n')
 
     def test_a_stopped_statement_is_cancelled_and_no_password_is_in_an_argument(self):
         self.sql("CREATE TABLE late(n int)")
@@ -103,6 +82,11 @@ class Postgres(Case):
         self.eventually(lambda: self.value(sleepers) == "0")
         self.assertEqual(self.value("SELECT count(*) FROM late"), "0")
 
+    def test_an_error_shows_no_piece_of_a_value(self):
+        self.sql("CREATE TABLE short(v text CHECK (length(v) < 9))")
+        for text in ("INSERT INTO short VALUES ({{v}})", "CREATE VIEW w AS SELECT '{{v}}' FROM nowhere"):
+            self.assertNotIn("piece", self.sql(text, "--set=v=" + "piece" * 40, status=1)["stderr"])
+
     def test_the_client_encoding_is_utf_8(self):
         database = f"host={self.home} user=tester dbname=postgres client_encoding=LATIN1"
         self.assertEqual(self.sql("SELECT length('é') AS n", database=database)["stdout"], "n\n1\n")
@@ -113,7 +97,7 @@ class Postgres(Case):
         self.assertIn("nothing_here", self.sql("SELECT nothing_here; INSERT INTO t VALUES (100)", status=1)["stderr"])
         self.assertEqual(self.sql("SELECT sum(n), ':a' AS text FROM t")["stdout"], "sum\ttext\n42\t:a\n")
         for text in ("\\! touch made", "SELECT 1;\n\\! touch made", "SELECT 1 \\g made"):
-            self.assertIn("syntax error", self.sql(text, status=1)["stderr"])
+            self.assertEqual(self.sql(text, status=1)["outcome"], "failure")
         self.assertFalse(Path("made").exists())
 
 

@@ -1,8 +1,10 @@
 # RUN: %unittest
+import os
 import sqlite3
+from pathlib import Path
 
 from awkward import awkward_values, for_each, set_flags
-from harness import Case, block, main, step
+from harness import Case, block, envelope, main, step
 
 
 class Sqlite(Case):
@@ -50,7 +52,7 @@ class Sqlite(Case):
             ("json_object('a', qty || '') ->> 'a' = {{n}}", "10", 1),
             ("json_object('a', v) ->> {{n}} = '1.1'", "a", 1),
             ("date('2024-03-01') < {{n}}", "2024", 0),
-            ("v > {{n}}", "01", 2),
+            ("v > '{{n}}'", "01", 2),
             ("(CASE WHEN qty * 2 > 3 THEN 'a' END) = {{n}}", "a", 1),
             ("qty NOT IN ({{n}})", "[1, 2]", 1),
             ("typeof(:n) = 'text'", "007", 2),
@@ -67,10 +69,10 @@ class Sqlite(Case):
                 "INSERT INTO o SELECT * FROM o WHERE qty * 2 < {{n}}",
                 'INSERT INTO o SELECT * FROM o WHERE o."qty" <= :n',
                 "INSERT INTO o SELECT * FROM o GROUP BY day HAVING sum(qty) < {{n}}",
-                "UPDATE o SET qty = qty * {{n}} WHERE 1",
+                "UPDATE o SET qty = qty * {{n}} WHERE qty > 0",
             ):
-                self.assertIn("is no number", self.sql(statement, f"--set=n={text}", status=1)["stderr"])
-        self.assertIn("JSON list", self.sql("SELECT 1 NOT IN ({{n}})", "--set=n=1,2", status=1)["stderr"])
+                self.assertIn("is no number", self.sql(statement, f"--set=n={text}", status=1)["error"])
+        self.assertIn("JSON list", self.sql("SELECT 1 NOT IN ({{n}})", "--set=n=1,2", status=1)["error"])
         self.assertEqual(self.sql("SELECT qty FROM o WHERE day < {{n}}", "--set=n=2025-01-01")["stdout"], "qty\n2\n")
 
     def test_a_list_in_parentheses_is_its_members_and_a_json_number_is_one(self):
@@ -79,6 +81,37 @@ class Sqlite(Case):
         turn = block(step(text + "INSERT INTO t VALUES ({{d.price}})", "sql")).replace("<dial-execute", declared)
         self.run_turn(turn, "--allow", "sql", "--db", "d.db")
         self.assertEqual(self.column("SELECT v FROM t"), [1, "a,b", 9.5])
+
+    def test_a_uri_opens_the_file_read_only(self):
+        self.sql("CREATE TABLE t(a)")
+        for text, status in (("SELECT * FROM t", 0), ("INSERT INTO t VALUES (1)", 1)):
+            self.run_turn(block(step(text, "sql")), "--allow=sql", "--db=file:d.db?mode=ro", status=status)
+        self.assertEqual((self.column("SELECT a FROM t"), list(self.folder.glob("file*"))), ([], []))
+
+    def test_rows_outlive_a_run_and_a_secret_in_them_is_masked(self):
+        secret = '"open\tsesame-1234'
+        turn = envelope(
+            '<dial-execute yield="found"><step id="q" env="sql">SELECT 7 AS id, {{key}} AS k UNION SELECT 8, 1</step>'
+            '</dial-execute><dial-ask id="go" observe="found" response-type="confirm" yield="yes no">Go?</dial-ask>'
+            '<dial-execute observe="yes"><step env="sql">CREATE TABLE t AS SELECT {{q.output.1.id}}</step>'
+            "</dial-execute>"
+        )
+        Path("turn.dial").write_text(turn)
+        words = ("run", "turn.dial", "--allow=sql", "--db=d.db", "--state=state", "--secret=key=KEY")
+        first = self.dialc(*words, status=3, env={**os.environ, "KEY": secret})
+        self.assertNotIn(b"sesame", (first.stdout + first.stderr).encode() + Path("state").read_bytes())
+        self.dialc(*words, "--answer=go=yes", env={**os.environ, "KEY": secret})
+        self.assertEqual(self.column("SELECT * FROM t"), [8])
+
+    def test_a_long_result_keeps_its_first_rows_and_reaches_no_step_as_a_whole(self):
+        rows = "WITH RECURSIVE c(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM c LIMIT 2000) "
+        rows += "SELECT printf('%1000d', i) AS n FROM c"
+        users = {"one": "SELECT trim('{{q.output.2.n}}') AS n", "all": "SELECT 1 NOT IN ({{q.output}})"}
+        steps = [step(text, "sql", f'id="{name}" observe="q"') for name, text in users.items()]
+        turn = block(step(rows, "sql", 'id="q" yield="q"'), *steps)
+        records = self.run_turn(turn, "--allow=sql", "--db=d.db", status=1)
+        self.assertEqual(records["op/one"]["stdout"], "n\n3\n")
+        self.assertIn("too long", records["op/all"]["error"])
 
     def test_an_unknown_quoted_column_is_an_error(self):
         self.assertIn("no such column", self.sql('CREATE TABLE t(a); SELECT "b" FROM t', status=1)["stderr"])
@@ -95,7 +128,7 @@ class Sqlite(Case):
         self.sql("CREATE TABLE t(n); INSERT INTO t VALUES (0)")
         slow = "WITH RECURSIVE c(i) AS (SELECT n FROM t UNION ALL SELECT i + 1 FROM c LIMIT 200000)"
         steps = [
-            step(f"{begin}; {slow} SELECT max(i) FROM c; UPDATE t SET n = n + 1 WHERE 1; {end}", "sqlite")
+            step(f"{begin}; {slow} SELECT max(i) FROM c; UPDATE t SET n = n + 1 WHERE n >= 0; {end}", "sqlite")
             for begin, end in [("BEGIN", "COMMIT"), ("SAVEPOINT a", "RELEASE a")] * 3
         ]
         self.run_turn(block(*steps), "--allow", "sql", "--db", "d.db")

@@ -3,6 +3,7 @@
 #include "Basic/Text.h"
 #include "Commands/Http/Http.h"
 #include "Commands/Slots.h"
+#include "Commands/Sql/Binding.h"
 #include "Support/Oracles.h"
 
 namespace dialc {
@@ -50,11 +51,29 @@ std::string judgeStep(Env env, StringRef text,
 } // namespace
 
 std::string judgeSqlStep(StringRef text) {
-  return judgeStep(Env::Sql, text, [](const BoundCommand &bound) -> std::string {
-    for (const BoundValue &value : bound.values)
-      if (!StringRef(valueText(value.json)).contains(awkwardValue))
-        return "a parameter lacks its value";
-    return {};
+  return judgeStep(Env::Sql, text, [&](const BoundCommand &) -> std::string {
+    std::vector<Slot> slots = findSlots(text);
+    SqlStep step;
+    // A step may refuse the value, as where it needs a number.
+    if (llvm::errorToBool(
+            SqlStep::bind(text, slots,
+                          std::vector(slots.size(), SqlValue{jsonString(awkwardValue)}),
+                          [](StringRef) { return std::string("1"); })
+                .moveInto(step)))
+      return {};
+    std::string fault;
+    for (SqlDialect dialect : {SqlDialect::Sqlite, SqlDialect::Postgres}) {
+      std::vector<SqlStatement> statements;
+      llvm::consumeError(step.statementsFor(dialect).moveInto(statements));
+      for (const SqlStatement &statement : statements)
+        splitSql(statement.text, dialect, {}, [&](ArrayRef<SqlToken> tokens) {
+          for (const SqlToken &token : tokens)
+            if (token.text.contains("SECRET") && token.kind != SqlToken::Kind::String &&
+                token.kind != SqlToken::Kind::Identifier)
+              fault = "a value is code in: " + statement.text;
+        });
+    }
+    return fault;
   });
 }
 

@@ -112,8 +112,8 @@ def lint(seed: int) -> None:
         for env in ("shell", "python")
     )
     both = f"shellcheck --shell=bash --format=json1 {' '.join(shell)}; pyflakes3 {' '.join(python)}; true"
-    for work, flags in (("1,000 turns, with `--lint`", []), ("the same, one process at a time", ["-j1"])):
-        ours = dialc("check", "--lint=shellcheck,pyflakes", *flags, "turns")
+    for work, jobs in (("1,000 turns, with `--lint`", "-j0"), ("the same, one process at a time", "-j1")):
+        ours = dialc("check", "--lint=shellcheck,pyflakes", jobs, "turns")
         compare(work, ours, "shellcheck; pyflakes", Job(["/bin/sh", "-c", both]))
 
 

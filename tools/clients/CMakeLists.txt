@@ -5,7 +5,7 @@ find_package(SQLite3 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_library(dialcClient OBJECT Client.cpp)
-target_link_libraries(dialcClient PUBLIC dialcIR)
+target_link_libraries(dialcClient PUBLIC dialcCommands)
 
 function(dialc_client name library)
   add_executable(dialc-${name} ${ARGN})
@@ -18,9 +18,6 @@ function(dialc_client name library)
   install(TARGETS dialc-${name} DESTINATION ${destination})
 endfunction()
 
-add_library(dialcSqlClient STATIC SqlScript.cpp)
-target_link_libraries(dialcSqlClient PUBLIC dialcIR)
-
 dialc_client(http "CURL::libcurl;ZLIB::ZLIB" Http.cpp ResponseBody.cpp)
-dialc_client(postgres "dialcSqlClient;PostgreSQL::PostgreSQL" Postgres.cpp PostgresRequest.cpp)
-dialc_client(sqlite "dialcSqlClient;SQLite::SQLite3" Sqlite.cpp SqlOperands.cpp)
+dialc_client(postgres PostgreSQL::PostgreSQL Postgres.cpp SqlClient.cpp)
+dialc_client(sqlite SQLite::SQLite3 Sqlite.cpp SqlClient.cpp)

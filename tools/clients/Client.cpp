@@ -1,8 +1,7 @@
 #include "Client.h"
 
-#include "Syntax/Json.h"
-
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
 
 using namespace dialc;
 
@@ -11,13 +10,10 @@ namespace {
 Error run() {
   auto input = llvm::MemoryBuffer::getSTDIN();
   JsonValue root;
-  if (!input || readJson((*input)->getBuffer(), 2, root, nullptr, maxJsonDepth + 4) ||
-      !root.find("values"))
+  if (!input || readJson((*input)->getBuffer(), 4, root, nullptr, maxJsonDepth + 4) ||
+      !root.isObject())
     return failure("only 'dialc run' starts this program");
-  ClientJob job{{root.stringAt("text").str()}, root.stringAt("database").str()};
-  for (const JsonValue &value : root.find("values")->members)
-    job.command.values.push_back({value.key.str(), value.written.str()});
-  return runClient(job, llvm::outs());
+  return runClient(root, llvm::outs());
 }
 
 } // namespace

@@ -171,11 +171,15 @@ Error follow(const Response &response, HttpRequest &request) {
 
 const StringRef clientName = "HTTP";
 
-Error runClient(const ClientJob &job, raw_ostream &out) {
+Error runClient(const JsonValue &job, raw_ostream &out) {
   constexpr int maxRedirects = 10;
+  BoundCommand command{job.stringAt("text").str()};
+  if (const JsonValue *values = job.find("values"))
+    for (const JsonValue &value : values->members)
+      command.values.push_back({value.key.str(), value.written.str()});
   // dialc has made sure that each variable is allowed, and set.
   Expected<HttpRequest> request = buildHttpRequest(
-      job.command, [](StringRef name) { return StringRef(std::getenv(name.str().c_str())).str(); });
+      command, [](StringRef name) { return StringRef(std::getenv(name.str().c_str())).str(); });
   if (!request)
     return request.takeError();
   for (int redirects = 0; redirects <= maxRedirects; ++redirects) {

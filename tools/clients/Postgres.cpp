@@ -1,7 +1,7 @@
 // Runs a step's SQL on PostgreSQL, one statement at a time, and cancels it when the step is
 // stopped.
-#include "Client.h"
-#include "PostgresRequest.h"
+#include "Basic/JsonWriter.h"
+#include "SqlClient.h"
 
 #include <csignal>
 #include <libpq-fe.h>
@@ -10,22 +10,13 @@
 namespace dialc {
 namespace {
 
-using Kind = SqlValue::Kind;
 using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
 
 volatile std::sig_atomic_t stopAsked = 0;
 
-/// The character that the error is at; 0 if it has none.
-size_t positionOf(const PGresult *error) {
-  size_t position = 0;
-  return StringRef(PQresultErrorField(error, PG_DIAG_STATEMENT_POSITION)).getAsInteger(10, position)
-             ? 0
-             : position;
-}
-
-class Connection {
+class Connection final : public SqlConnection {
 public:
-  Error open(const std::string &database) {
+  Error open(const std::string &database) override {
     // Later keywords override what the first expands to.
     const char *keywords[] = {"dbname", "client_encoding", "fallback_application_name", nullptr};
     const char *values[] = {database.c_str(), "UTF8", "dialc", nullptr};
@@ -40,54 +31,48 @@ public:
     // So that the server also ends the statement if this program is killed outright.
     constexpr int firstWithCheck = 140000;
     if (PQserverVersion(get()) >= firstWithCheck)
-      execute("SET client_connection_check_interval = 100");
+      PQclear(PQexec(get(), "SET client_connection_check_interval = 100"));
+    PQsetErrorVerbosity(get(), PQERRORS_TERSE);
     for (int number : {SIGTERM, SIGINT, SIGHUP})
       std::signal(number, [](int) { stopAsked = 1; });
     return Error::success();
   }
 
-  Error run(const SqlStatement &statement, raw_ostream &out) {
-    auto escape = [&](const SqlValue &value) { return literal(value); };
-    PostgresRequest request(statement, escape);
-    if (!statement.tokens.front().isOneOf(
-            {"select", "insert", "update", "delete", "merge", "with", "values", "("}))
-      request.writeOut(PostgresRequest::Literals::All);
-    for (bool goesOn = !request.parameters.empty(); goesOn && !stopAsked;) {
-      Result rejection = probeForError(request);
-      goesOn = rejection && request.relax(PQresultErrorField(rejection.get(), PG_DIAG_SQLSTATE),
-                                          positionOf(rejection.get()));
-    }
-    if (!statement.values.empty() &&
-        StringRef(PQparameterStatus(get(), "standard_conforming_strings")) != "on")
-      return failure("values can be bound only while standard_conforming_strings is on");
-    if (!problem.empty() || stopAsked)
-      return failure(stopAsked ? "the step was stopped" : problem);
-    if (PQsendQueryParams(get(), request.text.c_str(), request.parameters.size(),
-                          request.types.data(), request.parameters.data(), nullptr, nullptr,
-                          0) == 0)
+  Error run(const SqlStatement &statement, Rows &rows) override {
+    std::vector<const char *> parameters;
+    for (const std::string &parameter : statement.parameters)
+      parameters.push_back(parameter.c_str());
+    if (stopAsked)
+      return failure("the step was stopped");
+    if (PQsendQueryParams(get(), statement.text.c_str(), parameters.size(), nullptr,
+                          parameters.data(), nullptr, nullptr, 0) == 0)
       return lastError();
     PQsetSingleRowMode(get());
-    return writeResults(out);
+    for (bool isFirst = true; Result result = nextResult(); isFirst = false) {
+      ExecStatusType status = PQresultStatus(result.get());
+      if (status == PGRES_SINGLE_TUPLE || status == PGRES_TUPLES_OK)
+        addRows(result.get(), isFirst, rows);
+      else if (status == PGRES_COPY_OUT && !stopAsked)
+        copyOut(rows);
+      else if (status != PGRES_COMMAND_OK)
+        return errorOf(result.get());
+      if (statement.changesRows && status != PGRES_SINGLE_TUPLE)
+        rows.changed.push_back(std::strtoll(PQcmdTuples(result.get()), nullptr, 10));
+    }
+    return PQstatus(get()) == CONNECTION_OK ? Error::success() : lastError();
   }
 
-  bool inTransaction() const { return PQtransactionStatus(get()) != PQTRANS_IDLE; }
+  bool inTransaction() const override { return PQtransactionStatus(get()) != PQTRANS_IDLE; }
 
 private:
   PGconn *get() const { return connection.get(); }
   Error lastError() const { return failure(PQerrorMessage(get())); }
 
-  std::string literal(const SqlValue &value) {
-    if (value.kind != Kind::Text && value.kind != Kind::Identifier)
-      return value.text;
-    constexpr size_t longestName = 63;
-    if (value.kind == Kind::Identifier && value.text.size() > longestName)
-      problem = "a value has more than the 63 bytes of a name, and would be cut";
-    auto escape = value.kind == Kind::Text ? PQescapeLiteral : PQescapeIdentifier;
-    std::unique_ptr<char, decltype(&PQfreemem)> escaped(
-        escape(get(), value.text.data(), value.text.size()), PQfreemem);
-    if (!escaped)
-      problem = PQerrorMessage(get());
-    return escaped ? escaped.get() : "";
+  /// The other fields of an error quote pieces of the statement and of rows, which may be secret.
+  Error errorOf(const PGresult *result) const {
+    const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+    const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+    return message ? failure(message + (hint ? "\n" + std::string(hint) : "")) : lastError();
   }
 
   /// Waits until a result can be read. A cancel that comes before the statement has begun is lost,
@@ -112,73 +97,47 @@ private:
     return {PQgetResult(get()), PQclear};
   }
 
-  /// Reads the results of a command that gives no rows. Null if it succeeded.
-  Result takeError() {
-    Result error(nullptr, PQclear);
-    while (Result result = nextResult())
-      if (PQresultStatus(result.get()) != PGRES_COMMAND_OK)
-        error = std::move(result);
-    return error;
+  static void addRows(const PGresult *result, bool isFirst, Rows &rows) {
+    int columns = PQnfields(result);
+    if (isFirst && columns > 0) {
+      std::vector<std::string> names;
+      std::vector<int64_t> types;
+      for (int column = 0; column < columns; ++column) {
+        names.emplace_back(PQfname(result, column));
+        types.push_back(PQftype(result, column));
+      }
+      rows.startQuery(std::move(names), std::move(types));
+    }
+    for (int row = 0; row < PQntuples(result) && columns > 0; ++row) {
+      std::vector<std::string> cells;
+      for (int column = 0; column < columns; ++column)
+        cells.push_back(PQgetisnull(result, row, column) != 0
+                            ? "null"
+                            : jsonString(PQgetvalue(result, row, column)));
+      rows.add(std::move(cells));
+    }
   }
 
-  bool execute(const char *command) { return PQsendQuery(get(), command) != 0 && !takeError(); }
-
-  /// Asks the server, without running the statement or spoiling an open transaction.
-  Result probeForError(const PostgresRequest &request) {
-    bool guarded = inTransaction() && execute("SAVEPOINT dialc_probe");
-    bool sent = PQsendPrepare(get(), "", request.text.c_str(), request.types.size(),
-                              request.types.data()) != 0;
-    // libpq itself refuses more than 65,535 parameters.
-    Result rejection =
-        sent ? takeError() : Result(PQmakeEmptyPGresult(get(), PGRES_FATAL_ERROR), PQclear);
-    if (guarded)
-      execute("ROLLBACK TO dialc_probe; RELEASE dialc_probe");
-    return rejection;
-  }
-
-  void copyOut(raw_ostream &out) {
+  /// All that `COPY … TO STDOUT` writes is one cell.
+  void copyOut(Rows &rows) {
+    std::string text;
     char *line = nullptr;
     for (int size = 0; !stopAsked && (size = PQgetCopyData(get(), &line, 0)) > 0; PQfreemem(line))
-      out << StringRef(line, size);
-  }
-
-  Error writeResults(raw_ostream &out) {
-    bool namedColumns = false;
-    while (Result owned = nextResult()) {
-      PGresult *result = owned.get();
-      ExecStatusType status = PQresultStatus(result);
-      if (status == PGRES_SINGLE_TUPLE || status == PGRES_TUPLES_OK) {
-        if (!std::exchange(namedColumns, true) && PQntuples(result) > 0)
-          writeRow(out, PQnfields(result), [&](int column) { return PQfname(result, column); });
-        for (int row = 0; row < PQntuples(result); ++row)
-          writeRow(out, PQnfields(result),
-                   [&](int column) { return PQgetvalue(result, row, column); });
-      } else if (status == PGRES_COPY_OUT && !stopAsked) {
-        copyOut(out);
-        namedColumns = true;
-      } else if (status == PGRES_COPY_IN) {
-        PQputCopyEnd(get(), "a step has no input; use INSERT");
-      } else if (status != PGRES_COMMAND_OK) {
-        return failure(PQresultErrorMessage(result));
-      } else if (!namedColumns) {
-        out << PQcmdStatus(result) << '\n';
-      }
-    }
-    out.flush();
-    return PQstatus(get()) == CONNECTION_OK ? Error::success() : lastError();
+      text.append(line, text.size() <= Rows::capacity ? size : 0);
+    rows.startQuery({"copy"});
+    rows.add({jsonString(text)});
   }
 
   std::unique_ptr<PGconn, decltype(&PQfinish)> connection{nullptr, PQfinish};
-  /// Why a value could not be escaped.
-  std::string problem;
 };
 
 } // namespace
 
 const StringRef clientName = "PostgreSQL";
 
-Error runClient(const ClientJob &job, raw_ostream &out) {
-  return runScript<Connection>(job, SqlDialect::Postgres, out);
+Error runClient(const JsonValue &job, raw_ostream &out) {
+  Connection connection;
+  return runStatements(job, connection, out);
 }
 
 } // namespace dialc

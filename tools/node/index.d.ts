@@ -240,6 +240,8 @@ export interface StepTask extends TaskBase {
   variables?: Record<string, string>;
   /** For `shell`: the flags for bash. */
   flags?: string[];
+  /** For `sql`: what to execute on each database, or why the step fails there. */
+  statements?: Record<"sqlite" | "postgres", SqlStatement[] | string>;
   /** For `http`: what to send, as in `fetch(request.url, request)`. */
   request?: { method: string; url: string; headers: [string, string][]; body?: string };
   /** For an env that is not built in: the text, with the values in it. */
@@ -405,3 +407,48 @@ export class DialError extends Error {
   readonly diagnostics: Diagnostic[];
   readonly feedback: string;
 }
+
+export interface SqlStatement {
+  /** With `?` for SQLite, and `$1` for PostgreSQL. */
+  text: string;
+  parameters: string[];
+  /** The number of rows that it changes belongs in the result's `changed`. */
+  counts: boolean;
+  /** What to put before the message of its error. */
+  label: string;
+}
+
+/** As much of a `Database` of better-sqlite3 as dialc uses. */
+export interface SqliteDatabase {
+  inTransaction: boolean;
+  exec(text: string): unknown;
+  prepare(text: string): SqlitePrepared;
+}
+
+export interface SqlitePrepared {
+  reader: boolean;
+  safeIntegers(): SqlitePrepared;
+  raw(): SqlitePrepared;
+  columns(): { name: string }[];
+  all(...parameters: unknown[]): unknown[];
+  run(...parameters: unknown[]): unknown;
+}
+
+/** As much of a `Client` of pg as dialc uses. */
+export interface PostgresClient {
+  query(query: { text: string }): Promise<{ fields: { name: string; dataTypeID: number }[]; rows: unknown[][]; rowCount: number | null }>;
+  getTransactionStatus?(): string | null;
+  connection?: Record<"on" | "off", (event: string, listener: (message: { chunk: Uint8Array }) => void) => unknown>;
+}
+
+export interface PostgresPool {
+  idleCount: number;
+  connect(): Promise<PostgresClient & { release(): void }>;
+}
+
+/** Runs `sql` steps on the host's database. Each statement commits, unless the step says BEGIN. */
+export function sqliteExecutor(database: SqliteDatabase): (task: StepTask) => string;
+/** Runs `sql` steps on a connected client, or a pool. Each statement commits, unless the step says BEGIN. */
+export function postgresExecutor(
+  source: PostgresClient | PostgresPool,
+): (task: StepTask, options?: { signal?: AbortSignal }) => Promise<string>;

@@ -2,6 +2,7 @@
 "use strict";
 
 const { Dispatcher, abilitiesOf, takeTasks } = require("./dispatch.js");
+const { postgresExecutor, sqliteExecutor } = require("./sql.js");
 const { fromJson, resultToJson, toJson } = require("./json.js");
 const { DialError, addon, portOf } = require("./native.js");
 
@@ -223,4 +224,4 @@ function emitWarning({ line, message, code }) {
   process.emitWarning(`line ${line}: ${message}`, "DialWarning", code);
 }
 
-module.exports = { Compiler, DialError };
+module.exports = { Compiler, DialError, postgresExecutor, sqliteExecutor };

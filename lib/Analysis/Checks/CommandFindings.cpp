@@ -49,9 +49,9 @@ void reportFindings(const PassContext &context, const StepFacts &facts) {
   report(Code::UnsafeReference, facts.unsafeSlots);
   if (facts.interactive)
     report(Code::InteractiveCommand, *facts.interactive);
-  if (facts.failure)
-    reportFinding(context, Code::BadCommand, facts.step, *facts.failure).severity =
-        Severity::Warning;
+  for (const std::optional<Finding> *warning : {&facts.failure, &facts.doubt})
+    if (*warning)
+      reportFinding(context, Code::BadCommand, facts.step, **warning).severity = Severity::Warning;
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-// unconfirmed-destructive
+// unconfirmed-destructive; and bad-command, for a change of every row that has its yes.
 #include "Analysis/Pass.h"
 #include "IR/Calls.h"
 #include "IR/Consent.h"
@@ -50,6 +50,9 @@ void checkUnconfirmedDestructive(const PassContext &context) {
     if (NodeId block = graph.blockOf(facts.step);
         facts.destructive && unasked.live[block] && unasked.live[facts.step])
       report(context, facts.step, *facts.destructive);
+    else if (facts.everyRow)
+      reportFinding(context, Code::BadCommand, facts.step, *facts.everyRow).severity =
+          Severity::Warning;
 }
 
 } // namespace dialc

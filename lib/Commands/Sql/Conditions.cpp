@@ -42,11 +42,14 @@ bool areSame(Tokens left, Tokens right) {
 }
 
 bool comparisonHolds(Tokens tokens) {
-  Tokens left = takeUntil(tokens, {"=", "<", ">", "!", "is", "like", "ilike"});
+  Tokens left =
+      takeUntil(tokens, {"=", "==", "<", ">", "<=", ">=", "<>", "!=", "is", "like", "ilike"});
   Tokens right = tokens.drop_front(left.size());
-  std::string symbol;
-  for (; !right.empty() && right[0].isOneOf({"=", "<", ">", "!", "is"}); right = right.drop_front())
-    symbol += right[0].is("is") ? "=" : right[0].text;
+  StringRef symbol;
+  if (!right.empty() && !right[0].isOneOf({"like", "ilike"})) {
+    symbol = right[0].is("is") ? "=" : right[0].text;
+    right = right.drop_front();
+  }
   if (symbol.empty())
     return right.size() == 2 && right[1].text == "'%'" && !left.empty() && !left.back().is("not");
   auto allows = [&](char relation) {

@@ -13,6 +13,10 @@ constexpr ByteSet nameBytes([](char c) {
 });
 constexpr ByteSet wordBytes([](char c) { return nameBytes.has(c) || c == '$'; });
 
+constexpr StringRef longOperators[] = {"->>", "#>>", "<->", "<=>", "::", "->", "#>", "<=", ">=",
+                                       "<>",  "!=",  "==",  "||",  "=>", "@>", "<@", "<<", ">>"};
+constexpr ByteSet operatorInitials("-#<:>!=|@");
+
 class Lexer {
 public:
   Lexer(StringRef text, SqlDialect dialect, ArrayRef<Slot> slots)
@@ -76,8 +80,6 @@ private:
 
   std::optional<SqlToken> parameter() {
     char first = text[at];
-    if (first == ':' && (peek(1) == '\'' || peek(1) == '"') && startsBoundName(at + 2))
-      return quoted(Kind::Parameter, at + 2, peek(1));
     size_t end = nameBytes.skip(text, at + 1);
     bool isNamed =
         end > at + 1 && (first == ':' || (!isPostgres && (first == '@' || first == '$')));
@@ -85,9 +87,6 @@ private:
       return finish(Kind::Parameter, end, text.slice(at + 1, end));
     return std::nullopt;
   }
-
-  /// Any other `:'…'` is a colon and a string, as in `json_object('a':'b')`.
-  bool startsBoundName(size_t offset) const { return startsWith(text.substr(offset), "dialc_"); }
 
   SqlToken token() {
     while (!slots.empty() && slots.front().range.begin < at)
@@ -103,8 +102,10 @@ private:
       return quoted(Kind::String, at + 1, first);
     if (first == '"' || first == '`' || (first == '[' && !isPostgres))
       return quoted(Kind::Identifier, at + 1, first == '[' ? ']' : first);
-    if (first == ':' && peek(1) == ':')
-      return finish(Kind::Symbol, at + 2);
+    if (operatorInitials.has(first))
+      for (StringRef symbol : longOperators)
+        if (startsWith(text.substr(at), symbol))
+          return finish(Kind::Symbol, at + symbol.size());
     std::optional<SqlToken> found = first == '$' ? dollarQuoted() : std::nullopt;
     found = found ? found : parameter();
     return found ? *found : finish(Kind::Symbol, at + 1);

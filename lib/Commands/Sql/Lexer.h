@@ -14,7 +14,7 @@ struct SqlToken {
     String,
     /// `"…"`, or one of SQLite's other quoted names.
     Identifier,
-    /// `:name`, `:'name'` or `:"name"`; on SQLite also `?`, `@name` and `$name`.
+    /// `:name`; on SQLite also `?`, `@name` and `$name`.
     Parameter,
     Slot,
     Symbol,

@@ -33,6 +33,7 @@ from ._records import (
     Task,
     TextEvent,
 )
+from ._sql import postgres_executor, sqlite_executor
 from ._turn import Stream, Turn
 
 __all__ = [
@@ -69,4 +70,6 @@ __all__ = [
     "Task",
     "TextEvent",
     "Turn",
+    "postgres_executor",
+    "sqlite_executor",
 ]

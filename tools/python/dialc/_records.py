@@ -206,6 +206,8 @@ class StepTask(_Work):
     payloads: list[Payload]
     # For `shell`: the flags for bash.
     flags: list[str] = field(default_factory=list)
+    # For `sql`: what to execute on "sqlite" and on "postgres", or why the step fails there.
+    statements: dict[str, list[dict[str, Json]] | str] | None = None
     # For `http`: what to send.
     request: Request | None = None
     # For an env that is not built in: the text, with the values in it.
