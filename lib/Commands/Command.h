@@ -44,6 +44,10 @@ struct VariableUse {
   Range range;
 };
 
+/// The help for a value in a file that is run, by the same step or by another.
+constexpr StringRef helpForCodeFile =
+    "keep the value out of the file, and let its code read an argument or the environment";
+
 /// A command's first faults are enough, and each costs time to place in the source.
 constexpr size_t maxFindings = 16;
 

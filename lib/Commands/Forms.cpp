@@ -11,31 +11,17 @@ namespace dialc {
 namespace {
 
 constexpr StringRef kindNames[] = {
-    "wrapper", "timer",   "remote",      "image",    "interpreter", "client", "database",
-    "filter",  "joiner",  "login",       "trap",     "download",    "test",   "probe",
-    "query",   "partial", "interactive", "endless",  "deletes",     "writes", "makes",
-    "moves",   "copies",  "edits",       "outputs",  "alters",      "needs",  "shell",
-    "sql",     "python",  "http",        "harmless", "stream",      "rebuilt"};
-static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::Rebuilt) + 1);
+    "wrapper", "timer",  "remote", "image",    "interpreter", "client",  "database", "filter",
+    "joiner",  "login",  "trap",   "download", "test",        "search",  "listing",  "kills",
+    "reader",  "unfed",  "pastes", "partial",  "interactive", "endless", "deletes",  "writes",
+    "makes",   "moves",  "copies", "edits",    "outputs",     "alters",  "needs",    "shell",
+    "sql",     "python", "http",   "harmless", "stream",      "rebuilt", "variable"};
+static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::CodeVariable) + 1);
 
 /// As StringRef::split, which in LLVM 14 prepares a search for a whole string each time.
 std::pair<StringRef, StringRef> splitAt(StringRef text, int8_t separator) {
   size_t at = findByte(text, 0, [=](auto byte) { return byte == separator; });
   return {text.take_front(at), text.substr(at + 1)};
-}
-
-/// A bit that stands for the word, and for many others.
-uint64_t bitOf(StringRef word) {
-  return word.empty() ? 0 : uint64_t{1} << (word.bytes_begin()[0] + 7 * word.size()) % 64;
-}
-
-uint64_t bitsOfFirstSubcommand(const Form &form) {
-  StringRef names = splitAt(form.subcommands, ' ').first;
-  uint64_t bits = 0;
-  if (!names.contains('*'))
-    for (StringRef name; !names.empty(); bits |= bitOf(name))
-      std::tie(name, names) = splitAt(names, '|');
-  return bits;
 }
 
 Form readRow(StringRef row) {
@@ -64,10 +50,10 @@ Form readRow(StringRef row) {
                       .Case("python", CodeLanguage::Python)
                       .Case("sql", CodeLanguage::Sql)
                       .Case("sed", CodeLanguage::Sed)
+                      .Case("awk", CodeLanguage::Awk)
                       .Case("jq", CodeLanguage::Jq)
                       .Case("calculator", CodeLanguage::Calculator)
                       .Default(CodeLanguage::Other);
-  form.subcommandBits = bitsOfFirstSubcommand(form);
   return form;
 }
 
@@ -204,6 +190,8 @@ bool matchesPattern(StringRef pattern, StringRef word) {
     std::tie(alternative, pattern) = splitAt(pattern, '|');
     auto [start, end] = splitAt(alternative, '*');
     StringRef rest = word;
+    if (start.empty() && end.consume_back("*") && word.contains(end))
+      return true;
     if (start.size() == alternative.size() ? word == start
                                            : rest.consume_front(start) && endsWith(rest, end))
       return true;
@@ -214,10 +202,6 @@ bool matchesPattern(StringRef pattern, StringRef word) {
 std::optional<Arguments> afterSubcommands(const Form &form, Arguments arguments) {
   if (form.subcommands.empty())
     return arguments;
-  if (form.subcommandBits != 0 && llvm::none_of(arguments, [&](const Argument &argument) {
-        return (bitOf(argument.text) & form.subcommandBits) != 0;
-      }))
-    return std::nullopt;
   auto isMissing = [&](StringRef subcommand) {
     // Flags, and what may be their values, can come first: `git -C repo push`.
     for (bool afterFlag = false; !arguments.empty();) {

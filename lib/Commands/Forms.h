@@ -19,8 +19,12 @@ enum class FormKind : uint8_t {
   Trap,
   Download,
   Test,
-  Probe,
-  Query,
+  Search,
+  Listing,
+  Kills,
+  Reader,
+  ReadsNothing,
+  Pastes,
   Partial,
   Interactive,
   Endless,
@@ -40,9 +44,10 @@ enum class FormKind : uint8_t {
   Harmless,
   Stream,
   Rebuilt,
+  CodeVariable,
 };
 
-enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed, Jq, Calculator };
+enum class CodeLanguage : uint8_t { Other, Shell, Python, Sql, Sed, Awk, Jq, Calculator };
 
 struct Form {
   FormKind kind;
@@ -51,9 +56,6 @@ struct Form {
   StringRef name;
   /// Each is words with blanks between them, as in the file.
   StringRef subcommands, with, unless, takes, path;
-  /// A Bloom filter of the names of the first subcommand, since git alone has forty forms. It is 0
-  /// if they are not known.
-  uint64_t subcommandBits = 0;
 };
 
 /// The forms of a program, or else of its name without a version or suffix.
@@ -65,7 +67,7 @@ ArrayRef<Form> formsOfKind(FormKind kind);
 /// Whether `test` holds for one of the words of a Form's list.
 bool anyWord(StringRef list, function_ref<bool(StringRef)> test);
 
-/// `pattern` is a word of a form: alternatives, with perhaps one `*` in each.
+/// `pattern` is a word of a form: alternatives, with perhaps one `*` in each, or one at each end.
 bool matchesPattern(StringRef pattern, StringRef word);
 
 /// A word of a command, or the value that is joined to a flag.

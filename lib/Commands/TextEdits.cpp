@@ -1,30 +1,29 @@
 #include "Commands/TextEdits.h"
 
-#include "Commands/Shell/Parse/Quoting.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace dialc {
 
+void TextEdits::wrap(Range range, const Twine &before, const Twine &after) {
+  assert(range.size() > 0 && "the end of an empty wrap would come before its start");
+  auto size = static_cast<int64_t>(range.size());
+  auto order = static_cast<int64_t>(edits.size());
+  edits.push_back({{range.begin, range.begin}, before.str(), {-size, order}});
+  edits.push_back({{range.end, range.end}, after.str(), {INT64_MIN + size, -order}});
+}
+
 std::string TextEdits::applyTo(StringRef text) {
   llvm::stable_sort(edits, [](const Change &a, const Change &b) {
-    return std::pair(a.range.begin, a.range.end) < std::pair(b.range.begin, b.range.end);
+    return std::tie(a.range.begin, a.range.end, a.rank) <
+           std::tie(b.range.begin, b.range.end, b.rank);
   });
   std::string result;
-  SmallVector<size_t, 4> openQuotes;
   size_t done = 0;
   for (const Change &edit : edits) {
     assert(done <= edit.range.begin && "edits overlap");
     result.append(text.slice(done, edit.range.begin)).append(edit.text);
     done = edit.range.end;
-    if (edit.kind == Kind::BeginQuote) {
-      openQuotes.push_back(result.size());
-    } else if (edit.kind == Kind::EndQuote) {
-      size_t begin = openQuotes.pop_back_val();
-      result.replace(begin, npos, shellQuote(StringRef(result).substr(begin)));
-    }
   }
-  assert(openQuotes.empty() && "each quote ends");
   return result.append(text.substr(done));
 }
 

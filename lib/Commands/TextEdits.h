@@ -17,18 +17,17 @@ public:
   void replace(Range range, const Twine &text) { edits.push_back({range, text.str()}); }
   void insert(size_t at, const Twine &text) { replace({at, at}, text); }
 
-  /// All between these two, with its edits, becomes one quoted word of a shell. Pairs may nest.
-  void beginQuote(size_t at) { edits.push_back({{at, at}, "", Kind::BeginQuote}); }
-  void endQuote(size_t at) { edits.push_back({{at, at}, "", Kind::EndQuote}); }
+  /// Puts text around the range. Such ranges must nest; of two that are equal, the first is outer.
+  void wrap(Range range, const Twine &before, const Twine &after);
 
   std::string applyTo(StringRef text);
 
 private:
-  enum class Kind : uint8_t { Replace, BeginQuote, EndQuote };
   struct Change {
     Range range;
     std::string text;
-    Kind kind = Kind::Replace;
+    /// Orders the insertions at one offset: ends of wraps, starts of wraps, and then the others.
+    std::pair<int64_t, int64_t> rank = {};
   };
   std::vector<Change> edits;
 };

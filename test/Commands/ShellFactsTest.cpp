@@ -66,6 +66,11 @@ TEST(ShellFacts, Destructive) {
                            "dd if=a of=${disk%.*}1",
                            "sgdisk --zap-all a",
                            "echo 'rm -r mail' | at noon",
+                           "terraform apply -auto-approve",
+                           "sudo systemctl stop nginx",
+                           "service nginx stop",
+                           "kubectl -n a scale deploy/b --replicas 0",
+                           "kubectl scale deploy/b --replicas=0",
                            "psql -c 'delete from a where 1=1'"})
     EXPECT_TRUE(inspect(script).destructive) << script.str();
 }
@@ -95,6 +100,10 @@ TEST(ShellFacts, NotDestructive) {
                            "for shred in a; do :; done",
                            "a=(rm -r b)",
                            "rails db:migrate",
+                           "terraform plan",
+                           "systemctl restart nginx",
+                           "kubectl scale deploy/b --replicas=10",
+                           "shutdown -c",
                            "dd if=/dev/zero of=disk.img",
                            "dd if=/dev/sda of=/backup/sda",
                            "dd if=a of=\"$dir/swap\"",

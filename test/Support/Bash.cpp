@@ -1,5 +1,6 @@
 #include "Support/Bash.h"
 
+#include "Basic/JsonWriter.h"
 #include "Commands/Slots.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -15,6 +16,16 @@ namespace {
 std::string contentOf(const std::filesystem::path &path) {
   auto buffer = llvm::MemoryBuffer::getFile(path.string());
   return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
+std::vector<std::string> variablesOf(const BoundCommand &command,
+                                     const std::filesystem::path &folder,
+                                     std::vector<std::string> variables) {
+  for (const BoundValue &value : command.values)
+    variables.push_back(value.name + "=" + valueText(value.json));
+  if (command.handsOnDirectory)
+    variables.push_back(directoryFileVariable.str() + "=" + (folder / "directory").string());
+  return variables;
 }
 
 } // namespace
@@ -38,12 +49,19 @@ Bash::~Bash() { std::filesystem::remove_all(folder); }
 BashResult Bash::parse(StringRef text) const { return start(text, {"-O", "extglob", "-n"}, {}); }
 
 BashResult Bash::run(const BoundCommand &command) const {
-  std::vector<std::string> variables;
-  for (const BoundValue &value : command.values)
-    variables.push_back(value.name + "=" + valueText(value.json));
-  if (command.handsOnDirectory)
-    variables.push_back(directoryFileVariable.str() + "=" + (folder / "directory").string());
-  return start(command.text, bashFlags, variables);
+  return start(command.text, bashFlags, variablesOf(command, folder, {}));
+}
+
+BashResult Bash::runStep(const Twine &script, StringRef value) const {
+  std::string text = script.str();
+  std::vector<Slot> slots = markedSlots(text);
+  Expected<BoundCommand> bound = bindCommand(
+      Env::Shell, text, slots, std::vector<std::string>(slots.size(), jsonString(value)));
+  if (!bound) {
+    std::filesystem::remove_all(workingFolder());
+    return {refused, "", llvm::toString(bound.takeError())};
+  }
+  return start(bound->text, bashFlags, variablesOf(*bound, folder, {"DIAL_V=" + value.str()}));
 }
 
 BashResult Bash::start(StringRef text, ArrayRef<StringRef> flags,

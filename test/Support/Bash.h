@@ -30,6 +30,11 @@ public:
   /// In an empty working folder.
   BashResult run(const BoundCommand &command) const;
 
+  /// Binds each of the script's marked slots to the value, and runs it. If it is refused, the
+  /// status is `refused` and the errors say why.
+  BashResult runStep(const Twine &script, StringRef value = "") const;
+  static constexpr int refused = -100;
+
   std::filesystem::path workingFolder() const { return folder / "work"; }
 
 private:

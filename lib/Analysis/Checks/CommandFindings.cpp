@@ -1,7 +1,9 @@
-// bad-command, unsafe-reference and interactive-command: what lib/Commands finds in one step alone.
+// bad-command, unsafe-reference and interactive-command: what lib/Commands finds in the steps.
 #include "Analysis/Pass.h"
 #include "Syntax/OuterFence.h"
 #include "Syntax/TextValue.h"
+
+#include "llvm/Support/Path.h"
 
 namespace dialc {
 namespace {
@@ -54,6 +56,33 @@ void reportFindings(const PassContext &context, const StepFacts &facts) {
       reportFinding(context, Code::BadCommand, facts.step, **warning).severity = Severity::Warning;
 }
 
+/// Reports each value that one step writes into a file that another runs.
+void reportValuesInCodeFiles(const PassContext &context) {
+  ArrayRef<StepFacts> steps = context.stepFacts();
+  if (llvm::all_of(steps, [](const StepFacts &facts) { return facts.valueFiles.empty(); }))
+    return;
+  llvm::StringMap<std::pair<NodeId, Range>> runs;
+  for (const StepFacts &facts : steps)
+    for (const PathUse &use : facts.paths)
+      if (use.kind == PathUse::Kind::Runs)
+        runs.try_emplace(llvm::sys::path::filename(use.path), facts.step, use.range);
+  for (const StepFacts &facts : steps)
+    for (const PathUse &file :
+         facts.unsafeSlots.empty() ? ArrayRef<PathUse>(facts.valueFiles) : ArrayRef<PathUse>())
+      // A step may start in a folder that an earlier one chose, so only the file's name is
+      // compared.
+      if (auto run = runs.find(llvm::sys::path::filename(file.path)); run != runs.end()) {
+        auto [runner, range] = run->second;
+        reportFinding(context, Code::UnsafeReference, facts.step,
+                      {file.range,
+                       "this value would be code in " + quote(file.path) + ", which is run",
+                       helpForCodeFile.str()})
+            .withNote(sourceRange(*context.graph[runner].item, range),
+                      context.graph.describe(runner) + " runs it");
+        break;
+      }
+}
+
 } // namespace
 
 void checkCommandFindings(const PassContext &context) {
@@ -72,6 +101,7 @@ void checkCommandFindings(const PassContext &context) {
     else if (facts && !node.item->boundsGuessed && !reportFence(context, step))
       reportFindings(context, *facts);
   }
+  reportValuesInCodeFiles(context);
 }
 
 } // namespace dialc

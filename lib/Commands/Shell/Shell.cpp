@@ -1,7 +1,7 @@
 #include "Commands/Shell/Shell.h"
 
 #include "Basic/Text.h"
-#include "Commands/Shell/Bind/Slots.h"
+#include "Commands/Shell/Bind/Values.h"
 #include "Commands/Shell/Lint/Destructive.h"
 #include "Commands/Shell/Lint/Mistakes.h"
 #include "Commands/Shell/Lint/Paths.h"
@@ -68,8 +68,7 @@ bool assignsScratchPath(const ShellScript &script, const ShellNode &assignment) 
 
 } // namespace
 
-CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
-  ShellScript script(text, slots);
+CommandFacts lintShell(const ShellScript &script) {
   CommandFacts facts;
   if (script.fault) {
     facts.faults.push_back(explainFault(script));
@@ -101,8 +100,14 @@ CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
     if (!facts.interactive)
       facts.interactive = findInteractive(calls);
   });
-  if (!slots.empty())
-    facts.unsafeSlots = judgeSlots(script).unsafe;
+  return facts;
+}
+
+CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots) {
+  ShellScript script(text, slots);
+  CommandFacts facts = lintShell(script);
+  if (!script.fault && ScriptValues::mayHaveValues(script))
+    ScriptValues(script).addFindings(facts);
   return facts;
 }
 

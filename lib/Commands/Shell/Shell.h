@@ -5,6 +5,11 @@
 
 namespace dialc {
 
+class ShellScript;
+
+/// Gives all the facts but those about values.
+CommandFacts lintShell(const ShellScript &script);
+
 CommandFacts inspectShell(StringRef text, ArrayRef<Slot> slots);
 
 /// Each slot becomes a variable, and guards make a failure that the script does not test fail it.

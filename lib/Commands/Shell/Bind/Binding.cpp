@@ -1,7 +1,8 @@
 // Turns each slot of a shell script into a variable, quoted so that its value stays one piece of
 // data.
 #include "Basic/Text.h"
-#include "Commands/Shell/Bind/Slots.h"
+#include "Commands/Shell/Bind/Demands.h"
+#include "Commands/Shell/Bind/Values.h"
 #include "Commands/Shell/Shell.h"
 #include "Commands/Shell/Strict/Guards.h"
 #include "Commands/Slots.h"
@@ -9,6 +10,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+
+#include <map>
 
 namespace dialc {
 namespace {
@@ -18,48 +21,53 @@ namespace {
 constexpr size_t maxValueBytes = (size_t{128} << 10) - 64;
 constexpr size_t maxTotalBytes = size_t{768} << 10;
 
-/// Why the value cannot be bound; empty if it can.
-std::string whyUnbindable(StringRef value, const SlotDemands &demands) {
+/// Says why a slot's value cannot be bound; empty if it can.
+std::string whyUnbindable(StringRef value, ArrayRef<const Demand *> demands, bool isDestructive) {
   if (value.contains('\0'))
     return "holds a NUL, which no shell variable can";
   if (value.size() > maxValueBytes)
     return "is longer than the 128 KiB that a shell variable can hold; pass it in a file";
-  if (demands.notEmpty && value.empty())
-    return "is empty, and is an argument of a destructive command";
-  StringRef digits = trimBlanks(value);
-  digits.consume_front("-");
-  if (demands.number && !isDigits(digits))
-    return "is used in arithmetic, and " + quote(value) + " is no whole number";
-  if (auto [whole, fraction] = digits.split('.');
-      demands.decimal && !isDigits((whole + fraction).str()))
-    return "is used in a calculation, and " + quote(value) + " is no number";
-  if (size_t at = value.find_first_of(demands.syntax); at != npos)
-    return "holds " + quote(value.substr(at, 1)) + ", which would be syntax in " +
-           demands.syntaxPlace.str();
+  if (isDestructive && value.empty())
+    return "is empty, and the step is destructive";
+  for (const Demand *demand : demands)
+    if (std::string reason = whyUnmet(*demand, value); !reason.empty())
+      return reason;
   return {};
 }
 
-bool isInArithmetic(const ShellNode &slot) {
-  const ShellNode *node = slot.parent;
-  while (node->is(ShellKind::Parameter))
-    node = node->parent;
-  return node->is(ShellKind::Arithmetic);
+std::vector<SmallVector<const Demand *, 1>> demandsBySlot(const Judgement &judgement) {
+  std::vector<SmallVector<const Demand *, 1>> demands(judgement.script.slots.size());
+  for (const Demand &demand : judgement.demands)
+    if (demand.part->is(ShellKind::Slot))
+      demands[demand.part->slot].push_back(&demand);
+  std::map<StringRef, std::pair<uint32_t, const Demand *>> byPlace;
+  for (const auto &[bits, demand] : judgement.slotDemands)
+    byPlace[demand.place] = {byPlace[demand.place].first | bits, &demand};
+  for (size_t slot = 0; slot < demands.size(); ++slot)
+    for (const auto &[place, each] : byPlace)
+      if ((each.first & ValueSet::bitOf(slot)) != 0)
+        demands[slot].push_back(each.second);
+  return demands;
+}
+
+/// Stops a destructive step if a DIAL_ variable is empty, unless it has a default or is tested.
+std::string requireContext(const ValueFlow &flow, const CommandFacts &facts) {
+  llvm::StringSet<> providedFor;
+  for (const VariableUse &use : facts.variables)
+    if (use.kind != VariableUse::Kind::Read)
+      providedFor.insert(use.name);
+  std::string checks;
+  for (StringRef name : llvm::make_first_range(flow.contextVariables()))
+    if (!providedFor.contains(name))
+      checks += ("[[ ${" + name + "-unset} ]] || : \"${" + name +
+                 ":?is empty, and the step is destructive}\"; ")
+                    .str();
+  return checks;
 }
 
 std::string reference(const ShellScript &script, const ShellNode &slot, StringRef name) {
   StringRef prefix = slotPrefix(script, slot);
-  std::string text = prefix.empty() ? "" : "\\" + prefix.str();
-  std::string variable = "${" + name.str() + "}";
-  switch (slot.quoting) {
-  case Quotes::None:
-    return text + (isInArithmetic(slot) ? variable : '"' + variable + '"');
-  case Quotes::Single:
-    return text + "'\"" + variable + "\"'";
-  case Quotes::AnsiC:
-    return text + "'\"" + variable + "\"$'";
-  default:
-    return text + variable;
-  }
+  return (prefix.empty() ? "" : "\\" + prefix.str()) + expansionAt(slot, "${" + name.str() + "}");
 }
 
 /// Makes a quoted heredoc one that expands, with all but its slots escaped.
@@ -83,10 +91,11 @@ std::string freshEndWord(StringRef text) {
   return stem.str() + std::string(longest + 1, '0');
 }
 
-Expected<BoundCommand> bindSlots(const ShellScript &script, ArrayRef<std::string> values) {
-  SlotJudgement judgement = judgeSlots(script);
+Expected<BoundCommand> bindSlots(const Judgement &judgement, ArrayRef<std::string> values,
+                                 bool isDestructive, TextEdits &edits) {
+  const ShellScript &script = judgement.script;
+  auto demands = demandsBySlot(judgement);
   BoundCommand bound;
-  TextEdits edits;
   std::string fault;
   std::string endWord = freshEndWord(script.text);
   llvm::StringMap<size_t> indexOfValue;
@@ -104,7 +113,7 @@ Expected<BoundCommand> bindSlots(const ShellScript &script, ArrayRef<std::string
       bound.values.push_back({"DIALC_VALUE_" + llvm::utostr(bound.values.size() + 1), json});
       total += value.size() + bound.values.back().name.size();
     }
-    fault = whyUnbindable(value, judgement.demands[node.slot]);
+    fault = whyUnbindable(value, demands[node.slot], isDestructive);
     if (fault.empty() && total > maxTotalBytes)
       fault = "makes the step's values longer than 768 KiB in all; pass it in a file";
     if (!fault.empty())
@@ -113,7 +122,6 @@ Expected<BoundCommand> bindSlots(const ShellScript &script, ArrayRef<std::string
   });
   if (!fault.empty())
     return failure(fault);
-  bound.text = edits.applyTo(script.text);
   return bound;
 }
 
@@ -122,17 +130,32 @@ Expected<BoundCommand> bindSlots(const ShellScript &script, ArrayRef<std::string
 Expected<BoundCommand> bindShell(StringRef text, ArrayRef<Slot> slots,
                                  ArrayRef<std::string> values) {
   assert(values.size() == slots.size() && "each slot has a value");
-  if (Error error = refuseToBind(inspectShell(text, slots)))
+  ShellScript written(text, slots);
+  CommandFacts facts = lintShell(written);
+  if (Error error = refuseToBind(facts))
     return error;
+  ScriptValues judged(written);
+  judged.addFindings(facts);
+  if (Error error = refuseToBind(facts))
+    return error;
+  TextEdits edits;
   Expected<BoundCommand> bound =
-      slots.empty() ? BoundCommand{text.str()} : bindSlots(ShellScript(text, slots), values);
+      bindSlots(judged.judgement, values, facts.destructive.has_value(), edits);
   if (!bound)
     return bound;
-  ShellScript script(bound->text);
+  std::string start = guardDemands(written, judged.judgement.demands, edits);
+  // An exported function takes its guards to the other shell.
+  if (!start.empty() && judged.definitions.exportsFunctions())
+    start += "export __dial_ok=''; export -f $(compgen -A function __dial_); ";
+  if (facts.destructive)
+    start += requireContext(judged.flow, facts);
+
+  std::string boundText = edits.applyTo(text);
+  ShellScript script(boundText);
   if (script.fault)
     return failure("a value cannot be bound where it stands: " + script.fault->message);
   GuardedScript guarded = addGuards(script);
-  bound->text = std::move(guarded.text);
+  bound->text = start + guarded.text;
   bound->handsOnDirectory = guarded.handsOnDirectory;
   return bound;
 }

@@ -1,10 +1,13 @@
-// Finds what is no shell command although it stands in a shell step, whether or not bash parses it:
-// a Markdown fence, an end tag, a placeholder, a prompt, a SQL statement or an HTTP request.
+// Finds the faults of Faults.def in a shell step, whether or not bash parses it.
 #pragma once
 
 #include "Commands/Shell/Parse/Tree.h"
 
 namespace dialc {
+
+#define FAULT(nodeKind, name)                                                                      \
+  std::optional<Finding> find##name(const ShellScript &script, const ShellNode &node);
+#include "Commands/Shell/Lint/Faults.def"
 
 /// The mistake that starts at this node, if any.
 std::optional<Finding> findMistake(const ShellScript &script, const ShellNode &node);

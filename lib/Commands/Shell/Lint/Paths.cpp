@@ -67,6 +67,13 @@ void PathFinder::addCommand(const ShellCalls &calls) {
     return;
   if (call->isOperand || call->name.text.contains('/'))
     add(Use::Runs, call->name);
+  if (std::optional<CalledCode> code = codeOf(*call)) {
+    for (const Argument &file : code->files)
+      add(Use::Runs, file);
+    for (const ShellNode &child : calls.command.children())
+      if (code->readsInput && child.is(ShellKind::Redirect) && child.text == "<")
+        add(Use::Runs, {calls.script.unquoted(*child.first), child.first});
+  }
   if (const Form *form = findImpliedPath(*call))
     add(form->kind == FormKind::Alters ? Use::Writes : Use::Names, {form->path, call->name.word});
   for (const Form &form : call->forms)

@@ -30,9 +30,11 @@ bool endsScript(const ShellNode &command) {
 
 void forEachArithmeticName(const ShellNode &expression,
                            function_ref<void(StringRef, Range, bool)> visit) {
-  for (const ShellNode &part : expression.children()) {
-    if (!part.is(ShellKind::Text) || part.quoting == Quotes::AnsiC)
-      continue;
+  for (const ShellNode &part : expression.children())
+    if (part.is(ShellKind::Text))
+      forEachArithmeticName(part, visit);
+  if (const ShellNode &part = expression;
+      part.is(ShellKind::Text) && part.quoting != Quotes::AnsiC) {
     for (size_t at = 0; at < part.text.size();) {
       StringRef token = part.text.substr(at).take_while(
           [](char c) { return llvm::isAlnum(c) || c == '_' || c == '#'; });

@@ -14,8 +14,8 @@ void noteVariables(const ShellCalls &calls, CommandFacts &facts);
 /// The arguments that a builtin such as `read`, `unset` or `export` takes as names of variables.
 SmallVector<Argument, 4> namedVariables(const ShellCalls &calls);
 
-/// Calls `visit` with each variable's name in the text of an Arithmetic or a Word, and whether it
-/// is assigned there.
+/// Calls `visit` with each variable's name in a Text, or in those of an Arithmetic or a Word, and
+/// whether it is assigned there.
 void forEachArithmeticName(const ShellNode &expression,
                            function_ref<void(StringRef name, Range range, bool isSet)> visit);
 

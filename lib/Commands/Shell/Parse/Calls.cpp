@@ -43,6 +43,9 @@ CalledCode codeOf(const Form &form, Arguments arguments) {
     if (value)
       code.words.push_back(*value);
   };
+  if (anyWord(form.unless, [](StringRef flag) { return flag == "-f"; }))
+    operandsOf({.with = "-f --file --from-file"}, arguments,
+               [&](const Argument *file) { code.files.push_back(*file); });
   if (form.kind == FormKind::Interpreter) {
     (void)skipFlags(form, arguments, take);
     code.readsInput = !hasFlag && scriptOf(form, arguments).empty();
@@ -52,6 +55,8 @@ CalledCode codeOf(const Form &form, Arguments arguments) {
       code.words.append(operands.begin() + 1, operands.end());
     else if (form.kind == FormKind::Filter && !hasFlag && !operands.empty())
       code.words.push_back(operands.front());
+    else if (form.name == "crontab" && !operands.empty() && operands[0].text != "-")
+      code.files.append(operands);
     // `flock` and `runuser` are wrappers too, and then the input is their command's.
     code.readsInput =
         form.kind != FormKind::Filter && !hasFlag && code.words.empty() &&
@@ -97,6 +102,11 @@ ShellCalls::ShellCalls(const ShellScript &script, const ShellNode &command)
   for (const ShellNode &child : command.children())
     if (child.is(ShellKind::Word) || (child.is(ShellKind::Assignment) && !words.empty()))
       words.push_back({script.unquoted(child), &child});
+  add({}, words);
+}
+
+ShellCalls::ShellCalls(const ShellScript &script, const ShellNode &command, Arguments otherWords)
+    : script(script), command(command), words(otherWords.begin(), otherWords.end()) {
   add({}, words);
 }
 

@@ -33,6 +33,8 @@ struct ShellCall {
 struct CalledCode {
   CodeLanguage language;
   SmallVector<Argument, 2> words;
+  /// The files that a flag such as `-f` names as code.
+  SmallVector<Argument, 1> files;
   /// The words are one piece of code, and not one each.
   bool isJoined = false;
   bool readsInput = false;
@@ -45,6 +47,8 @@ std::optional<CalledCode> codeOf(const ShellCall &call);
 class ShellCalls {
 public:
   ShellCalls(const ShellScript &script, const ShellNode &command);
+  /// Reads the command as if it had these words.
+  ShellCalls(const ShellScript &script, const ShellNode &command, Arguments otherWords);
   ShellCalls(const ShellCalls &) = delete;
   ShellCalls &operator=(const ShellCalls &) = delete;
 

@@ -50,6 +50,37 @@ StringRef ShellScript::keep(StringRef part) const {
   return {copy, part.size()};
 }
 
+bool readsVariable(const ShellNode &root, StringRef name) {
+  return anyNode(root, [&](const ShellNode &node) {
+    return node.is(ShellKind::Parameter) && node.text == name;
+  });
+}
+
+bool isInApproximate(const ShellNode &node) {
+  for (const ShellNode *outer = node.parent; outer; outer = outer->parent)
+    if (outer->approximate)
+      return true;
+  return false;
+}
+
+StringRef functionAround(const ShellNode &node) {
+  const ShellNode *function = node.enclosing(ShellKind::Function);
+  return function ? function->text : "";
+}
+
+bool listsKeys(const ShellScript &script, const ShellNode &parameter) {
+  StringRef written = script.written(parameter);
+  return parameter.expansion == Expansion::Indirect &&
+         (endsWith(written, "[@]}") || endsWith(written, "[*]}"));
+}
+
+bool givesAlternative(const ShellScript &script, const ShellNode &parameter) {
+  if (parameter.expansion != Expansion::Default)
+    return false;
+  const ShellNode *operand = parameter.firstChild(ShellKind::Text);
+  return operand && startsWith(script.text.substr(operand->range.begin, 2).ltrim(':'), "+");
+}
+
 bool isLiteral(const ShellNode &word) {
   return llvm::all_of(word.children(),
                       [](const ShellNode &part) { return part.is(ShellKind::Text); });

@@ -132,6 +132,13 @@ template <typename Visit> void forEachNode(const ShellNode &root, Visit visit) {
   }
 }
 
+/// Whether `test` holds for the node or one below it.
+template <typename Test> bool anyNode(const ShellNode &root, Test test) {
+  bool found = false;
+  forEachNode(root, [&](const ShellNode &node) { found = found || test(node); });
+  return found;
+}
+
 /// A parsed script. It holds views of the text and the slots, which must outlive it.
 class ShellScript {
 public:
@@ -167,6 +174,26 @@ private:
 inline bool continuesChain(const ShellNode &pipeline) {
   return pipeline.joint == Joint::And || pipeline.joint == Joint::Or;
 }
+
+/// The command of a pipeline that has just one; else null.
+inline const ShellNode *onlyCommand(const ShellNode &pipeline) {
+  return pipeline.first == pipeline.last ? pipeline.first : nullptr;
+}
+
+/// Whether a Parameter at or below the node has this name.
+bool readsVariable(const ShellNode &root, StringRef name);
+
+/// Whether the node stands in backticks whose List is approximate, where no edit is safe.
+bool isInApproximate(const ShellNode &node);
+
+/// The name of the function that holds the node; empty if none does.
+StringRef functionAround(const ShellNode &node);
+
+/// Whether the Parameter is `${!array[@]}`.
+bool listsKeys(const ShellScript &script, const ShellNode &parameter);
+
+/// Whether the Parameter is `${name:+text}`, which never gives the variable's own value.
+bool givesAlternative(const ShellScript &script, const ShellNode &parameter);
 
 /// Whether all of the word's parts are Text.
 bool isLiteral(const ShellNode &word);

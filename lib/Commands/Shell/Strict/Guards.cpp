@@ -1,9 +1,10 @@
+// Writes the guard of each role. schema/guards.sh has the functions that they call.
 #include "Commands/Shell/Strict/Guards.h"
 
 #include "Basic/Text.h"
-#include "Commands/Shell/Lint/Destructive.h"
-#include "Commands/Shell/Strict/StatusGuards.h"
-#include "Commands/Slots.h"
+#include "Commands/Forms.h"
+#include "Commands/Shell/Strict/Roles.h"
+#include "Commands/TextEdits.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,110 +15,104 @@ constexpr StringRef guardFunctions =
 #include "schema/guards.sh.inc"
     ;
 
-/// The definitions, on one line and with no comments.
-std::string prologue() {
-  std::string line;
-  for (StringRef each : llvm::split(guardFunctions, '\n'))
-    if (each = each.trim(); !each.empty() && !startsWith(each, "#"))
-      line += (each + (matchesPattern("*{|* do|* then|* in|*;;", each) ? " " : "; ")).str();
-  return line;
-}
+/// The text around a role's range. DETAIL stands for its detail.
+struct Guard {
+  StringRef before, after;
+};
 
-bool isInApproximate(const ShellNode &node) {
-  for (const ShellNode *outer = node.parent; outer; outer = outer->parent)
-    if (outer->approximate)
-      return true;
-  return false;
-}
-
-/// The last chain, if it ends with `cd`; `pwd`, and a handler after `||`, may follow that.
-Range findFinalDirectoryChange(const ShellScript &script) {
-  bool changed = false;
-  Chain chain;
-  for (const ShellNode *next = script.root().first; next; next = chain.back()->next) {
-    chain = chainFrom(*next);
-    Joint before = Joint::Sequence;
-    for (const ShellNode *pipeline : chain) {
-      StringRef program =
-          onlyCommand(*pipeline) ? ShellCalls(script, *pipeline->first).program() : "";
-      changed = program == "cd" || (changed && (program == "pwd" || before == Joint::Or));
-      before = pipeline->joint;
-    }
-    changed = changed && before != Joint::Background;
+Guard guardOf(Role role) {
+  switch (role) {
+  case Role::StatusRead:
+    return {" { ", " && :; }"};
+  case Role::StatusReadPipe:
+    return {" { ", R"( && __dial_pipe "$?" "${PIPESTATUS[@]}"; })"};
+  case Role::ExitTrap:
+    return {"'__dial_last=$?; set +e; (exit $__dial_last) && :; '", ""};
+  case Role::Pipe:
+    return {" { ", R"(; __dial_pipe "$?" "${PIPESTATUS[@]}"; })"};
+  case Role::MayBeCutOff:
+    return {" { trap __dial_cut_off EXIT; ", "; }"};
+  case Role::Required:
+    // `a; status && b` is `a && b`, but for `-e`. The last argument keeps `$_` as it is.
+    return {"", R"(; __dial_status "$?" "$_" )"};
+  case Role::Substitution:
+    return {"", "${__dial_ok[$?]-${__dial_ok[1$(__dial_survive $?)]-${dialc?DETAIL failed}}}"};
+  case Role::HiddenSubstitution:
+    return {"", "${__dial_ok[$?*__dial_strict]-${dialc?DETAIL failed}}"};
+  case Role::HiddenList:
+    return {"((__dial_strict)) || set +e; ", ""};
+  case Role::HidesSubstitution:
+    return {R"( { __dial_detect "$?"; __dial_status "$__dial_last" && :; )", "; }"};
+  case Role::HeredocList:
+    return {"set -o pipefail; ", ""};
+  case Role::Job:
+    return {"", R"( __dial_jobs[BASHPID]+=" $!"; )"};
+  case Role::WaitForAll:
+    return {" { __dial_wait DETAIL; ", "; }"};
+  case Role::WaitForKilled:
+    return {" { ", R"( || __dial_excuse "$?" 'status > 128'; })"};
+  case Role::Answer:
+    return {" { ", R"( || __dial_excuse "$?" 'status != 126 && status != 127'; })"};
+  case Role::MayFindNothing:
+    // xargs makes 123 of its command's 1.
+    return {" { ", R"( || __dial_excuse "$?" 'status == 1 || status == 123'; })"};
+  case Role::Optional:
+    return {" { ", R"(; __dial_excuse "$?" 1; })"};
+  case Role::SilencedList:
+    return {"set +e; ", ""};
+  case Role::SilencedSubstitution:
+    return {"", "$(__dial_excuse $? 1)"};
+  case Role::RetryLoop:
+    return {" { __dial_left[DETAIL]=0; ", R"(; __dial_ran_out "$?" DETAIL; })"};
+  case Role::RetryExit:
+    return {" { __dial_left[DETAIL]=1; ", "; }"};
+  case Role::Destructive:
+    return {"__dial_checked=DETAIL ", ""};
+  case Role::FinalDirectoryChange:
+    return {" { ", R"(; __dial_directory "$?"; })"};
   }
-  return changed ? rangeOf(chain) : Range();
-}
-
-/// Empty if the subscript is a whole array's, or could do something when it is evaluated again.
-std::string nameWithSubscript(const ShellScript &script, const ShellNode &parameter) {
-  StringRef rest(parameter.text.end(), script.written(parameter).end() - parameter.text.end());
-  if (!rest.consume_front("["))
-    return parameter.text.str();
-  StringRef index =
-      rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; });
-  return rest.substr(index.size(), 1) == "]" ? (parameter.text + "[" + index + "]").str() : "";
-}
-
-bool mustHaveValue(const ShellScript &script, const ShellNode &part) {
-  if (!part.is(ShellKind::Parameter) ||
-      (part.expansion != Expansion::Value && part.expansion != Expansion::Edit))
-    return false;
-  // `"$@"` and `"${files[@]}"` may well be no words at all.
-  return !part.text.empty() && (llvm::isAlnum(part.text.front()) || part.text.front() == '_') &&
-         !nameWithSubscript(script, part).empty();
-}
-
-/// Stops the script before a destructive command whose argument has an unset or empty variable.
-void requireVariables(const ShellScript &script, const ShellNode &command, TextEdits &edits) {
-  ShellCalls calls(script, command);
-  std::string checks;
-  for (const ShellNode &word : command.children())
-    for (const ShellNode &part : word.children())
-      if (word.is(ShellKind::Word) && mustHaveValue(script, part))
-        checks += "${" + nameWithSubscript(script, part) +
-                  ":?is unset or empty, in a destructive command}";
-  if (!checks.empty() && isDestructive(calls))
-    edits.insert(command.range.begin, "__dial_checked=" + checks + " ");
-}
-
-/// A script looks for its files beside itself, as in `cd "$(dirname "$0")"`, but its own file is in
-/// a temporary folder. Gives what makes it seem to be in the working folder, if it asks.
-StringRef moveToWorkingFolder(const ShellScript &script, TextEdits &edits) {
-  bool asks = false;
-  forEachNode(script.root(), [&](const ShellNode &node) {
-    if (!node.is(ShellKind::Parameter) || (node.text != "0" && node.text != "BASH_SOURCE"))
-      return;
-    asks = true;
-    if (node.text != "0" && !isInApproximate(node))
-      edits.replace(rangeIn(script.text, node.text), "__dial_source");
-  });
-  return asks ? "BASH_ARGV0=$PWD/step; __dial_source=$0; " : "";
+  llvm_unreachable("each role has a guard");
 }
 
 } // namespace
 
+std::string onOneLine(StringRef code) {
+  std::string line;
+  for (StringRef each : llvm::split(code, '\n'))
+    if (each = each.trim(); !each.empty() && !startsWith(each, "#"))
+      line += (each + (matchesPattern("*{|* do|* then|else|* in|*;;", each) ? " " : "; ")).str();
+  return line;
+}
+
 GuardedScript addGuards(const ShellScript &script) {
   assert(!script.fault && script.slots.empty() && "only a bound script that parses is guarded");
   TextEdits edits;
-  StatusGuards guards(script, edits);
-  Range directoryChange = findFinalDirectoryChange(script);
-  bool handsOn = directoryChange.size() > 0;
-  if (handsOn)
-    edits.insert(directoryChange.begin, " { ");
-  guards.guardScript();
-  if (handsOn)
-    edits.insert(directoryChange.end, R"(; __dial_directory "$?"; })");
-  guards.guardFunctions();
-  // These edits come last, so that they stand inside any braces.
+  GuardedScript guarded{};
+  bool needsFunctions = false;
+  for (const RoleUse &use : assignRoles(script)) {
+    Guard guard = guardOf(use.role);
+    edits.wrap(use.range, replaceAll(guard.before, "DETAIL", use.detail),
+               replaceAll(guard.after, "DETAIL", use.detail));
+    needsFunctions = true;
+    guarded.handsOnDirectory = guarded.handsOnDirectory || use.role == Role::FinalDirectoryChange;
+  }
+  bool readsOwnPath = false;
   forEachNode(script.root(), [&](const ShellNode &node) {
-    if (node.is(ShellKind::Simple) && !isInApproximate(node))
-      requireVariables(script, node, edits);
-    else if (node.negated && node.first && script.text[node.first->range.begin - 1] == '!')
+    needsFunctions = needsFunctions || node.is(ShellKind::Substitution);
+    // With extglob, `!(…)` would be a pattern.
+    if (node.negated && node.first && script.text[node.first->range.begin - 1] == '!')
       edits.insert(node.first->range.begin, " ");
+    if (!node.is(ShellKind::Parameter) || (node.text != "0" && node.text != "BASH_SOURCE"))
+      return;
+    readsOwnPath = true;
+    if (node.text != "0" && !isInApproximate(node))
+      edits.replace(rangeIn(script.text, node.text), "__dial_source");
   });
-  std::string start = moveToWorkingFolder(script, edits).str();
-  std::string text = edits.applyTo(script.text);
-  return {start + (StringRef(text).contains("__dial_") ? prologue() : "") + text, handsOn};
+  // A script looks for its files beside itself, as in `cd "$(dirname "$0")"`, but its own file is
+  // in a temporary folder.
+  guarded.text = readsOwnPath ? "BASH_ARGV0=$PWD/step; __dial_source=$0; " : "";
+  guarded.text += (needsFunctions ? onOneLine(guardFunctions) : "") + edits.applyTo(script.text);
+  return guarded;
 }
 
 } // namespace dialc

@@ -15,6 +15,9 @@ struct GuardedScript {
   bool handsOnDirectory;
 };
 
+/// Shell code on one line, without its comments. Each comment needs a line of its own.
+std::string onOneLine(StringRef code);
+
 /// The script must have parsed, and have no slots.
 GuardedScript addGuards(const ShellScript &script);
 
