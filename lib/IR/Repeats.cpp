@@ -12,8 +12,10 @@ Repeats findRepeats(const Graph &graph) {
   };
   for (EventId event : graph.outer().events) {
     ArrayRef<const Yield *> producers = graph.producersOf(event);
-    if (!producers.empty() &&
-        (graph[event].firedAtStart() || producers.front()->node != producers.back()->node))
+    // The host may fire its own events any number of times.
+    if (graph[event].external ||
+        (!producers.empty() &&
+         (graph[event].assumed || producers.front()->node != producers.back()->node)))
       mark(event);
   }
   while (!pending.empty())

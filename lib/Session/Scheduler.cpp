@@ -167,6 +167,22 @@ bool Scheduler::mayStillResolve(NodeId node) const {
   return stateOf(node) != State::Resolved || nodes[node].runs < graph[node].until;
 }
 
+std::string Scheduler::stateOfActs() const {
+  std::string text;
+  for (NodeId act : graph.outer().nodes) {
+    const NodeState &node = nodes[act];
+    text += static_cast<char>('a' + 2 * static_cast<int>(node.state) + (node.again ? 1 : 0));
+    text += std::to_string(node.runs);
+  }
+  for (EventId id : graph.outer().events) {
+    const EventState &event = events[id];
+    text += event.revoked ? '!' : (event.fired ? '+' : '-');
+    if (event.by && !event.shared)
+      text += std::to_string(event.by.index);
+  }
+  return text;
+}
+
 bool Scheduler::mayStillRun(NodeId step) const {
   NodeId block = graph.blockOf(step);
   return mayStillResolve(block) &&

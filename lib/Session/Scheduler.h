@@ -42,6 +42,8 @@ public:
   bool hasFired(EventId event) const { return events[event].fired; }
   /// The node that first fired the event; none for the host.
   NodeId firedBy(EventId event) const { return events[event].by; }
+  /// Equal texts mean that the acts will go on alike, given the same outcomes.
+  std::string stateOfActs() const;
 
 private:
   struct NodeState {

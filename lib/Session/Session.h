@@ -91,7 +91,7 @@ public:
   const HostDescription *host() const { return options.host.get(); }
 
 protected:
-  /// For tests that hold the passes to what a run does, and so run turns with dead nodes.
+  /// For dry sessions that only explore a graph, which may have dead nodes.
   Session(const Graph &graph, SessionOptions options);
 
 private:

@@ -30,6 +30,8 @@ public:
   Verdict fireAll(ArrayRef<Observe> goals);
   /// The reason for the last dead verdict.
   Clash clash() const { return lastClash; }
+  /// What the run of the last live verdict needs of the node, if it needs the node at all.
+  std::optional<Condition> outcomeFound(NodeId node) const { return nodes[node].outcome; }
   uint64_t stepsTaken() const { return spent; }
 
 private:

@@ -3,17 +3,13 @@
 #include "IR/Activation.h"
 
 namespace dialc {
-namespace {
 
-/// A fixed allowance for hard joins, and a share for each edge so that size alone never uses it up.
-uint64_t budgetFor(const Graph &graph, const Options &options) {
+uint64_t joinBudgetFor(const Graph &graph, const Options &options) {
   constexpr uint64_t allowance = 5'000'000;
   constexpr uint64_t perEdge = 50;
   return options.joinBudget.value_or(allowance +
                                      perEdge * (graph.observes.size() + graph.yields.size()));
 }
-
-} // namespace
 
 Liveness findLiveness(const Graph &graph, const Options &options,
                       function_ref<bool(const Yield &)> usable) {
@@ -26,7 +22,7 @@ Liveness findLiveness(const Graph &graph, const Options &options,
     if (graph[node].observes.size() < 2)
       return true;
     if (!searchIsNeeded && *(searchIsNeeded = JoinSearch::isNeeded(graph)))
-      search = std::make_unique<JoinSearch>(graph, usable, budgetFor(graph, options));
+      search = std::make_unique<JoinSearch>(graph, usable, joinBudgetFor(graph, options));
     JoinSearch::Verdict verdict = search ? search->decide(node) : JoinSearch::Verdict::Live;
     if (verdict == JoinSearch::Verdict::OutOfBudget)
       result.undecided.push_back(node);
@@ -44,7 +40,7 @@ Liveness findLiveness(const Graph &graph, const Options &options,
 }
 
 RunSearch::RunSearch(const Graph &graph, const Options &options)
-    : graph(graph), budget(budgetFor(graph, options)) {}
+    : graph(graph), budget(joinBudgetFor(graph, options)) {}
 
 JoinSearch::Verdict RunSearch::canStartWith(NodeId node, ArrayRef<Observe> events,
                                             function_ref<bool(const Yield &)> usable) {

@@ -18,6 +18,9 @@ struct Liveness {
   std::vector<NodeId> undecided;
 };
 
+/// A fixed allowance for hard joins, and a share for each edge so that size alone never uses it up.
+uint64_t joinBudgetFor(const Graph &graph, const Options &options);
+
 /// Only the yields that `usable` accepts can fire; it must refuse those that `canFire` does.
 Liveness findLiveness(const Graph &graph, const Options &options,
                       function_ref<bool(const Yield &)> usable = canFire);
