@@ -15,7 +15,13 @@
   EACH(resume) EACH(turn_next) EACH(turn_answer) EACH(turn_finish) EACH(turn_returned) \
   EACH(turn_retry) EACH(turn_fire) EACH(turn_saved) EACH(turn_stop) EACH(turn_state) \
   EACH(turn_deadline) EACH(turn_context) EACH(turn_context_at) EACH(turn_variables_at) \
-  EACH(turn_reply) EACH(turn_save)
+  EACH(turn_reply) EACH(turn_save) \
+  EACH(conversation_new) EACH(conversation_send) EACH(conversation_answer) \
+  EACH(conversation_resume) EACH(conversation_next) EACH(conversation_deadline) \
+  EACH(conversation_push) EACH(conversation_replied) EACH(conversation_finish) \
+  EACH(conversation_returned) EACH(conversation_save) EACH(conversation_saved) \
+  EACH(conversation_unsaved) EACH(conversation_pause) EACH(conversation_stop) \
+  EACH(conversation_abandon) EACH(conversation_context_at) EACH(conversation_variables_at)
 // clang-format on
 
 namespace dialc::binding {
@@ -30,12 +36,13 @@ public:
     dialc_compiler_free(get<dialc_compiler>());
     dialc_stream_free(get<dialc_stream>());
     dialc_turn_free(get<dialc_turn>());
+    dialc_conversation_free(get<dialc_conversation>());
   }
 
   template <typename Kind> Kind *&get() { return std::get<Kind *>(pointers); }
 
 private:
-  std::tuple<dialc_compiler *, dialc_stream *, dialc_turn *> pointers;
+  std::tuple<dialc_compiler *, dialc_stream *, dialc_turn *, dialc_conversation *> pointers;
 };
 
 /// A `Caller` throws this for an argument that it cannot convert.

@@ -137,7 +137,7 @@ std::string Compiler::warnings() const {
 }
 
 std::string Compiler::prompt(StringRef options) const {
-  Fields fields(options, "context values");
+  Fields fields(options, "context values conversation");
   std::map<StringRef, StringRef> values;
   for (StringRef key : {"context", "values"})
     for (const JsonValue &member : fields.members(key))
@@ -149,7 +149,14 @@ std::string Compiler::prompt(StringRef options) const {
       for (auto [key, value] : values)
         json.key(key).raw(value);
     }));
-  return promptFor(config.host.get(), data);
+  return fields.flag("conversation").value_or(false) ? conversationPrompt(data.context)
+                                                     : promptFor(config.host.get(), data);
+}
+
+std::string Compiler::conversationPrompt(StringRef context) const {
+  std::call_once(hasPromptStart,
+                 [&] { promptStart = promptFor(config.host.get(), {}, PromptUse::Conversation); });
+  return promptStart + promptPartFor({context.str()});
 }
 
 Compilation Compiler::compile(Input input, const ReplyOptions &options, const Settings &base) {

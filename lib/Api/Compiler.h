@@ -6,6 +6,8 @@
 #include "Frontend/Config.h"
 #include "Frontend/ValidTurn.h"
 
+#include <mutex>
+
 namespace dialc::api {
 
 /// The options that decide whether one reply is ok, besides the compiler's own.
@@ -42,6 +44,8 @@ public:
   std::optional<Compilation> mend(const Compilation &faulty, const ReplyOptions &options) const;
   /// Fails the call unless the reply is ok, and has one envelope.
   void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
+  /// `context` is a JSON object.
+  std::string conversationPrompt(StringRef context) const;
   const Settings &settings() const { return config.settings; }
 
 private:
@@ -55,6 +59,9 @@ private:
   std::vector<std::string> hostWarnings;
   /// A reply with a warning is not ok.
   bool strict = false;
+  /// The part of a conversation's prompt that never changes. It is made on first use.
+  mutable std::string promptStart;
+  mutable std::once_flag hasPromptStart;
 };
 
 /// Fails the call with the compilation's diagnostics. `reason` stands in for them, if they do not

@@ -68,6 +68,14 @@ std::optional<int> Fields::integer(StringRef key, int least) const {
   return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
 }
 
+std::optional<double> Fields::seconds(StringRef key) const {
+  constexpr StringRef wanted = "a number of seconds above 0";
+  std::optional<double> number = get<double>(key, wanted);
+  if (number && !(*number > 0 && *number < 1e12))
+    wrongType(key, wanted);
+  return number;
+}
+
 std::optional<Fields::Strings> Fields::strings(StringRef key) const {
   return get<Strings>(key, "an array of strings");
 }

@@ -24,6 +24,8 @@ public:
   std::optional<bool> flag(StringRef key) const;
   std::optional<std::string> string(StringRef key) const;
   std::optional<int> integer(StringRef key, int least) const;
+  /// Above 0.
+  std::optional<double> seconds(StringRef key) const;
   std::optional<Strings> strings(StringRef key) const;
   std::optional<std::map<std::string, std::string, std::less<>>> stringMap(StringRef key) const;
 

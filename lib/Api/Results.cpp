@@ -2,6 +2,7 @@
 
 #include "Api/Fields.h"
 #include "Api/ShellDirectory.h"
+#include "Basic/Document.h"
 #include "Basic/Text.h"
 #include "Commands/Sql/Rows.h"
 #include "Session/ToolResult.h"
@@ -91,6 +92,28 @@ void takeSyntaxFaults(Session &session, NodeId block, const JsonValue &list) {
   orFail(DIALC_BAD_CALL, session.checked(block, faults));
 }
 
+/// An edit has no place in the reply, so each diagnostic has the member's path instead.
+void refuseFaultyEdit(const Session &session, NodeId proposal, StringRef arguments) {
+  std::vector<CallFault> faults = session.binder().findEditFaults(proposal, arguments);
+  if (faults.empty())
+    return;
+  Json diagnostics = Json::array();
+  for (const CallFault &fault : faults)
+    diagnostics.push_back({{"code", infoOf(fault.code).name},
+                           {"severity", "error"},
+                           {"message", fault.message},
+                           {"help", fault.help},
+                           {"path", fault.field},
+                           {"file", ""},
+                           {"line", 0},
+                           {"column", 0},
+                           {"endLine", 0},
+                           {"endColumn", 0},
+                           {"nodes", Json::array({session.record().graph.fullId(proposal)})},
+                           {"notes", Json::array()}});
+  throw CallError{DIALC_BAD_CALL, invalidBecause(faults).hint, toText(diagnostics)};
+}
+
 } // namespace
 
 void takeAnswer(Session &session, NodeId node, StringRef json, Time now) {
@@ -107,6 +130,8 @@ void takeAnswer(Session &session, NodeId node, StringRef json, Time now) {
   if (!resolution)
     fail(DIALC_BAD_CALL, "that is no answer to " + graph.describe(node) + ": " +
                              session.secrets().mask(llvm::toString(resolution.takeError())));
+  if (resolution->action && resolution->action->edited)
+    refuseFaultyEdit(session, node, resolution->value.json);
   orFail(DIALC_BAD_CALL, session.answer(node, std::move(*resolution), now));
 }
 

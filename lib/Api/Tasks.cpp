@@ -9,8 +9,7 @@
 namespace dialc::api {
 namespace {
 
-void writeHead(JsonWriter &json, const Graph &graph, NodeId node, StringRef type) {
-  json.key("type").string(type);
+void writeHead(JsonWriter &json, const Graph &graph, NodeId node) {
   json.key("node").string(graph.fullId(node));
   json.key("kind").string(kindName(graph[node].kind));
   writeNodeAttributes(json, graph[node]);
@@ -34,13 +33,13 @@ void writeContent(JsonWriter &json, const Content &content) {
 }
 
 void write(JsonWriter &json, const Session &session, const ShowTask &task) {
-  writeHead(json, session.record().graph, task.node, "show");
+  writeHead(json, session.record().graph, task.node);
   writeContent(json, task.content);
 }
 
 void write(JsonWriter &json, const Session &session, const AskTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node, "ask");
+  writeHead(json, graph, task.node);
   writeContent(json, task.content);
   json.key("options").array([&] {
     const std::string *label = task.content.labels.data();
@@ -62,7 +61,7 @@ void write(JsonWriter &json, const Session &session, const AskTask &task) {
 
 void write(JsonWriter &json, const Session &session, const BlockTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node, "consent");
+  writeHead(json, graph, task.node);
   json.key("envs").strings(task.envs);
   json.key("destructive").boolean(task.isDestructive);
   json.key("steps").array([&] {
@@ -85,7 +84,7 @@ void write(JsonWriter &json, const Session &session, const BlockTask &task) {
 void write(JsonWriter &json, const Session &session, const StepTask &task) {
   const Graph &graph = session.record().graph;
   const Node &step = graph[task.node];
-  writeHead(json, graph, task.node, "step");
+  writeHead(json, graph, task.node);
   json.key("interrupted").boolean(false);
   json.key("env").string(graph.envName(task.node));
   json.key("text").string(task.text);
@@ -104,7 +103,7 @@ void write(JsonWriter &json, const Session &session, const StepTask &task) {
 }
 
 void write(JsonWriter &json, const Session &session, const ActionTask &task) {
-  writeHead(json, session.record().graph, task.node, "action");
+  writeHead(json, session.record().graph, task.node);
   json.key("interrupted").boolean(false);
   json.key("action").string(task.action);
   json.key("arguments").raw(task.arguments);
@@ -114,7 +113,7 @@ void write(JsonWriter &json, const Session &session, const ActionTask &task) {
 
 void write(JsonWriter &json, const Session &session, const SyntaxTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node, "syntax");
+  writeHead(json, graph, task.node);
   json.key("scripts").array([&] {
     for (const Script &script : task.scripts)
       json.object([&] {
@@ -127,7 +126,7 @@ void write(JsonWriter &json, const Session &session, const SyntaxTask &task) {
 
 void write(JsonWriter &json, const Session &session, const InterruptedTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node, "interrupted");
+  writeHead(json, graph, task.node);
   json.key("interrupted").boolean(true);
   if (const std::unique_ptr<Resolution> &yes = session.record().nodes[task.node].answer) {
     json.key("action").string(actionOf(graph[task.node]));
@@ -136,10 +135,10 @@ void write(JsonWriter &json, const Session &session, const InterruptedTask &task
 }
 
 void write(JsonWriter &json, const Session &session, const CancelTask &task) {
-  writeHead(json, session.record().graph, task.node, "cancel");
+  writeHead(json, session.record().graph, task.node);
 }
 
-void write(JsonWriter &json, const Session &, const SaveTask &) { json.key("type").string("save"); }
+void write(JsonWriter &, const Session &, const SaveTask &) {}
 
 } // namespace
 
@@ -147,6 +146,21 @@ StringRef actionNameOf(const Session &session, NodeId node) {
   const Node &caller = session.record().graph[node];
   const HostAction *action = findAction(session.host(), actionOf(caller), serverOf(caller));
   return action ? action->name : actionOf(caller);
+}
+
+std::string variablesJson(const Context &context, size_t version) {
+  return jsonObject([&](JsonWriter &json) {
+    for (const auto &[name, text] : context.variables(version))
+      if (text)
+        json.key(name).string(*text);
+  });
+}
+
+StringRef taskType(const Task &task, bool asAction) {
+  constexpr StringRef types[] = {"show",   "ask",         "syntax", "consent", "step",
+                                 "action", "interrupted", "cancel", "save"};
+  static_assert(std::size(types) == std::variant_size_v<Task>);
+  return asAction && std::holds_alternative<StepTask>(task) ? "action" : types[task.index()];
 }
 
 void writeTask(JsonWriter &json, const Session &session, const Task &task, bool asAction) {

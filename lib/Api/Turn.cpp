@@ -36,17 +36,20 @@ std::unique_ptr<Turn> Turn::resume(const Compiler &compiler, StringRef saved, St
   return std::make_unique<Turn>(compiler, SavedTurn::read(saved), std::move(host));
 }
 
-Turn::Turn(const Compiler &compiler, SavedTurn given, std::shared_ptr<const HostOptions> options)
+Turn::Turn(const Compiler &compiler, SavedTurn given, std::shared_ptr<const HostOptions> options,
+           Use use)
     : origin(std::move(given)), host(std::move(options)),
       compilation(compiler.compileReply(origin.reply, origin.options)), turn(admit(compiler)),
-      session(turn, sessionOptions()) {
+      own(turn, sessionOptions()) {
   if (!origin.log.empty())
-    orFail(DIALC_BAD_SAVE, session.restore(std::exchange(origin.log, {})));
+    orFail(DIALC_BAD_SAVE, own.restore(std::exchange(origin.log, {})));
+  if (use == Use::Read)
+    return;
   for (const auto &[key, json, isSecret] : host->values)
-    orFail(DIALC_BAD_CALL, session.set(key, json, isSecret));
+    orFail(DIALC_BAD_CALL, own.set(key, json, isSecret));
   for (const std::string &event : host->fired)
     fire(event);
-  if (auto refusal = session.findRefusal([&](NodeId step) { return checkExecutor(step); }))
+  if (auto refusal = own.findRefusal([&](NodeId step) { return checkExecutor(step); }))
     refuse(compilation, refusal->message);
   if (host->hasEnvironment)
     useSettings();
@@ -94,17 +97,17 @@ void Turn::useSettings() {
   HostSettings settings;
   for (NodeId step : graph.allSteps())
     if (Env env = graph[step].env;
-        (env == Env::Shell || env == Env::Python) && session.record().scheduler.mayStillRun(step))
+        (env == Env::Shell || env == Env::Python) && own.record().scheduler.mayStillRun(step))
       addVariableSettings(env, textValue(*graph[step].item), host->session.environment, settings);
-  orFail(DIALC_BAD_CALL, session.useSettings(settings));
+  orFail(DIALC_BAD_CALL, own.useSettings(settings));
 }
 
 bool Turn::isAction(NodeId node) const {
-  if (graph[node].kind != Tag::Step)
-    return graph[node].isProposal;
+  if (!node || graph[node].kind != Tag::Step)
+    return node && graph[node].isProposal;
   return host->executors && host->actions &&
          !host->executors->contains(std::string_view(graph.envName(node))) && callOf(graph, node) &&
-         host->actions->contains(std::string_view(actionNameOf(session, node)));
+         host->actions->contains(std::string_view(actionNameOf(own, node)));
 }
 
 Error Turn::checkExecutor(NodeId step) const {
@@ -114,16 +117,16 @@ Error Turn::checkExecutor(NodeId step) const {
   return failure("has env " + quote(env) + ", for which the host has no executor");
 }
 
-std::optional<Task> Turn::nextTask(Time now) {
+std::optional<Task> Turn::nextTask(Time now, bool mayStartWork) {
   size_t room = graph.nodes.size() + maxRepeatsInOneCall;
-  while (std::optional<Task> task = session.next(now, host->jobs)) {
+  while (std::optional<Task> task = own.next(now, mayStartWork ? host->jobs : 0)) {
     NodeId node = nodeOf(*task);
     const auto *ask = std::get_if<AskTask>(&*task);
     const auto *step = std::get_if<StepTask>(&*task);
-    if (Error error = step ? checkStepCommand(session, *step) : Error::success())
-      orFail(DIALC_INTERNAL, session.finish(node, {.problem = llvm::toString(std::move(error))}));
+    if (Error error = step ? checkStepCommand(own, *step) : Error::success())
+      orFail(DIALC_INTERNAL, own.finish(node, {.problem = llvm::toString(std::move(error))}));
     else if (ask && ask->isAllowed)
-      orFail(DIALC_INTERNAL, session.answer(node, unaskedYes(graph, node), now));
+      orFail(DIALC_INTERNAL, own.answer(node, unaskedYes(graph, node), now));
     else if (std::holds_alternative<CancelTask>(*task) ? host->cancels
                                                        : !node || graph[node].kind != Tag::Declare)
       return task;
@@ -133,93 +136,95 @@ std::optional<Task> Turn::nextTask(Time now) {
   return std::nullopt;
 }
 
+StringRef Turn::typeOf(const Task &task) const { return taskType(task, isAction(nodeOf(task))); }
+
+void Turn::write(JsonWriter &json, const Task &task) const {
+  writeTask(json, own, task, isAction(nodeOf(task)));
+}
+
 std::string Turn::next(Time now) {
   checkedTime(now);
   return printed([&](raw_ostream &out) {
     JsonWriter json(out);
     size_t room = graph.nodes.size() + maxRepeatsInOneCall;
     json.array([&] {
-      while (std::optional<Task> task = nextTask(now)) {
+      while (std::optional<Task> task = nextTask(now, true)) {
         if (room-- == 0 || out.tell() > maxSourceBytes)
           fail(DIALC_LIMIT, "the turn loops too long: more than 100,000 repeats, or 256 MiB of "
                             "tasks, became ready at once");
-        NodeId node = nodeOf(*task);
-        json.object([&] { writeTask(json, session, *task, node && isAction(node)); });
+        json.object([&] {
+          json.key("type").string(typeOf(*task));
+          write(json, *task);
+        });
       }
     });
   });
 }
 
 NodeId Turn::find(StringRef id) {
-  NodeId node = session.find(id);
+  NodeId node = own.find(id);
   if (!node)
     fail(DIALC_BAD_CALL, "the turn has no node " + quote(printable(id)));
   return node;
 }
 
 void Turn::answer(StringRef id, StringRef json, Time now) {
-  takeAnswer(session, find(id), json, checkedTime(now));
+  takeAnswer(own, find(id), json, checkedTime(now));
 }
 
-void Turn::finish(StringRef id, StringRef json) { takeResult(session, find(id), json); }
+void Turn::finish(StringRef id, StringRef json) { takeResult(own, find(id), json); }
 
 void Turn::returned(StringRef id, StringRef json) {
-  takeReturned(session, find(id), json, isAction(find(id)));
+  takeReturned(own, find(id), json, isAction(find(id)));
 }
 
-void Turn::retry(StringRef id) { orFail(DIALC_BAD_CALL, session.retry(find(id))); }
+void Turn::retry(StringRef id) { orFail(DIALC_BAD_CALL, own.retry(find(id))); }
 
-void Turn::saved() { orFail(DIALC_BAD_CALL, session.saved()); }
+void Turn::saved() { orFail(DIALC_BAD_CALL, own.saved()); }
 
-void Turn::stop() { session.stop(); }
+void Turn::stop() { own.stop(); }
 
 void Turn::fire(StringRef event) {
   // A host cannot know which of its events the model chose to observe.
   bool isDeclared = llvm::is_contained(origin.options.externals, event);
-  if (llvm::errorToBool(session.fire(event)) && !isDeclared)
+  if (llvm::errorToBool(own.fire(event)) && !isDeclared)
     fail(DIALC_BAD_CALL, quote(printable(event)) + " is none of the host's 'externals'");
 }
 
 std::string Turn::state() const {
-  const Record &record = session.record();
+  const Record &record = own.record();
   Json state = {{"status", nameOf(record.status())},
                 {"waiting", Json::array()},
                 {"needsReply", record.needsReply()}};
   for (NodeId node : record.waiting())
     state["waiting"].push_back(graph.fullId(node));
-  if (std::optional<Time> deadline = session.nextDeadline())
+  if (std::optional<Time> deadline = own.nextDeadline())
     state["deadline"] = *deadline;
   return toText(state);
 }
 
 std::string Turn::deadline() const {
-  std::optional<Time> time = session.nextDeadline();
+  std::optional<Time> time = own.nextDeadline();
   return time ? std::to_string(*time) : "";
 }
 
 std::string Turn::context() const {
-  return session.context().handover([&](StringRef key, const Value &value) {
+  return own.context().handover([&](StringRef key, const Value &value) {
     auto isSecret = [&](const HostOptions::Given &given) {
       return given.isSecret && given.key == key;
     };
-    return llvm::none_of(host->values, isSecret) &&
-           session.secrets().mask(value.json) == value.json;
+    return llvm::none_of(host->values, isSecret) && own.secrets().mask(value.json) == value.json;
   });
 }
 
-std::string Turn::contextAt(int64_t version) const { return session.context().asJson(version); }
+std::string Turn::contextAt(int64_t version) const { return own.context().asJson(version); }
 
 std::string Turn::variablesAt(int64_t version) const {
-  Variables variables;
-  for (auto &[name, text] : session.context().variables(version))
-    if (text)
-      variables.emplace(name, std::move(*text));
-  // An object that keeps its order would search all of its keys for each new one.
-  return nlohmann::json(variables).dump(-1, ' ', false, Json::error_handler_t::replace);
+  return variablesJson(own.context(), version);
 }
 
-std::string Turn::reply() const { return replyTo(session.record(), host->replyStyle); }
+std::string Turn::reply() const { return replyTo(own.record(), host->replyStyle); }
 
-std::string Turn::save() { return origin.write(session.save()); }
+std::string Turn::save() { return origin.write(own.save()); }
 
 } // namespace dialc::api

@@ -3,15 +3,20 @@
 
 #include "Api/HostOptions.h"
 #include "Api/SavedTurn.h"
+#include "Conversation/Host.h"
 
 namespace dialc::api {
 
 /// The functions that take or give JSON are described in dialc.h.
-class Turn {
+class Turn final : public HostedTurn {
 public:
+  /// A saved turn that is only read takes nothing of the host's, and so cannot conflict with it.
+  enum class Use : uint8_t { Run, Read };
+
   static std::unique_ptr<Turn> start(const Compiler &compiler, StringRef reply, StringRef options);
   static std::unique_ptr<Turn> resume(const Compiler &compiler, StringRef saved, StringRef options);
-  Turn(const Compiler &compiler, SavedTurn origin, std::shared_ptr<const HostOptions> host);
+  Turn(const Compiler &compiler, SavedTurn origin, std::shared_ptr<const HostOptions> host,
+       Use use = Use::Run);
 
   std::string next(Time now);
   void answer(StringRef id, StringRef json, Time now);
@@ -23,21 +28,25 @@ public:
   void stop();
   std::string state() const;
   std::string deadline() const;
-  std::string context() const;
+  std::string context() const override;
   std::string contextAt(int64_t version) const;
   std::string variablesAt(int64_t version) const;
   std::string reply() const;
-  std::string save();
+  std::string save() override;
+
+  Session &session() override { return own; }
+  std::optional<Task> nextTask(Time now, bool mayStartWork) override;
+  StringRef typeOf(const Task &task) const override;
+  void write(JsonWriter &json, const Task &task) const override;
+  StringRef text() const override { return origin.reply; }
+  /// Whether the node is a proposal, or an `mcp` step that a handler of `actions` carries out.
+  bool isAction(NodeId node) const;
 
 private:
   ValidTurn admit(const Compiler &compiler);
   SessionOptions sessionOptions() const;
   void useSettings();
   Error checkExecutor(NodeId step) const;
-  /// Whether the node is a proposal, or an `mcp` step that a handler of `actions` carries out.
-  bool isAction(NodeId node) const;
-  /// Settles the tasks that the host has no part in.
-  std::optional<Task> nextTask(Time now);
   NodeId find(StringRef id);
 
   /// Less the log, which the session has.
@@ -48,7 +57,7 @@ private:
   bool isSuspect = false;
   ValidTurn turn;
   const Graph &graph = turn.graph();
-  Session session;
+  Session own;
 };
 
 /// Fails the call unless the time is far enough from the ends of its type for a deadline.

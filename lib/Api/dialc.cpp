@@ -1,4 +1,5 @@
 // The C functions. No exception gets past them.
+#include "Api/Conversation.h"
 #include "Api/Stream.h"
 #include "Api/Turn.h"
 #include "Basic/JsonWriter.h"
@@ -15,7 +16,8 @@ using namespace dialc::api;
 
 namespace {
 
-/// A stream or a turn. It is dropped after a call that may have changed it only in part.
+/// A stream, a turn or a conversation. It is dropped after a call that may have changed it only in
+/// part.
 template <typename Object> struct Handle {
   /// Keeps alive what the object points into.
   std::shared_ptr<const Compiler> compiler;
@@ -30,6 +32,7 @@ struct dialc_compiler {
 };
 struct dialc_stream : Handle<Stream> {};
 struct dialc_turn : Handle<Turn> {};
+struct dialc_conversation : Handle<api::Conversation> {};
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -277,4 +280,89 @@ dialc_status dialc_turn_reply(dialc_turn *turn, char **out) {
 
 dialc_status dialc_turn_save(dialc_turn *turn, char **out) {
   return use(turn, out, std::mem_fn(&Turn::save));
+}
+
+dialc_status dialc_conversation_new(const dialc_compiler *compiler, dialc_text options,
+                                    dialc_conversation **chat, char **out) {
+  return create(chat, out, [&](dialc_conversation &made) {
+    made.compiler = require(compiler).object;
+    made.object = std::make_unique<api::Conversation>(*made.compiler, view(options));
+    return std::string();
+  });
+}
+
+void dialc_conversation_free(dialc_conversation *chat) { delete chat; }
+
+dialc_status dialc_conversation_send(dialc_conversation *chat, dialc_text text, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.send(view(text)); });
+}
+
+dialc_status dialc_conversation_answer(dialc_conversation *chat, dialc_text id, dialc_text answer,
+                                       dialc_time now, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.answer(view(id), view(answer), now); });
+}
+
+dialc_status dialc_conversation_resume(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.resume(); });
+}
+
+dialc_status dialc_conversation_next(dialc_conversation *chat, dialc_time now, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { return own.next(now); });
+}
+
+dialc_status dialc_conversation_deadline(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { return own.deadline(); });
+}
+
+dialc_status dialc_conversation_push(dialc_conversation *chat, dialc_text id, dialc_text chunk,
+                                     char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.push(view(id), view(chunk)); });
+}
+
+dialc_status dialc_conversation_replied(dialc_conversation *chat, dialc_text id, dialc_text text,
+                                        char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.replied(view(id), view(text)); });
+}
+
+dialc_status dialc_conversation_finish(dialc_conversation *chat, dialc_text id, dialc_text result,
+                                       char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.finish(view(id), view(result)); });
+}
+
+dialc_status dialc_conversation_returned(dialc_conversation *chat, dialc_text id, dialc_text value,
+                                         char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.returned(view(id), view(value)); });
+}
+
+dialc_status dialc_conversation_save(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { return own.save(); });
+}
+
+dialc_status dialc_conversation_saved(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.saved(); });
+}
+
+dialc_status dialc_conversation_unsaved(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.unsaved(); });
+}
+
+dialc_status dialc_conversation_pause(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.pause(); });
+}
+
+dialc_status dialc_conversation_stop(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.stop(); });
+}
+
+dialc_status dialc_conversation_abandon(dialc_conversation *chat, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.abandon(); });
+}
+
+dialc_status dialc_conversation_context_at(dialc_conversation *chat, int64_t version, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { return own.contextAt(version); });
+}
+
+dialc_status dialc_conversation_variables_at(dialc_conversation *chat, int64_t version,
+                                             char **out) {
+  return use(chat, out, [&](api::Conversation &own) { return own.variablesAt(version); });
 }

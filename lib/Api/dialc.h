@@ -5,7 +5,7 @@
  * {"code", "message", "diagnostics", "feedback"}. `*out` is NULL only when memory has run out.
  * Pass NULL for `out` to drop the string.
  *
- * Any number of threads may use a compiler at once. A stream or a turn is for one thread at a time.
+ * Any number of threads may use a compiler at once. Any other handle is for one thread at a time.
  * Handles may be freed in any order. A call needs up to 512 KiB of stack.
  *
  * The library keeps no state outside its handles, starts no thread, installs no signal handler,
@@ -31,7 +31,7 @@ typedef enum dialc_status {
   DIALC_BAD_ARGUMENT = 2,
   /* "bad-call": a wrong answer, or a call out of order. Nothing has changed. */
   DIALC_BAD_CALL = 3,
-  /* "bad-save": a saved turn is damaged, or from a newer dialc. */
+  /* "bad-save": a saved turn or conversation is damaged, or from a newer dialc. */
   DIALC_BAD_SAVE = 4,
   /* "limit": memory ran out, or a turn loops too long. That stream or turn cannot go on. */
   DIALC_LIMIT = 5,
@@ -57,6 +57,7 @@ typedef int64_t dialc_time;
 typedef struct dialc_compiler dialc_compiler;
 typedef struct dialc_stream dialc_stream;
 typedef struct dialc_turn dialc_turn;
+typedef struct dialc_conversation dialc_conversation;
 
 /* "0.2.0". Not to be freed. */
 const char *dialc_version(void);
@@ -141,6 +142,46 @@ dialc_status dialc_turn_context(dialc_turn *turn, char **out);
 /* What has happened, as a DIAL envelope for the model. */
 dialc_status dialc_turn_reply(dialc_turn *turn, char **out);
 dialc_status dialc_turn_save(dialc_turn *turn, char **out);
+
+/* Conversations: the loop around turns. docs/conversation.md has the options and the events. Give
+ * each new one an `id` of its own, and "handles": ["save"] to get `save` tasks. */
+
+dialc_status dialc_conversation_new(const dialc_compiler *compiler, dialc_text options,
+                                    dialc_conversation **chat, char **out);
+void dialc_conversation_free(dialc_conversation *chat);
+/* These three begin a call, which lasts until dialc_conversation_next has given an `end` event. */
+dialc_status dialc_conversation_send(dialc_conversation *chat, dialc_text text, char **out);
+dialc_status dialc_conversation_answer(dialc_conversation *chat, dialc_text id, dialc_text answer,
+                                       dialc_time now, char **out);
+dialc_status dialc_conversation_resume(dialc_conversation *chat, char **out);
+/* A JSON array of tasks, each with a `type`: "event", "model", "step", "action", "syntax", "cancel"
+ * or "save". Call it after each report, and at the deadline, which may be the empty text. */
+dialc_status dialc_conversation_next(dialc_conversation *chat, dialc_time now, char **out);
+dialc_status dialc_conversation_deadline(dialc_conversation *chat, char **out);
+/* For a `model` task: a chunk of the reply; and its end, with all of the text that was not pushed.
+ */
+dialc_status dialc_conversation_push(dialc_conversation *chat, dialc_text id, dialc_text chunk,
+                                     char **out);
+dialc_status dialc_conversation_replied(dialc_conversation *chat, dialc_text id, dialc_text text,
+                                        char **out);
+/* As for a turn. A `model` task that has failed is finished with {"ok": false, "error": TEXT}. */
+dialc_status dialc_conversation_finish(dialc_conversation *chat, dialc_text id, dialc_text result,
+                                       char **out);
+dialc_status dialc_conversation_returned(dialc_conversation *chat, dialc_text id, dialc_text value,
+                                         char **out);
+/* A `save` task is to store what the first of these gives. It ends by one of the other two. */
+dialc_status dialc_conversation_save(dialc_conversation *chat, char **out);
+dialc_status dialc_conversation_saved(dialc_conversation *chat, char **out);
+dialc_status dialc_conversation_unsaved(dialc_conversation *chat, char **out);
+/* The model is not called again in this call, since nobody reads its events. */
+dialc_status dialc_conversation_pause(dialc_conversation *chat, char **out);
+/* Nothing more starts in this call. Once all work is reported, it ends with the status "stopped".
+ * After dialc_conversation_abandon it does not wait for that. */
+dialc_status dialc_conversation_stop(dialc_conversation *chat, char **out);
+dialc_status dialc_conversation_abandon(dialc_conversation *chat, char **out);
+/* As for a turn. */
+dialc_status dialc_conversation_context_at(dialc_conversation *chat, int64_t version, char **out);
+dialc_status dialc_conversation_variables_at(dialc_conversation *chat, int64_t version, char **out);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -75,6 +75,25 @@ constexpr const char *mcpSteps =
     R"(`<step env="mcp" action="NAME">` calls an action, with JSON arguments as its text. Its block needs a confirm unless the action is marked read-only.
 )";
 
+constexpr const char *conversation = R"(
+## Look first, then decide
+When an answer, an action or a block ends and no act observes that, you get its result at once and reply again. So to decide on a result (a threshold, each item of a list, whether to poll again), only look in this reply, observe nothing, and decide in the next. A failure is an error, and never means "false". If you observe how a thing ends, its result comes only with the person's next words. It looks like this:
+```text
+<dial actor="system">
+<dial-declare context-key="outcome:p">{"status":"done","result":{"total":7}}</dial-declare>
+<dial-inform>{"node":"job/a","outcome":"failure","exit":1,"stdout":"","stderr":"no disk"}</dial-inform>
+</dial>
+```
+What is `superseded` did not happen, and what is `interrupted` may have. Do not repeat a call that failed. `{{ID.output.items.0.name}}` reads a JSON result. A suggest with no action offers the cards of a JSON array in a `<dial-payload>`, several with `multi="true"`, and holds nothing up.
+)";
+
+constexpr const char *readOnlyActions =
+    "A read-only action runs with no question, so propose it to look something up.\n";
+
+constexpr const char *stepResults =
+    R"(Write `{{name}}` in a command with or without quotes; it stays one value. A failed step keeps its output and undoes nothing. To overwrite is to replace or change what exists; to append or to create is not. The yes may reach a block through other acts. A `grep` that finds nothing fails, so add `|| true` to look. HTTP's 4xx and 5xx fail. A query with no rows succeeds.
+)";
+
 bool fitsInExample(StringRef name) { return name.size() <= longestName && nameText(name) == name; }
 
 /// A likely value for the place. Only validation tells whether it is right.
@@ -169,7 +188,7 @@ std::string stepExample(const HostDescription::Names &envs) {
 
 } // namespace
 
-std::string languageSummaryFor(const HostDescription &host) {
+std::string languageSummaryFor(const HostDescription &host, PromptUse use) {
   auto has = [](const std::optional<HostDescription::Names> &names) {
     return names && !names->empty();
   };
@@ -194,6 +213,11 @@ std::string languageSummaryFor(const HostDescription &host) {
     addIf(has(Env::Http), httpSteps);
     addIf(has(Env::Sql), sqlSteps);
     addIf(hasActions && llvm::any_of(llvm::make_first_range(*host.envs), isMcpEnv), mcpSteps);
+  }
+  if (use == PromptUse::Conversation) {
+    summary += conversation;
+    addIf(llvm::any_of(host.actions(), std::mem_fn(&HostAction::isReadOnly)), readOnlyActions);
+    addIf(has(host.envs), stepResults);
   }
   return summary;
 }

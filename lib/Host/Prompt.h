@@ -1,7 +1,7 @@
 // The system prompt that teaches a model to write turns for one host.
 #pragma once
 
-#include "Host/Description.h"
+#include "Host/LanguageSummary.h"
 
 namespace dialc {
 
@@ -15,6 +15,9 @@ struct PromptData {
 
 /// Markdown: the language as far as the host has it, the host's names, and last the data. The same
 /// input gives the same bytes. `host` may be null.
-std::string promptFor(const HostDescription *host, const PromptData &data = {});
+std::string promptFor(const HostDescription *host, const PromptData &data = {},
+                      PromptUse use = PromptUse::Turn);
+/// Only that last part.
+std::string promptPartFor(const PromptData &data);
 
 } // namespace dialc

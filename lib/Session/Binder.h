@@ -36,10 +36,11 @@ public:
   Expected<std::string> fillArguments(NodeId node, StringRef card = {}) const;
   std::optional<ActionRecord> findFault(NodeId node, StringRef arguments) const;
   /// A person's edit must fit the action, and hold only members that it or the proposal names.
-  Error checkEdit(NodeId proposal, StringRef arguments) const;
+  std::vector<CallFault> findEditFaults(NodeId proposal, StringRef arguments) const;
 
 private:
   Error bindSql(StepTask &task) const;
+  std::vector<CallFault> findFaults(NodeId node, StringRef arguments) const;
   Error bindPayloads(StepTask &task) const;
   Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
   /// The step's references, less the braces that are mere text. `element` has the text, unless that

@@ -71,23 +71,28 @@ Expected<std::string> Binder::fillArguments(NodeId node, StringRef card) const {
                               card.empty() ? argumentsOf(call) : card.str(), valueOf);
 }
 
-std::optional<ActionRecord> Binder::findFault(NodeId node, StringRef arguments) const {
+std::vector<CallFault> Binder::findFaults(NodeId node, StringRef arguments) const {
   StringRef action = actionOf(graph[node]);
   bool goesToServer = graph[node].kind == Tag::Step ? !hasOwnExecutor(node)
                                                     : options.route(action) == ActionRoute::Mcp;
   std::vector<CallFault> faults =
       checkCall(options.host.get(), action, arguments,
                 {.references = options.dryRun, .refs = !goesToServer}, serverOf(graph[node]));
-  if (faults.empty())
-    return std::nullopt;
-  ActionRecord fault = invalidBecause(faults);
-  fault.hint = options.secrets.mask(fault.hint);
-  return fault;
+  for (CallFault &fault : faults)
+    for (std::string *text : {&fault.field, &fault.message, &fault.help})
+      *text = options.secrets.mask(*text);
+  return faults;
 }
 
-Error Binder::checkEdit(NodeId proposal, StringRef arguments) const {
-  if (std::optional<ActionRecord> fault = findFault(proposal, arguments))
-    return failure(fault->hint);
+std::optional<ActionRecord> Binder::findFault(NodeId node, StringRef arguments) const {
+  std::vector<CallFault> faults = findFaults(node, arguments);
+  return faults.empty() ? std::nullopt : std::optional(invalidBecause(faults));
+}
+
+std::vector<CallFault> Binder::findEditFaults(NodeId proposal, StringRef arguments) const {
+  std::vector<CallFault> faults = findFaults(proposal, arguments);
+  if (!faults.empty())
+    return faults;
   llvm::StringSet<> known;
   addMembers(argumentsOf(*callOf(graph, proposal)), known);
   for (const std::string &card : cardsOf(graph[proposal]))
@@ -99,11 +104,11 @@ Error Binder::checkEdit(NodeId proposal, StringRef arguments) const {
   JsonValue edit;
   readJson(arguments, 1, edit);
   for (const JsonValue &member : edit.members)
-    if (!known.contains(member.key))
-      return failure("an object is an edit of the arguments, and " +
-                     quote(options.secrets.mask(member.key)) +
-                     " is a member of neither the proposal nor its action");
-  return Error::success();
+    if (std::string name = options.secrets.mask(member.key); !known.contains(member.key))
+      faults.push_back({{.field = name,
+                         .message = "an object is an edit of the arguments, and " + quote(name) +
+                                    " is a member of neither the proposal nor its action"}});
+  return faults;
 }
 
 } // namespace dialc

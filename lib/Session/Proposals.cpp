@@ -85,7 +85,7 @@ Error Session::accept(NodeId node, Resolution answer) {
   if (std::optional<ActionRecord> fault = binding.findFault(node, answer.value.json);
       fault && (!isAsProposed || callOf(graph, node)->hasCards))
     return failure(fault->hint);
-  outbox.drop(node);
+  dropTaskOf(node);
   commit({Type::Accept, node, {}, std::move(answer)});
   enqueue(node);
   return Error::success();

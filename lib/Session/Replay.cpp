@@ -252,7 +252,7 @@ Error Session::restore(StringRef saved) {
                      llvm::toString(std::move(error)));
   }
   savedLog = saved.rtrim('\n');
-  outbox.noteRestored();
+  outbox.noteSaved();
   return Error::success();
 }
 

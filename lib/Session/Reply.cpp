@@ -99,21 +99,6 @@ StringRef sentenceFor(ActionStatus status) {
   return sentences[static_cast<size_t>(status)];
 }
 
-/// The output as it is if it is JSON that fits in a reply, and else as a string.
-std::string resultOf(const StepRecord &step) {
-  JsonValue value;
-  bool isJson = !readJson(step.out, 0, value, nullptr, maxJsonDepth - 2);
-  return isJson && findNonXml(step.out) == npos ? compactJson(step.out)
-                                                : jsonString(trimBlanks(step.out));
-}
-
-std::string errorOf(const StepRecord &step) {
-  for (StringRef text : {step.problem, step.err, step.out})
-    if (!isAllBlank(text))
-      return trimBlanks(text).str();
-  return "exit " + std::to_string(step.exit.value_or(1));
-}
-
 void ReplyWriter::addProposal(const Graph &graph, NodeId node, const ActionRecord &action,
                               const std::optional<StepRecord> &step, StringRef arguments) {
   std::string id = fitForXml(replyIdOf(graph, node));
@@ -164,7 +149,8 @@ void ReplyWriter::addUnresolved(const Graph &graph, NodeId node, ActionStatus st
   addInform(jsonObject([&](JsonWriter &json) {
     json.key("node").string(graph.fullId(node));
     json.key("outcome").string(nameOf(status));
-    json.key("note").string(sentenceFor(status));
+    json.key("note").string(status == ActionStatus::Dismissed ? "The user did not let it run."
+                                                              : sentenceFor(status));
   }));
 }
 
@@ -172,7 +158,13 @@ std::optional<ActionStatus> unresolvedStatus(const Record &record, NodeId node,
                                              const ReplyStyle &style) {
   if (record.nodes[node].isUnfinished())
     return ActionStatus::Interrupted;
-  bool isOpen = record.scheduler.isPending(node) && !record.graph.blockOf(node);
+  if (record.nodes[node].phase == Phase::Declined || style.declined.contains(node))
+    return record.scheduler.stateOf(node) == Scheduler::State::Ready
+               ? std::optional(ActionStatus::Dismissed)
+               : std::nullopt;
+  const Node &act = record.graph[node];
+  bool isOpen = record.scheduler.isPending(node) && act.kind != Tag::Step &&
+                (act.kind != Tag::Suggest || record.nodes[node].isActionable);
   return style.isSuperseded && isOpen ? std::optional(ActionStatus::Superseded) : std::nullopt;
 }
 
@@ -268,6 +260,20 @@ std::string writeRefusal(const Compilation &compilation, const HostDescription *
 }
 
 } // namespace
+
+std::string resultOf(const StepRecord &step) {
+  JsonValue value;
+  bool isJson = !readJson(step.out, 0, value, nullptr, maxJsonDepth - 2);
+  return isJson && findNonXml(step.out) == npos ? compactJson(step.out)
+                                                : jsonString(trimBlanks(step.out));
+}
+
+std::string errorOf(const StepRecord &step) {
+  for (StringRef text : {step.problem, step.err, step.out})
+    if (!isAllBlank(text))
+      return trimBlanks(text).str();
+  return "exit " + std::to_string(step.exit.value_or(1));
+}
 
 std::string replyTo(const Record &record, const ReplyStyle &style) {
   return fitReply(style.limit, [&](Room room) { return writeReply(record, style, room); });

@@ -13,7 +13,14 @@ struct ReplyStyle {
   size_t limit = 64 << 10;
   /// The person has written something else, so the questions that are open will have no answer.
   bool isSuperseded = false;
+  /// The blocks to which the person has refused consent.
+  std::set<NodeId> declined;
 };
+
+/// As JSON: the output as it is if it is JSON that fits in a reply, and else as a string.
+std::string resultOf(const StepRecord &step);
+/// Why a step or an action failed.
+std::string errorOf(const StepRecord &step);
 
 std::string replyTo(const Record &record, const ReplyStyle &style = {});
 

@@ -13,6 +13,27 @@ Time deadlineFor(const Node &ask, Time now) {
   return now + static_cast<Time>(std::min(std::ceil(ask.timeout * 1000), longest));
 }
 
+/// Roughly the memory that a task points to.
+size_t sizeOf(const Task &task) {
+  size_t size = 0;
+  if (const auto *step = std::get_if<StepTask>(&task))
+    size += step->filled.size() + step->arguments.size();
+  if (const auto *show = std::get_if<ShowTask>(&task)) {
+    size += show->content.text.size();
+    for (const Content::Payload &payload : show->content.payloads)
+      size += payload.text.size();
+  }
+  return size;
+}
+
+bool isWork(const Task &task) {
+  return std::holds_alternative<StepTask>(task) || std::holds_alternative<ActionTask>(task);
+}
+
+Task saveBefore(const std::deque<Task> &waiting) {
+  return SaveTask{.precedesWork = llvm::any_of(waiting, isWork)};
+}
+
 } // namespace
 
 Session::Session(const Graph &graph, SessionOptions hostOptions)
@@ -27,19 +48,18 @@ Session::Session(const Graph &graph, SessionOptions hostOptions)
 
 std::optional<Task> Session::next(Time now, size_t jobs) {
   if (turn.stopped)
-    return outbox.take();
+    return outbox.take(saveBefore);
   queueReady();
   while (!deadlines.empty() && deadlines.begin()->first <= now) {
     NodeId ask = deadlines.begin()->second;
     withdraw(ask, CancelTask::Reason::Expired);
     resolve(ask, {timeoutOutcome(graph, ask)});
   }
-  while (outbox.wantsMore())
-    if (std::optional<Task> task = prepare(now, jobs))
-      outbox.add(std::move(*task));
-    else
-      break;
-  return outbox.take();
+  while (std::optional<Task> task = outbox.wantsMore() ? prepare(now, jobs) : std::nullopt) {
+    size_t bytes = sizeOf(*task);
+    outbox.add(std::move(*task), bytes);
+  }
+  return outbox.take(saveBefore);
 }
 
 std::optional<Task> Session::prepare(Time now, size_t jobs) {
@@ -77,8 +97,8 @@ void Session::enqueue(NodeId node) {
   if (std::exchange(nodes[node].isQueued, true))
     return;
   Tag kind = graph[node].kind;
-  bool isWork = kind == Tag::Step || nodes[node].phase == Phase::Accepted;
-  (kind == Tag::Declare ? declares : (isWork ? work : acts)).push_back(node);
+  bool startsWork = kind == Tag::Step || nodes[node].phase == Phase::Accepted;
+  (kind == Tag::Declare ? declares : (startsWork ? work : acts)).push_back(node);
 }
 
 NodeId Session::takeQueued(std::deque<NodeId> &queue) {
@@ -97,9 +117,13 @@ void Session::enter(NodeId node, Phase phase) {
   working += phase == Phase::Working ? 1 : 0;
 }
 
+void Session::dropTaskOf(NodeId node) {
+  outbox.dropIf([&](const Task &task) { return nodeOf(task) == node; });
+}
+
 void Session::withdraw(NodeId node, CancelTask::Reason reason) {
-  outbox.drop(node);
-  outbox.cancel({node, reason});
+  dropTaskOf(node);
+  outbox.addUrgent(CancelTask{node, reason});
 }
 
 std::optional<Time> Session::nextDeadline() const {
@@ -153,8 +177,10 @@ Error Session::checkAnswer(NodeId node, const Resolution &answer) const {
       nodes[node].hostVersion != given.version())
     return failure(graph.describe(node) + " was asked while " + given.lastChange() +
                    " had another value");
-  return answer.action && answer.action->edited ? binding.checkEdit(node, answer.value.json)
-                                                : Error::success();
+  if (!answer.action || !answer.action->edited)
+    return Error::success();
+  std::vector<CallFault> faults = binding.findEditFaults(node, answer.value.json);
+  return faults.empty() ? Error::success() : failure(invalidBecause(faults).hint);
 }
 
 Error Session::answer(NodeId node, Resolution answer, Time now) {
@@ -175,7 +201,7 @@ Error Session::answer(NodeId node, Resolution answer, Time now) {
   // A card is the turn's text, and an edit the person's.
   if (graph[node].kind == Tag::Suggest && !(answer.action && answer.action->edited))
     answer.value = values.fillJson(node, answer.value.json);
-  outbox.drop(node);
+  dropTaskOf(node);
   resolve(node, std::move(answer));
   return Error::success();
 }
@@ -222,19 +248,24 @@ Error Session::fire(StringRef event) {
 }
 
 Error Session::saved() {
-  return outbox.endSave() ? Error::success() : failure("no save is under way");
+  if (!outbox.isSaving())
+    return failure("no save is under way");
+  outbox.endSave();
+  return Error::success();
 }
 
 void Session::stop() {
   if (std::exchange(turn.stopped, true))
     return;
-  for (NodeId neverHandedOut : outbox.dropAll())
-    if (nodes[neverHandedOut].phase == Phase::Working)
-      enter(neverHandedOut, Phase::Interrupted);
+  outbox.dropIf([&](const Task &task) {
+    if (isWork(task) && nodes[nodeOf(task)].phase == Phase::Working)
+      enter(nodeOf(task), Phase::Interrupted);
+    return true;
+  });
   for (NodeId node : graph.allNodes())
     if (llvm::is_contained(std::array{Phase::Checking, Phase::Offered, Phase::Working},
                            nodes[node].phase))
-      outbox.cancel({node, CancelTask::Reason::Stopped});
+      outbox.addUrgent(CancelTask{node, CancelTask::Reason::Stopped});
 }
 
 /// An ask that ends with no answer unsets its key, so that no earlier value passes for one.

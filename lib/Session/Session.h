@@ -104,6 +104,7 @@ private:
   void enqueue(NodeId node);
   NodeId takeQueued(std::deque<NodeId> &queue);
   void enter(NodeId node, Phase phase);
+  void dropTaskOf(NodeId node);
   void withdraw(NodeId node, CancelTask::Reason reason);
   std::optional<Task> startAct(NodeId act, Time now);
   LogEntry resolutionOfDeclare(NodeId act);
@@ -152,7 +153,7 @@ private:
   Consent consent{turn, binding, options};
   HostValues given{graph, binding, values.context, options.secrets};
   OutputBudget budget;
-  Outbox outbox{options.saves};
+  Outbox<Task> outbox{options.saves};
 
   /// The entries that neither `save` nor `takeLog` has taken, and the text of those that `save`
   /// has.

@@ -9,7 +9,7 @@ from harness import ROOT, Case, main
 
 LIB = ROOT / "lib"
 ORDER = re.search(r"foreach\(folder ([^)]*)\)", (LIB / "CMakeLists.txt").read_text())[1].split()
-PURE = ORDER[:ORDER.index("Session") + 1]
+PURE = ORDER[:ORDER.index("Files")]
 # The programs that use Xerces are no part of the library dialcSchema.
 XERCES = LIB / "Schema" / "Xerces"
 

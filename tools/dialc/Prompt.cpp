@@ -21,6 +21,9 @@ Expected<Exit> runPrompt(const Invocation &invocation) {
   cl::opt<std::string> envelopeSession(
       "envelope-session", cl::value_desc("NAME"), shown(),
       cl::desc("With --state, the 'session' attribute of the turns, if they have one"));
+  cl::opt<bool> conversation(
+      "conversation", shown(),
+      cl::desc("Teach the model to look in one reply, and decide in the next"));
   OutputFlag output;
   if (Error error = invocation.parse())
     return error;
@@ -47,7 +50,8 @@ Expected<Exit> runPrompt(const Invocation &invocation) {
       return parts.takeError();
     state.context.set(parts->first, {jsonString(parts->second)});
   }
-  std::string prompt = promptFor(config.host.get(), {state.context.asJson(), state.lastResults});
+  std::string prompt = promptFor(config.host.get(), {state.context.asJson(), state.lastResults},
+                                 conversation ? PromptUse::Conversation : PromptUse::Turn);
   return exitAfter(writeOutput(output, [&](raw_ostream &out) { out << prompt; }));
 }
 

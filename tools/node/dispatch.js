@@ -1,11 +1,14 @@
 // Gives each task to its handler, and what the handler returns to the core.
 "use strict";
 
-const { describe, fromJson, resultToJson, toJson } = require("./json.js");
+const { PairKeeper, describe, fromJson, resultToJson, toJson } = require("./json.js");
 
 /** @import * as dialc from "./index.js" */
 /** @import { Port } from "./native.js" */
-/** @typedef {dialc.Task | dialc.HostTask} Task */
+/** @typedef {Omit<dialc.Handlers, "save"> & Partial<dialc.ConversationHandlers>} Handlers */
+/** @typedef {{ type: "model", node?: undefined } & dialc.ModelRequest} ModelTask */
+/** @typedef {{ type: "event", node?: undefined, event: dialc.ConversationEvent }} EventTask */
+/** @typedef {(dialc.Task | dialc.HostTask | ModelTask | EventTask) & { id?: string, revision?: number }} Task */
 
 /** Node fires a longer timer at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -54,7 +57,7 @@ function namesOf(handlers, option) {
 
 /**
  * What the core must know of the handlers, as options.
- * @param {dialc.Handlers} handlers
+ * @param {Handlers} handlers
  */
 function abilitiesOf({ executors = {}, actions = {}, ...others }) {
   const names = { executors: namesOf(executors, "executors"), actions: namesOf(actions, "actions") };
@@ -69,12 +72,26 @@ function abilitiesOf({ executors = {}, actions = {}, ...others }) {
   };
 }
 
+/** Handlers that never wait would keep timers, and so the signal, from being heard. */
+function letTimersFire() {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
+/**
+ * What the core calls a task: in a turn its node, and in a conversation its id.
+ * @param {Task} task
+ */
+function addressOf(task) {
+  return task.id ?? task.node ?? "";
+}
+
 class Dispatcher {
   #port;
   #handlers;
+  #onEvent;
   /** The tasks that have been taken and not begun. @type {Task[]} */
   #pending = [];
-  /** The handlers that are waited for, by node. @type {Map<string, { control: AbortController, isWork: boolean }>} */
+  /** The handlers that are waited for, by address. @type {Map<string, { control: AbortController, isWork: boolean }>} */
   #busy = new Map();
   /** @type {unknown[]} */
   #errors = [];
@@ -83,9 +100,11 @@ class Dispatcher {
 
   /**
    * @param {Port} port
-   * @param {dialc.Handlers} handlers
+   * @param {Handlers} handlers
+   * @param {(event: dialc.ConversationEvent) => void} [onEvent]
    */
-  constructor(port, handlers) {
+  constructor(port, handlers, onEvent) {
+    this.#onEvent = onEvent;
     this.#port = port;
     this.#handlers = handlers;
   }
@@ -99,8 +118,7 @@ class Dispatcher {
     for (let round = 1; this.#take(Date.now()) || this.#busy.size > 0; round++) {
       const task = this.#pending.pop();
       await (task ? this.#begin(task) : this.#sleep()).catch((error) => this.#stop(error));
-      // Handlers that never wait would keep timers, and so the signal, from being heard.
-      if (round % 256 === 0) await new Promise((resolve) => setTimeout(resolve));
+      if (round % 256 === 0) await letTimersFire();
     }
     signal?.removeEventListener("abort", abort);
     if (this.#errors.length > 0) throw this.#errors[0];
@@ -115,9 +133,11 @@ class Dispatcher {
     if (this.#pending.length > 0 && !evenIfPending) return true;
     try {
       const tasks = takeTasks(this.#port, now);
-      for (const task of tasks) if (task.type === "cancel") this.#cancel(task.node);
+      for (const task of tasks) if (task.type === "cancel") this.#cancel(addressOf(task));
+      // A call that was stopped ends with its error.
+      for (const task of tasks) if (task.type === "event" && this.#errors.length === 0) this.#onEvent?.(task.event);
       const saves = tasks.filter(({ type }) => type === "save");
-      const others = tasks.filter(({ type }) => type !== "save" && type !== "cancel").reverse();
+      const others = tasks.filter(({ type }) => type !== "save" && type !== "cancel" && type !== "event").reverse();
       if (saves.length + others.length > 0) this.#pending = [...others, ...this.#pending, ...saves];
     } catch (error) {
       // The core takes no more calls, and so cannot cancel.
@@ -130,10 +150,11 @@ class Dispatcher {
 
   /** @param {string} node */
   #cancel(node) {
-    this.#pending = this.#pending.filter((task) => task.type === "save" || task.type === "show" || task.node !== node);
+    this.#pending = this.#pending.filter((task) => task.type === "save" || task.type === "show" || addressOf(task) !== node);
     const job = this.#busy.get(node);
     if (!job?.isWork) this.#busy.delete(node);
     job?.control.abort();
+    this.#wake();
   }
 
   /** Until a handler ends, or a deadline comes. */
@@ -158,13 +179,14 @@ class Dispatcher {
   /** @param {Task} task */
   async #begin(task) {
     if (task.type === "show") return this.#show(task);
-    if (task.type === "save") return this.#save();
+    if (task.type === "save") return this.#save(task);
     const job = { control: new AbortController(), isWork: task.type === "step" || task.type === "action" };
-    this.#busy.set(task.node, job);
+    const address = addressOf(task);
+    this.#busy.set(address, job);
     this.#handle(task, job.control.signal)
       .catch((error) => job.control.signal.aborted || this.#stop(error))
       .finally(() => {
-        if (this.#busy.get(task.node) === job) this.#busy.delete(task.node);
+        if (this.#busy.get(address) === job) this.#busy.delete(address);
         this.#wake();
       });
   }
@@ -180,13 +202,37 @@ class Dispatcher {
     });
   }
 
-  async #save() {
+  /** @param {Task} task */
+  async #save({ revision }) {
     try {
-      await this.#handlers.save?.(this.#port("save"));
+      await this.#handlers.save?.(this.#port("save"), { revision: revision ?? 0 });
     } catch (error) {
       this.#stop(error);
+      if (revision !== undefined) return void this.#port("unsaved");
     }
     this.#port("saved");
+  }
+
+  /**
+   * @param {ModelTask & Task} task
+   * @param {AbortSignal} signal
+   */
+  async #callModel({ id = "", system, messages }, signal) {
+    try {
+      const reply = (await this.#handlers.model?.({ system, messages }, { signal })) ?? "";
+      if (typeof reply === "string" || reply instanceof Uint8Array) return void (signal.aborted || this.#port("replied", id, reply));
+      const pairs = new PairKeeper();
+      let count = 0;
+      for await (const chunk of reply) {
+        if (signal.aborted) return;
+        this.#port("push", id, pairs.take(chunk ?? ""));
+        if (this.#take(Date.now(), true)) this.#wake();
+        if (++count % 1024 === 0) await letTimersFire();
+      }
+      if (!signal.aborted) this.#port("replied", id, pairs.rest());
+    } catch (error) {
+      if (!signal.aborted) this.#port("finish", id, resultToJson({ ok: false, error: describe(error) }));
+    }
   }
 
   /**
@@ -196,10 +242,11 @@ class Dispatcher {
   async #handle(task, signal) {
     const { ask, consent, syntax, interrupted } = this.#handlers;
     if (task.type === "step" || task.type === "action") await this.#work(task, signal);
+    else if (task.type === "model") await this.#callModel(task, signal);
     else if (task.type === "ask") this.#answer(task.node, await ask?.(task, { signal }), signal);
     else if (task.type === "consent") this.#answer(task.node, await consent?.(task, { signal }), signal);
-    else if (task.type === "interrupted") this.#report(task.node, await interrupted?.(task, { signal }));
-    else if (task.type === "syntax") this.#report(task.node, await Promise.all(task.scripts.map((script) => syntax?.(script))));
+    else if (task.type === "interrupted") this.#report(addressOf(task), await interrupted?.(task, { signal }));
+    else if (task.type === "syntax") this.#report(addressOf(task), await Promise.all(task.scripts.map((script) => syntax?.(script))));
     this.#take(Date.now(), true);
   }
 
@@ -231,11 +278,11 @@ class Dispatcher {
     const { executors = {}, actions = {} } = this.#handlers;
     let value;
     try {
-      value = await (task.type === "step" ? executors[task.env](task, { signal }) : actions[task.action](task.arguments, { signal, task }));
+      value = await (task.type === "step" ? executors[task.env](task, { signal }) : actions[task.action](task.arguments, { signal, task, key: task.key }));
     } catch (error) {
-      return void this.#port("finish", task.node, resultToJson({ ok: false, error: describe(error) || "it threw an empty error" }));
+      return void this.#port("finish", addressOf(task), resultToJson({ ok: false, error: describe(error) || "it threw an empty error" }));
     }
-    this.#report(task.node, value);
+    this.#report(addressOf(task), value);
   }
 }
 

@@ -1,3 +1,7 @@
+import type { Conversation, ConversationOptions } from "./conversation-types.js";
+
+export type * from "./conversation-types.js";
+
 /** A string, or its UTF-8 bytes. */
 export type Text = string | Uint8Array;
 /** A whole number past 2^53 is a BigInt. */
@@ -106,6 +110,8 @@ export interface Diagnostic extends Range {
   file: string;
   nodes: string[];
   notes: (Range & { message: string })[];
+  /** For a wrong edit, which has no place in the reply: the member, as in `items.0.title`. */
+  path?: string;
   fix?: { safe: boolean; edits: (Range & { text: string })[] };
 }
 
@@ -229,6 +235,8 @@ export interface ConsentTask extends TaskBase {
 export interface StepTask extends TaskBase {
   type: "step";
   interrupted: false;
+  /** In a conversation: the same after a resume, and unlike any other, for idempotency. */
+  key?: string;
   env: string;
   /** As it was written. */
   text: string;
@@ -258,6 +266,8 @@ export interface StepTask extends TaskBase {
 export interface ActionTask extends TaskBase {
   type: "action";
   interrupted: false;
+  /** In a conversation: the same after a resume, and unlike any other, for idempotency. */
+  key?: string;
   action: string;
   arguments: JsonObject;
   /** The same as text, in which a large number has all its digits. */
@@ -369,7 +379,7 @@ export interface Handlers {
   executors?: Record<string, (task: StepTask, options: HandlerOptions) => Awaitable<Text | Result | null | void>>;
   /** By name. Each returns its result. It fails by throwing, or with `ok: false` or `isError: true`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the action's own schema gives the type
-  actions?: Record<string, (args: any, options: HandlerOptions & { task: ActionTask }) => unknown>;
+  actions?: Record<string, (args: any, options: HandlerOptions & { task: ActionTask; key?: string }) => unknown>;
   /** Gets `turn.save()` after every answer and result, and before anything starts. */
   save?: (saved: string) => unknown;
   /** Stops the run, which then waits for what has started, and rejects. */
@@ -382,7 +392,7 @@ export class Compiler {
   readonly warnings: string[];
 
   /** The system prompt that teaches a model to write turns for this host. */
-  prompt(options?: Pick<ReplyOptions, "values" | "context">): string;
+  prompt(options?: Pick<ReplyOptions, "values" | "context"> & { conversation?: boolean }): string;
   check(reply: Text, options?: ReplyOptions): CheckResult;
   plan(reply: Text, options?: ReplyOptions): PlanResult;
   format(reply: Text): string;
@@ -396,6 +406,8 @@ export class Compiler {
   resume(saved: Text, options?: TurnOptions & HostAbilities): Turn<Task | HostTask>;
   /** Runs a reply or a saved turn as far as the handlers take it. No step runs unless `consent` or `allow` says so. */
   run(reply: Text | { saved: Text }, options?: ReplyOptions & TurnOptions & Handlers): Promise<Turn>;
+  /** The loop around turns: it calls the model, runs each reply, and sends the results back. */
+  conversation(options: ConversationOptions): Conversation;
 }
 
 export type ErrorCode = "refused" | "bad-argument" | "bad-call" | "bad-save" | "limit" | "internal";
@@ -403,7 +415,7 @@ export type ErrorCode = "refused" | "bad-argument" | "bad-call" | "bad-save" | "
 export class DialError extends Error {
   private constructor();
   readonly code: ErrorCode;
-  /** These two are empty unless the code is `refused`. */
+  /** These two are empty unless the code is `refused`, but a wrong edit has diagnostics too. */
   readonly diagnostics: Diagnostic[];
   readonly feedback: string;
 }

@@ -1,9 +1,10 @@
 // The classes of index.d.ts. Every rule of DIAL is behind the addon.
 "use strict";
 
+const { Conversation } = require("./conversation.js");
 const { Dispatcher, abilitiesOf, takeTasks } = require("./dispatch.js");
 const { postgresExecutor, sqliteExecutor } = require("./sql.js");
-const { fromJson, resultToJson, toJson } = require("./json.js");
+const { PairKeeper, fromJson, resultToJson, toJson } = require("./json.js");
 const { DialError, addon, portOf } = require("./native.js");
 
 /** @import * as dialc from "./index.js" */
@@ -18,8 +19,7 @@ const CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}';
 /** @implements {DeclaredStream} */
 class Stream {
   #handle;
-  /** The first half of a surrogate pair, with which the last chunk ended. */
-  #half = "";
+  #pairs = new PairKeeper();
 
   /** @param {Handle} handle */
   constructor(handle) {
@@ -28,11 +28,7 @@ class Stream {
 
   /** @type {dialc.Stream["push"]} */
   push(chunk) {
-    if (typeof chunk !== "string") return this.#half ? [...this.#pushHalf(), ...this.#push(chunk)] : this.#push(chunk);
-    const text = this.#half + chunk;
-    const isCut = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
-    this.#half = isCut ? text.slice(-1) : "";
-    return this.#push(isCut ? text.slice(0, -1) : text);
+    return this.#push(this.#pairs.take(chunk));
   }
 
   /** @type {dialc.Stream["flush"]} */
@@ -56,8 +52,7 @@ class Stream {
   }
 
   #pushHalf() {
-    const half = this.#half;
-    this.#half = "";
+    const half = this.#pairs.rest();
     return half ? this.#push(half) : [];
   }
 }
@@ -216,6 +211,15 @@ class Compiler {
     const port = portOf("turn", handle);
     await new Dispatcher(port, handlers).run();
     return new Turn(port);
+  }
+
+  /** @type {dialc.Compiler["conversation"]} */
+  conversation({ model, syntax, save, executors, actions, signal, ...rest }) {
+    if (typeof model !== "function") throw new TypeError("a conversation needs a function as its 'model'");
+    const handlers = { model, syntax, save, executors, actions, signal };
+    const id = [1, 2, 3].map(() => Math.random().toString(36).slice(2, 10)).join("");
+    const [handle] = addon.conversation_new(this.#handle, toJson({ ...abilitiesOf(handlers), ...rest, id: rest.id ?? id }));
+    return new Conversation(portOf("conversation", handle), handlers);
   }
 }
 

@@ -97,4 +97,24 @@ function resultToJson(result) {
   }
 }
 
-module.exports = { describe, fromJson, resultToJson, toJson };
+/** Holds back the first half of a surrogate pair, with which a chunk may end. */
+class PairKeeper {
+  #half = "";
+
+  /** @param {string | Uint8Array} chunk */
+  take(chunk) {
+    // Before bytes, a half stays alone. These are the bytes that the core would make of it.
+    if (typeof chunk !== "string") return this.rest() ? Uint8Array.of(0xed, 0xa0, 0x80, ...chunk) : chunk;
+    const text = this.#half + chunk;
+    this.#half = (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800 ? text.slice(-1) : "";
+    return this.#half ? text.slice(0, -1) : text;
+  }
+
+  rest() {
+    const half = this.#half;
+    this.#half = "";
+    return half;
+  }
+}
+
+module.exports = { PairKeeper, describe, fromJson, resultToJson, toJson };

@@ -7,11 +7,11 @@
 /** @typedef {(...parts: (Handle | string | Uint8Array | number)[]) => string} Call */
 /** @typedef {(...parts: (Handle | string | Uint8Array)[]) => [Handle, string]} Create */
 /**
- * @typedef {Record<"compiler_new" | "stream_new" | "start" | "resume", Create>
+ * @typedef {Record<"compiler_new" | "stream_new" | "conversation_new" | "start" | "resume", Create>
  *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert", Call>
- *   & Record<`stream_${"push" | "flush" | "end"}` | `turn_${string}`, Call>} Addon
+ *   & Record<`stream_${"push" | "flush" | "end"}`, Call>} Addon
  */
-/** @typedef {(name: string, ...parts: (string | number)[]) => string} Port */
+/** @typedef {(name: string, ...parts: (string | Uint8Array | number)[]) => string} Port */
 
 class DialError extends Error {
   name = "DialError";
@@ -44,12 +44,12 @@ const addon = /** @type {Addon} */ (Object.fromEntries(functions.map(([name, cal
 
 /**
  * Calls the functions of dialc.h that take this handle, by the end of their names.
- * @param {"turn"} kind
+ * @param {"turn" | "conversation"} kind
  * @param {Handle} handle
  * @returns {Port}
  */
 function portOf(kind, handle) {
-  return (name, ...parts) => addon[`${kind}_${name}`](handle, ...parts);
+  return (name, ...parts) => /** @type {Call} */ (Reflect.get(addon, `${kind}_${name}`))(handle, ...parts);
 }
 
 module.exports = { DialError, addon, portOf };

@@ -1,6 +1,20 @@
 """Checks, streams and runs DIAL, the markup of an AI agent's turn."""
 
+from typing import TYPE_CHECKING
+
 from ._compiler import Compiler
+from ._events import (
+    ChatDelegate,
+    ChatEnd,
+    ChatEvent,
+    ChatReset,
+    ChatResult,
+    ChatShow,
+    ChatStart,
+    ChatText,
+    Message,
+    ModelRequest,
+)
 from ._records import (
     ActEvent,
     ActionTask,
@@ -36,21 +50,35 @@ from ._records import (
 from ._sql import postgres_executor, sqlite_executor
 from ._turn import Stream, Turn
 
+if TYPE_CHECKING:
+    from ._conversation import Conversation
+
 __all__ = [
     "ActEvent",
     "ActionTask",
     "Answer",
     "AskTask",
     "CancelTask",
+    "ChatDelegate",
+    "ChatEnd",
+    "ChatEvent",
+    "ChatReset",
+    "ChatResult",
+    "ChatShow",
+    "ChatStart",
+    "ChatText",
     "CheckResult",
     "Compiler",
     "ConsentTask",
+    "Conversation",
     "Diagnostic",
     "DialError",
     "DialWarning",
     "Edit",
     "Fix",
     "InterruptedTask",
+    "Message",
+    "ModelRequest",
     "Note",
     "Option",
     "Payload",
@@ -73,3 +101,12 @@ __all__ = [
     "postgres_executor",
     "sqlite_executor",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """`Conversation` is imported on first use, since asyncio takes longer to import than all the rest."""
+    if name != "Conversation":
+        raise AttributeError(f"module 'dialc' has no attribute {name!r}")
+    from ._conversation import Conversation
+
+    return Conversation

@@ -5,21 +5,22 @@ from __future__ import annotations
 import json
 import os
 import warnings
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._json import build, to_options
 from ._records import CheckResult, DialWarning, Json, PlanResult, Text
-from ._turn import Stream, Turn
+from ._turn import Port, Stream, Turn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import ConvertOptions, ReplyOptions, ResumeOptions, RunOptions, StartOptions
+    from ._options import ConversationOptions, ConvertOptions, ReplyOptions, ResumeOptions, RunOptions, StartOptions
 
     # It is imported on first use, since asyncio takes longer to import than all the rest.
-    from ._dispatch import Actions, Ask, Consent, Executors, Handlers, Interrupted, Save, Show, Syntax
+    from ._conversation import Conversation
+    from ._dispatch import Actions, Ask, Consent, Executors, Handlers, Interrupted, Model, Save, Show, Syntax
 
 Path = str | os.PathLike[str]
 # Names, or names with what each is for.
@@ -53,7 +54,7 @@ class Compiler:
         for warning in self.warnings:
             warnings.warn(warning, DialWarning, stacklevel=2)
 
-    def prompt(self, *, values: Values | None = None, context: Values | None = None) -> str:
+    def prompt(self, *, values: Values | None = None, context: Values | None = None, conversation: bool = False) -> str:
         """The system prompt that teaches a model to write turns for this host."""
         return _native.prompt(self._handle, _options(locals()))
 
@@ -140,6 +141,25 @@ class Compiler:
         turn = self._open(reply, saved, handlers, options)
         await AsyncDispatcher(turn._port, handlers).run_async()
         return turn
+
+    def conversation(
+        self,
+        *,
+        model: Model,
+        actions: Actions | None = None,
+        executors: Executors | None = None,
+        syntax: Syntax | None = None,
+        save: Callable[[str, int], object] | None = None,
+        **options: Unpack[ConversationOptions],
+    ) -> Conversation:
+        """The loop around turns. `save` gets the conversation and its revision. See docs/conversation.md."""
+        from ._conversation import Conversation
+        from ._dispatch import Handlers
+
+        handlers = Handlers(syntax=syntax, save=save, executors=executors or {}, actions=actions or {}, model=model)
+        given: dict[str, Json] = {**handlers.abilities(), "id": os.urandom(12).hex(), **options}
+        handle, _ = _native.conversation_new(self._handle, to_options(given))
+        return Conversation(Port("conversation", handle), handlers)
 
     def _open(self, reply: Text | None, saved: Text | None, handlers: Handlers, given: RunOptions) -> Turn:
         options: dict[str, Json] = {**handlers.abilities(), **given, "allow": given.get("allow") or []}

@@ -5,10 +5,11 @@ import inspect
 import os
 import warnings
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ._events import ChatEvent, EventTask, ModelRequest
 from ._json import camel_cased, result_to_json, to_json
 from ._records import (
     ActionTask,
@@ -22,17 +23,21 @@ from ._records import (
     ShowTask,
     StepTask,
     SyntaxTask,
-    Task,
 )
+from ._records import Task as TurnTask
 from ._turn import Port, clock, take_tasks
 
+Task = TurnTask | ModelRequest | EventTask
+Reply = str | bytes | None | Iterable[str | bytes | None] | AsyncIterable[str | bytes | None]
+Model = Callable[[ModelRequest], Reply | Awaitable[Reply]]
 Show = Callable[[ShowTask], object]
 Ask = Callable[[AskTask], Answer | None | Awaitable[Answer | None]]
 Consent = Callable[[ConsentTask], bool | None | Awaitable[bool | None]]
 Interrupted = Callable[[InterruptedTask], object]
 Syntax = Callable[[Script], str | None]
 Executors = Mapping[str, Callable[[StepTask], object]]
-Actions = Mapping[str, Callable[[Json], object]]
+# Each gets its arguments; and its `ActionTask`, if it has a parameter `task`.
+Actions = Mapping[str, Callable[..., object]]
 Save = Callable[[str], object]
 
 
@@ -54,9 +59,10 @@ class Handlers:
     consent: Consent | None = None
     interrupted: Interrupted | None = None
     syntax: Syntax | None = None
-    save: Save | None = None
+    save: Callable[..., object] | None = None
     executors: Executors = field(default_factory=dict)
     actions: Actions = field(default_factory=dict)
+    model: Model | None = None
 
     def abilities(self) -> dict[str, Json]:
         """What the core must know of the handlers, as options."""
@@ -80,18 +86,38 @@ class Handlers:
             case InterruptedTask() if self.interrupted:
                 return self.interrupted(task)
             case SaveTask() if self.save:
-                return self.save(port("save"))
+                return self.save(port("save"), *([] if task.revision is None else [task.revision]))
+            case ModelRequest() if self.model:
+                return self.model(task)
             case SyntaxTask():
                 return [(self.syntax or check_python)(script) for script in task.scripts]
             case StepTask():
                 return self.executors[task.env](task)
             case ActionTask():
-                return self.actions[task.action](task.arguments)
+                action = self.actions[task.action]
+                return action(task.arguments, task=task) if _takes_task(action) else action(task.arguments)
         return None
 
 
 def _as_text(text: str) -> str:
     return text.encode("utf-8", "replace").decode()
+
+
+def _takes_task(handler: Callable[..., object]) -> bool:
+    """The first parameter is for the arguments, whatever its name."""
+    try:
+        return "task" in list(inspect.signature(handler).parameters)[1:]
+    except ValueError:
+        return False
+
+
+def _address(task: Task) -> str:
+    """What the core calls a task: in a turn its node, and in a conversation its id."""
+    return getattr(task, "id", "") or getattr(task, "node", "")
+
+
+def _is_whole(reply: object) -> bool:
+    return reply is None or isinstance(reply, (str, bytes))
 
 
 def _is_work(task: Task) -> bool:
@@ -104,25 +130,58 @@ class Dispatcher:
     def __init__(self, port: Port, handlers: Handlers) -> None:
         self.port = port
         self.handlers = handlers
-        # The tasks that have been taken and not begun, and the questions whose answer is still wanted.
+        # The tasks that have been taken and not begun, and the questions and replies that are still wanted.
         self.pending: deque[Task] = deque()
         self.asked: dict[str, Task] = {}
         self.errors: list[BaseException] = []
+        # The reply that is arriving in chunks, if there is one.
+        self.streams: list[tuple[Task, Iterator[str | bytes | None]]] = []
 
     def run(self) -> None:
+        for _ in self.events():
+            pass
+
+    def events(self) -> Iterator[ChatEvent]:
         while task := self.next():
+            if task.type == "event":
+                yield task.event
+                continue
             try:
                 value = self.handlers.call(task, self.port)
+                if inspect.isawaitable(value) or inspect.isasyncgen(value):
+                    self.refuse_awaitable(task, value)
+                elif task.type == "model" and not _is_whole(value):
+                    self.streams.append((task, iter(value)))
+                else:
+                    self.report(task, value)
             except BaseException as error:
                 self.fail(task, error)
-                continue
-            if not inspect.isawaitable(value):
-                self.report(task, value)
-                continue
-            if inspect.iscoroutine(value):
-                value.close()
-            self.stop(TypeError("a handler is asynchronous: use run_async"))
         self.end()
+
+    def refuse_awaitable(self, task: Task, value: object) -> None:
+        if inspect.iscoroutine(value):
+            value.close()
+        error = TypeError("a handler is asynchronous: use run_async, or a conversation's send_async and its like")
+        self.stop(error)
+        self.fail(task, error)
+
+    def read_chunk(self) -> None:
+        task, chunks = self.streams.pop()
+        try:
+            if self.is_wanted(task):
+                self.push(task, next(chunks))
+                self.streams.append((task, chunks))
+        except StopIteration:
+            self.report(task, None)
+        except BaseException as error:
+            self.fail(task, error)
+
+    def push(self, task: Task, chunk: str | bytes | None) -> None:
+        self.port("push", _address(task), chunk or "")
+        self.take(clock())
+
+    def is_wanted(self, task: Task) -> bool:
+        return self.asked.get(_address(task)) is task
 
     def end(self) -> None:
         if self.errors:
@@ -131,34 +190,37 @@ class Dispatcher:
     def next(self) -> Task | None:
         if not self.pending:
             self.take(clock())
+        while not self.pending and self.streams:
+            self.read_chunk()
         return self.pending.popleft() if self.pending else None
 
     def take(self, now: int) -> None:
         """A cancellation takes effect at once, and a save comes next."""
         try:
-            tasks = take_tasks(self.port, now)
+            tasks: list[Task] = list(take_tasks(self.port, now))
         except Exception as error:
             # The core takes no more calls.
             self.errors.append(error)
             return self.pending.clear()
         for task in tasks:
             if task.type == "cancel":
-                self.cancel(task.node)
+                self.cancel(_address(task))
             elif task.type == "save":
                 self.pending.appendleft(task)
-            else:
+            # A call that was stopped ends with its error.
+            elif task.type != "event" or not self.errors:
                 self.pending.append(task)
-                if task.type in ("ask", "consent"):
-                    self.asked[task.node] = task
+                if task.type in ("ask", "consent", "model"):
+                    self.asked[_address(task)] = task
 
     def cancel(self, node: str) -> None:
         self.asked.pop(node, None)
-        self.pending = deque(task for task in self.pending if task.type in ("save", "show") or task.node != node)
+        self.pending = deque(task for task in self.pending if task.type in ("save", "show") or _address(task) != node)
 
     def stop(self, error: BaseException) -> None:
         self.errors.append(error)
         if len(self.errors) == 1:
-            self.pending = deque(task for task in self.pending if task.type == "save")
+            self.pending = deque(task for task in self.pending if task.type in ("save", "event"))
             self.port("stop")
             self.take(clock())
 
@@ -167,36 +229,46 @@ class Dispatcher:
         try:
             if task.type == "save":
                 self.port("saved")
-            elif task.type in ("ask", "consent"):
-                # If the question's time has run out, this cancels it.
+            elif task.type in ("ask", "consent", "model"):
+                # If the time for it has run out, this cancels it.
                 self.take(now)
-                if value is not None and self.asked.get(task.node) is task:
-                    self.port("answer", task.node, to_json(value), now)
+                if task.type == "model":
+                    self.port("replied", task.id, value or "")
+                elif value is not None and self.is_wanted(task):
+                    self.port("answer", _address(task), to_json(value), now)
             elif task.type != "show":
                 is_result = task.type != "action" and isinstance(value, Mapping) and "ok" in value
-                self.port("returned", task.node, result_to_json(camel_cased(value) if is_result else value))
+                self.port("returned", _address(task), result_to_json(camel_cased(value) if is_result else value))
         except Exception as error:
             self.stop(error)
         self.take(now)
 
     def fail(self, task: Task, error: BaseException) -> None:
-        if not _is_work(task) or not isinstance(error, Exception):
+        can_fail = _is_work(task) or task.type == "model"
+        if not can_fail or not isinstance(error, Exception):
             self.stop(error)
         try:
             if task.type == "save":
-                self.port("saved")
-            elif _is_work(task):
-                self.port("finish", task.node, result_to_json(dict(ok=False, error=str(error) or type(error).__name__)))
+                self.port("saved" if task.revision is None else "unsaved")
+            elif can_fail:
+                failure = dict(ok=False, error=str(error) or type(error).__name__)
+                self.port("finish", _address(task), result_to_json(failure))
         except Exception as refusal:
             self.stop(refusal)
         self.take(clock())
 
 
+async def _each(items: Iterable[Any]) -> AsyncIterable[Any]:
+    for item in items:
+        yield item
+
+
 class AsyncDispatcher(Dispatcher):
     """Runs the handlers side by side, but for `show` and `save`, which are awaited in order."""
 
-    def __init__(self, port: Port, handlers: Handlers) -> None:
+    def __init__(self, port: Port, handlers: Handlers, on_event: Callable[[ChatEvent], None] = lambda _: None) -> None:
         super().__init__(port, handlers)
+        self.on_event = on_event
         self.busy: set[asyncio.Task[None]] = set()
         self.jobs: dict[str, asyncio.Task[None]] = {}
         self.woken = asyncio.Event()
@@ -227,9 +299,11 @@ class AsyncDispatcher(Dispatcher):
                 timer.cancel()
 
     async def begin(self, task: Task) -> None:
+        if task.type == "event":
+            return self.on_event(task.event)
         if task.type in ("show", "save"):
             return await self.handle(task)
-        job = self.jobs[task.node] = asyncio.create_task(self.handle(task))
+        job = self.jobs[_address(task)] = asyncio.create_task(self.handle(task))
         self.busy.add(job)
         job.add_done_callback(self.ended)
         # The handler starts now, so that handlers start in the order of their tasks.
@@ -239,12 +313,24 @@ class AsyncDispatcher(Dispatcher):
         try:
             value = self.handlers.call(task, self.port)
             value = await value if inspect.isawaitable(value) else value
+            if task.type == "model" and not _is_whole(value):
+                await self.read_chunks(task, value)
+                value = None
         except (Exception, asyncio.CancelledError) as error:
-            was_cancelled = task.type not in ("show", "save") and self.jobs.get(task.node) is not asyncio.current_task()
+            is_job = task.type not in ("show", "save")
+            was_cancelled = is_job and self.jobs.get(_address(task)) is not asyncio.current_task()
             if _is_work(task) or not was_cancelled:
                 self.fail(task, error)
         else:
             self.report(task, value)
+
+    async def read_chunks(self, task: Task, reply: Any) -> None:
+        async for chunk in reply if isinstance(reply, AsyncIterable) else _each(reply):
+            if not self.is_wanted(task):
+                return
+            self.push(task, chunk)
+            self.woken.set()
+            await asyncio.sleep(0)
 
     def ended(self, job: asyncio.Task[None]) -> None:
         self.busy.discard(job)

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NoReturn, TypeVar
 
+from . import _events as events
 from . import _native
 from . import _records as records
 from ._records import Json
@@ -41,6 +42,18 @@ _BY_TYPE: dict[str, Callable[..., Any]] = {
     "syntax": records.SyntaxTask,
     "cancel": records.CancelTask,
     "save": records.SaveTask,
+    "model": events.ModelRequest,
+}
+_CHAT_EVENTS: dict[str, Callable[..., Any]] = {
+    "text": events.ChatText,
+    "reset": events.ChatReset,
+    "show": events.ChatShow,
+    "ask": records.AskTask,
+    "consent": records.ConsentTask,
+    "delegate": events.ChatDelegate,
+    "start": events.ChatStart,
+    "result": events.ChatResult,
+    "end": events.ChatEnd,
 }
 
 
@@ -64,6 +77,8 @@ def build(record: Callable[..., Record], data: dict[str, Json]) -> Record:
 
 def build_typed(data: dict[str, Json]) -> Any:
     """A task or an event."""
+    if data["type"] == "event":
+        return events.EventTask(type="event", event=build(_CHAT_EVENTS[data["event"]["type"]], data["event"]))
     return build(_BY_TYPE[data["type"]], data)
 
 

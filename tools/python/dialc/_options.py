@@ -50,3 +50,19 @@ class StartOptions(ReplyOptions, _TurnOptions, _Abilities):
 
 class RunOptions(ReplyOptions, _TurnOptions):
     pass
+
+
+class ConversationOptions(_ValueOptions, total=False):
+    saved: str | None
+    id: str
+    max_turns: int
+    max_repairs: int
+    model_timeout: float
+    max_history: int
+    allow: Collection[str]
+    allow_actions: Collection[str]
+    allow_destructive: bool
+    environment: Mapping[str, str]
+    reply_limit: int
+    jobs: int
+    literal_braces: bool

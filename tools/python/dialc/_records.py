@@ -47,6 +47,8 @@ class Diagnostic(Range):
     nodes: list[str]
     notes: list[Note]
     fix: Fix | None = None
+    # For a wrong edit, which has no place in the reply: the member, as in `items.0.title`.
+    path: str | None = None
 
 
 @dataclass
@@ -117,6 +119,8 @@ class _Task:
     kind: str
     attributes: dict[str, str]
     interrupted: bool = False
+    # Only in a conversation.
+    id: str = ""
 
 
 @dataclass(kw_only=True)
@@ -177,6 +181,9 @@ class Request:
 
 @dataclass(kw_only=True)
 class _Work(_Task):
+    # In a conversation: the same after a resume, and unlike any other, for idempotency.
+    key: str | None = None
+
     def __post_init__(self) -> None:
         # Fetches "context" or "variables", which can be large, when one is first read.
         self._load: Callable[[str], dict[str, Json]] = lambda _: {}
@@ -264,6 +271,9 @@ class CancelTask(_Task):
     """Give up this node's task: its time has run out, its question is withdrawn, or the turn has stopped."""
 
     type: Literal["cancel"]
+    node: str = ""
+    kind: str = ""
+    attributes: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(kw_only=True)
@@ -272,6 +282,8 @@ class SaveTask:
 
     type: Literal["save"]
     node: str = ""
+    # Only in a conversation.
+    revision: int | None = None
 
 
 # The last three come only to a host that `handles` them.
@@ -280,7 +292,7 @@ ErrorCode = Literal["refused", "bad-argument", "bad-call", "bad-save", "limit", 
 
 
 class DialError(Exception):
-    """`diagnostics` and `feedback` are empty unless the code is "refused"."""
+    """`diagnostics` and `feedback` are empty unless the code is "refused", but a wrong edit has diagnostics too."""
 
     def __init__(self, message: str, code: ErrorCode, diagnostics: list[Diagnostic], feedback: str) -> None:
         super().__init__(message, code, diagnostics, feedback)

@@ -1,0 +1,143 @@
+#include "Api/Conversation.h"
+
+#include "Api/Results.h"
+#include "Api/Tasks.h"
+#include "Api/Turn.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <cmath>
+
+namespace dialc::api {
+namespace {
+
+constexpr StringRef keys =
+    "id saved maxTurns maxRepairs modelTimeout maxHistory values secrets allow allowActions "
+    "allowDestructive executors actions handles environment jobs literalBraces replyLimit";
+
+/// The conversation saves and cancels, in place of each turn.
+ConversationOptions takeOptions(const Fields &fields, HostOptions &host) {
+  ConversationOptions options{.id = fields.string("id").value_or(""),
+                              .replyLimit = host.replyStyle.limit,
+                              .saves = std::exchange(host.session.saves, false)};
+  host.cancels = true;
+  if (!host.session.allowed.envs)
+    host.session.allowed.envs = {"read-only"};
+  options.maxTurns = fields.integer("maxTurns", 1).value_or(options.maxTurns);
+  options.maxRepairs = fields.integer("maxRepairs", 0).value_or(options.maxRepairs);
+  if (std::optional<double> seconds = fields.seconds("modelTimeout"))
+    options.modelTimeout = static_cast<Time>(std::ceil(*seconds * 1000));
+  if (std::optional<int> bytes = fields.integer("maxHistory", 0))
+    options.maxHistory = *bytes;
+  return options;
+}
+
+Rejection rejectionOf(const CallError &error) {
+  Rejection rejection{error.feedback};
+  std::set<StringRef> faults;
+  JsonValue diagnostics = readArgument(error.diagnostics, 2, "the diagnostics");
+  for (const JsonValue &diagnostic : diagnostics.members) {
+    if (diagnostic.stringAt("severity") == nameOf(Severity::Error))
+      faults.insert(diagnostic.stringAt("message"));
+    rejection.hasNoDial |= diagnostic.stringAt("code") == infoOf(Code::NoDial).name;
+  }
+  rejection.faults = faults.empty() ? error.message : llvm::join(faults, "; ");
+  return rejection;
+}
+
+} // namespace
+
+Conversation::Conversation(const Compiler &compiler, StringRef options)
+    : Conversation(compiler, Fields(options, keys)) {}
+
+Conversation::Conversation(const Compiler &compiler, const Fields &fields)
+    : compiler(compiler), host(std::make_shared<HostOptions>(compiler, fields)),
+      core(*this, takeOptions(fields, *host)) {
+  if (const JsonValue *saved = fields.find("saved"))
+    orFail(DIALC_BAD_SAVE, core.restore(saved->text()));
+}
+
+std::variant<std::unique_ptr<HostedTurn>, Rejection> Conversation::start(StringRef reply,
+                                                                         StringRef context) const {
+  SavedTurn origin{.reply = reply.str(), .context = context.str()};
+  origin.options.externals = compiler.settings().options.externals;
+  for (const HostOptions::Given &given : host->values)
+    origin.options.suppliedKeys.push_back(given.key);
+  JsonValue inherited = readArgument(context, 1, "the context");
+  for (const JsonValue &member : inherited.members)
+    origin.options.suppliedKeys.push_back(member.key.str());
+  try {
+    return std::make_unique<Turn>(compiler, std::move(origin), host);
+  } catch (const CallError &error) {
+    if (error.status != DIALC_REFUSED)
+      throw;
+    return rejectionOf(error);
+  }
+}
+
+Expected<ConversationHost::Resumed> Conversation::resume(StringRef saved) const {
+  try {
+    return Resumed{std::make_unique<Turn>(compiler, SavedTurn::read(saved), host)};
+  } catch (const CallError &error) {
+    if (error.status == DIALC_BAD_SAVE)
+      return failure(error.message);
+  }
+  try {
+    return Resumed{std::make_unique<Turn>(compiler, SavedTurn::read(saved), host, Turn::Use::Read),
+                   true};
+  } catch (const CallError &error) {
+    return failure("the saved conversation has a turn that cannot be read: " + error.message);
+  }
+}
+
+std::string Conversation::prompt(StringRef context) const {
+  Context known = Context::fromHandover(readArgument(context, 2, "the context"));
+  for (const HostOptions::Given &given : host->values)
+    known.set(given.key, {given.isSecret ? "" : given.json}, true);
+  return compiler.conversationPrompt(secrets().maskJson(known.asJson()));
+}
+
+void Conversation::answer(StringRef id, StringRef json, Time now) {
+  orFail(DIALC_BAD_CALL, core.answer(id, checkedTime(now), [&](HostedTurn &turn, NodeId node) {
+    takeAnswer(turn.session(), node, json, now);
+  }));
+}
+
+std::string Conversation::next(Time now) {
+  checkedTime(now);
+  std::string outputs = "[";
+  while (std::optional<Output> output = core.next(now))
+    outputs.append(outputs.size() > 1 ? "," : "").append(output->json);
+  return outputs + "]";
+}
+
+std::string Conversation::deadline() const {
+  std::optional<Time> time = core.nextDeadline();
+  return time ? std::to_string(*time) : "";
+}
+
+void Conversation::finish(StringRef id, StringRef json) {
+  if (core.isModelTask(id))
+    return core.failReply(id, Fields(json, "ok error").string("error").value_or(""));
+  orFail(DIALC_BAD_CALL, core.report(id, [&](HostedTurn &turn, NodeId node) {
+    takeResult(turn.session(), node, json);
+  }));
+}
+
+void Conversation::returned(StringRef id, StringRef json) {
+  orFail(DIALC_BAD_CALL, core.report(id, [&](HostedTurn &turn, NodeId node) {
+    takeReturned(turn.session(), node, json, static_cast<Turn &>(turn).isAction(node));
+  }));
+}
+
+std::string Conversation::contextAt(int64_t version) {
+  auto [context, own] = core.contextAt(version);
+  return context->asJson(own);
+}
+
+std::string Conversation::variablesAt(int64_t version) {
+  auto [context, own] = core.contextAt(version);
+  return variablesJson(*context, own);
+}
+
+} // namespace dialc::api
