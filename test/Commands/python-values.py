@@ -13,7 +13,7 @@ from pathlib import Path
 
 from harness import Case, block, main, step
 
-IMPORTS = "import json, os, pathlib, runpy, shlex, sqlite3, subprocess, sys\n"
+IMPORTS = "import json, os, pathlib, runpy, shlex, sqlite3, subprocess, sys, tempfile\n"
 
 SOURCES = ["{{v}}", "'{{v}}'", "os.environ['DIAL_V']", "os.getenv('DIAL_V', '')", "os.path.expandvars('$DIAL_V')"]
 
@@ -68,6 +68,8 @@ RUNNERS = [
     ("list(map(os.system, [IN]))", SHELL),
     ("def go(line): subprocess.getoutput(line)\ngo(IN)", SHELL),
     ("os.system('sh -c ' + shlex.quote(IN))", SHELL),
+    ("with open('s.sh', 'w') as script: print(IN, file=script)\nos.system('sh s.sh')", SHELL),
+    ("with tempfile.NamedTemporaryFile('w') as s: s.write(IN); s.flush(); subprocess.run(['sh', s.name])", SHELL),
     ("eval(IN)", PYTHON),
     ("exec(compile(IN, 's', 'exec'))", PYTHON),
     ("subprocess.run([sys.executable, '-S', '-c', IN])", PYTHON),

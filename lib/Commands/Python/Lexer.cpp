@@ -205,7 +205,11 @@ private:
 
 size_t PythonSource::startOfOperand(size_t last) const {
   const PythonSource &source = *this;
-  for (size_t index = last;;) {
+  // Each call of a long chain asks for its start, which must not take quadratic time.
+  constexpr size_t longestChain = 32;
+  for (size_t index = last, links = 0;; ++links) {
+    if (links == longestChain)
+      return index;
     if (source[index].isOneOf({")", "]"})) {
       index = source[index].partner;
       if (source[index - 1].kind != Kind::Name && !source[index - 1].isOneOf({")", "]"}))
