@@ -1,3 +1,4 @@
+#include "Analysis/Facts/Gates.h"
 #include "Basic/Text.h"
 #include "Emit/Caption.h"
 #include "Emit/Plan.h"
@@ -42,6 +43,9 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
     nodes.push_back(node);
   llvm::stable_sort(nodes, [&](NodeId a, NodeId b) { return stages[a] < stages[b]; });
 
+  std::map<NodeId, std::string> needs;
+  if (!scope.block)
+    needs = describeNeeds(graph);
   std::optional<uint32_t> stage;
   for (NodeId node : nodes) {
     if (std::exchange(stage, stages[node]) != stages[node])
@@ -53,6 +57,8 @@ void writeScope(raw_ostream &out, const Graph &graph, const Scope &scope,
         out << ' ' << printable(graph[observe.event].name);
       out << '\n';
     }
+    if (auto own = needs.find(node); own != needs.end())
+      out.indent(indentation + 4) << "needs " << printable(own->second) << '\n';
     if (graph[node].failsWithoutRows)
       out.indent(indentation + 4) << "fails if it finds no rows\n";
     for (const Outcome &outcome : outcomesOf(graph, node)) {

@@ -1,5 +1,6 @@
 #include "Lsp/Hover.h"
 
+#include "Analysis/Facts/Gates.h"
 #include "Emit/Caption.h"
 #include "IR/Outcomes.h"
 #include "Lsp/HostFacts.h"
@@ -59,13 +60,23 @@ std::string describeEvent(const Symbol &symbol) {
   return text + (observers.empty() ? "\nNothing starts on it." : linesOf("Starts", observers));
 }
 
+/// A line for a block that cannot start without some answer; otherwise empty.
+std::string needsLineOf(const Graph &graph, const Item &element) {
+  if (element.tag == Tag::Execute)
+    for (const auto &[block, needs] : describeNeeds(graph))
+      if (graph[block].item == &element)
+        return "\nNeeds " + printable(needs) + ".";
+  return {};
+}
+
 std::string describeSymbol(const Settings &settings, const Symbol &symbol) {
   const Graph &graph = symbol.envelope.graph;
   if (symbol.kind == Symbol::Kind::Event)
     return describeEvent(symbol);
   if (symbol.kind == Symbol::Kind::Id) {
     std::string caption = captionOf(graph[symbol.node], longestCaption);
-    return printable(graph.describe(symbol.node)) + (caption.empty() ? "" : "\n" + caption);
+    return printable(graph.describe(symbol.node)) + (caption.empty() ? "" : "\n" + caption) +
+           needsLineOf(graph, *graph[symbol.node].item);
   }
   ValueNames values(graph);
   std::vector<std::string> setters;
@@ -134,7 +145,8 @@ std::optional<Hover> hoverOnMarkup(const Snapshot &snapshot, const Envelope &env
   if (!rule.name.empty() && !element.implied)
     for (Range name : {element.nameRange(), endTagName(element, snapshot.text())})
       if (name.size() > 0 && touches(name, offset))
-        return Hover{name, ("<" + rule.name + ">\n" + rule.documentation).str()};
+        return Hover{name, ("<" + rule.name + ">\n" + rule.documentation).str() +
+                               needsLineOf(envelope.graph, element)};
   for (const Attribute &attribute : element.attributes()) {
     const AttributeRule *known = rule.find(attribute.name);
     if (known && touches(attribute.nameRange, offset))
