@@ -16,6 +16,6 @@ function(dialc_library)
 endfunction()
 
 # A folder may include only the folders before it.
-foreach(folder Basic Syntax Schema Commands Host IR Wuce Analysis Report Frontend Emit Session Review Conversation Files Executors Mcp Store Terminal Lsp Api)
+foreach(folder Basic Syntax Schema Commands Host IR Wuce Analysis Report Frontend Emit Session Review Testing Conversation Files Executors Mcp Store Terminal Lsp Api)
   add_subdirectory(${folder})
 endforeach()

@@ -1,7 +1,7 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-dialc_library(dialcConversation dialcFiles dialcReview dialcSession)
+dialc_library(dialcConversation dialcFiles dialcReview dialcSession dialcTesting)
 
 # dialc_export(TARGET PATTERN) links the C API into a shared object, which exports only the symbols that match.
 # Its host may have another LLVM, and must not see this one.

@@ -1,6 +1,7 @@
 // The C functions. No exception gets past them.
 #include "Api/Conversation.h"
 #include "Api/Stream.h"
+#include "Api/Testing.h"
 #include "Api/Turn.h"
 #include "Basic/JsonWriter.h"
 
@@ -176,6 +177,12 @@ dialc_status dialc_convert(const dialc_compiler *compiler, dialc_text source, di
   return guard(out, [&] {
     return require(compiler).object->convert(view(source), view(target), view(options));
   });
+}
+
+dialc_status dialc_test(const dialc_compiler *compiler, dialc_text turn, dialc_text tests,
+                        dialc_text options, char **out) {
+  return guard(
+      out, [&] { return test(*require(compiler).object, view(turn), view(tests), view(options)); });
 }
 
 dialc_status dialc_stream_new(const dialc_compiler *compiler, dialc_text options,

@@ -87,6 +87,10 @@ dialc_status dialc_graph(const dialc_compiler *compiler, dialc_text reply, dialc
 /* `target` is "dial", "wuce" or "wuce-xml". */
 dialc_status dialc_convert(const dialc_compiler *compiler, dialc_text source, dialc_text target,
                            dialc_text options, char **out);
+/* Runs `tests`, the text of a .dial-test.toml, and no step. Gives what `dialc test --format=json`
+ * prints, with "report" as text, and "updatedTests" if the option "update" has changed them. */
+dialc_status dialc_test(const dialc_compiler *compiler, dialc_text turn, dialc_text tests,
+                        dialc_text options, char **out);
 
 /* Streams: a reply as it arrives. Events are for display only. */
 

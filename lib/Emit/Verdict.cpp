@@ -6,6 +6,8 @@
 #include "Report/Json.h"
 #include "Syntax/Json.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace dialc {
 namespace {
 
@@ -15,25 +17,52 @@ Compilation badLine(Code code, const Twine &message, const Twine &help) {
   return bad;
 }
 
+bool isPointer(StringRef field) { return startsWith(field, "/"); }
+
+struct FoundField {
+  const JsonValue *value = nullptr;
+  /// Some object on the way has the key twice.
+  bool isRepeated = false;
+};
+
+FoundField findField(const JsonValue &line, StringRef field) {
+  FoundField found{&line};
+  auto descend = [&](StringRef key) {
+    auto hasKey = [&](const JsonValue &member) { return member.key == key; };
+    found.isRepeated |= found.value->isObject() && llvm::count_if(found.value->members, hasKey) > 1;
+    found.value = isPointer(field) ? found.value->child(key) : found.value->find(key);
+  };
+  if (!isPointer(field))
+    descend(field);
+  else
+    for (StringRef token : llvm::split(field.drop_front(), '/'))
+      if (found.value)
+        descend(replaceAll(replaceAll(token, "~1", "/"), "~0", "~"));
+  return found;
+}
+
 /// The result points into `request`.
-Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
-                      const Settings &settings) {
-  std::string shape = "each line is one object: {" + jsonString(field) + ": \"…\"}";
+Compilation compileLine(StringRef line, JsonValue &request, const VerdictOptions &options,
+                        const Settings &settings) {
+  StringRef field = options.field;
+  std::string shape = isPointer(field)
+                          ? "each line is one JSON value, with the reply at " + field.str()
+                          : "each line is one object: {" + jsonString(field) + ": \"…\"}";
+  size_t depth = std::max({size_t{2}, field.count('/'), options.groupBy.count('/')});
   if (line.size() > maxSourceBytes)
     return badLine(Code::Limit, "the line is longer than " + Twine(maxSourceBytes >> 20) + " MiB",
                    shape);
-  if (std::optional<JsonFault> fault = readJson(line, 2, request))
+  if (std::optional<JsonFault> fault = readJson(line, depth, request))
     return badLine(fault->kind == JsonFault::Kind::TooDeep ? Code::Limit : Code::Syntax,
                    "the line cannot be read as JSON, at byte " + Twine(fault->offset + 1) + ": " +
                        fault->message,
                    shape);
-  const JsonValue *reply = request.find(field);
+  auto [reply, isRepeated] = findField(request, field);
   if (!reply || !reply->isString())
     return badLine(Code::Syntax, "the line has no string " + quote(field),
                    shape + "; --field names another member");
   // The gate and the host must not each take a different one.
-  if (llvm::count_if(request.members,
-                     [&](const JsonValue &member) { return member.key == field; }) > 1)
+  if (isRepeated)
     return badLine(Code::Syntax, quote(field) + " is repeated", shape);
 
   std::vector<std::string> externals;
@@ -49,17 +78,49 @@ Compilation checkLine(StringRef line, JsonValue &request, StringRef field,
   return compile(std::move(input), settings);
 }
 
+Compilation checkLine(StringRef line, JsonValue &request, const VerdictOptions &options,
+                      const Settings &settings) {
+  Compilation compilation = compileLine(line, request, options, settings);
+  if (compilation.envelopes.empty() && compilation.diagnostics.empty() &&
+      compilation.envelopeCount > 0)
+    return badLine(Code::NoDial,
+                   "the reply has only " + countOf(compilation.envelopeCount, "envelope"),
+                   "choose another with --envelope");
+  return compilation;
+}
+
+std::optional<Compilation> mendToOk(const Compilation &faulty, const Settings &settings,
+                                    bool strict) {
+  std::optional<Compilation> mended = mend(faulty, settings);
+  return mended && !totalsOf(mended->diagnostics).fails(strict) ? std::move(mended) : std::nullopt;
+}
+
 } // namespace
+
+Standing standingOf(const Compilation &compilation, const Settings &settings, bool strict) {
+  if (!totalsOf(compilation.diagnostics).fails(strict))
+    return Standing::Ok;
+  return mendToOk(compilation, settings, strict) ? Standing::Mendable : Standing::Refused;
+}
+
+bool countVerdict(Statistics &statistics, StringRef line, const VerdictOptions &options,
+                  const Settings &settings) {
+  JsonValue request;
+  Compilation compilation = checkLine(line, request, options, settings);
+  Standing standing = standingOf(compilation, settings, options.strict);
+  Statistics::Group group;
+  if (const JsonValue *name =
+          options.groupBy.empty() ? nullptr : findField(request, options.groupBy).value;
+      name && !name->isNull())
+    group = name->isString() ? name->string.str() : compactJson(name->written);
+  statistics.add(standing, compilation.diagnostics, group);
+  return standing == Standing::Ok;
+}
 
 bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const VerdictOptions &options,
                   const Settings &settings) {
   JsonValue request;
-  Compilation compilation = checkLine(line, request, options.field, settings);
-  if (compilation.envelopes.empty() && compilation.diagnostics.empty() &&
-      compilation.envelopeCount > 0)
-    compilation = badLine(Code::NoDial,
-                          "the reply has only " + countOf(compilation.envelopeCount, "envelope"),
-                          "choose another with --envelope");
+  Compilation compilation = checkLine(line, request, options, settings);
   bool ok = !totalsOf(compilation.diagnostics).fails(options.strict);
   JsonWriter json(out);
   json.object([&] {
@@ -72,8 +133,7 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Verdict
       for (const Diagnostic &diagnostic : compilation.diagnostics)
         writeDiagnostic(json, diagnostic, compilation.source, locator);
     });
-    if (std::optional<Compilation> mended = mend(compilation, settings);
-        mended && !totalsOf(mended->diagnostics).fails(options.strict))
+    if (std::optional<Compilation> mended = mendToOk(compilation, settings, options.strict))
       json.key("mended").string(mended->source.text);
     if (std::optional<ValidTurn> turn = ValidTurn::of(compilation); turn && ok && options.withPlan)
       writePlan(json.key("plan"), *turn, Lines::One);

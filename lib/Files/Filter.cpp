@@ -29,7 +29,8 @@ Error Filter::runOn(StringRef path, raw_ostream &out) {
   auto closer = llvm::make_scope_exit([&] { ::close(*file); });
   // On a pipe a client may be waiting for an answer to every line.
   llvm::sys::fs::file_status status;
-  skipsBlankLines = !llvm::sys::fs::status(*file, status) && llvm::sys::fs::is_regular_file(status);
+  skipsBlankLines = statistics || (!llvm::sys::fs::status(*file, status) &&
+                                   llvm::sys::fs::is_regular_file(status));
   LineReader reader(*file);
   std::vector<StringRef> lines;
   // Once nobody reads the answers, there is no point in going on.
@@ -53,17 +54,24 @@ void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
   bool isLittle = lines.size() < 16 && lines.front().size() < (1 << 16);
   inParallel(lines.size(), isLittle ? 1 : jobs, [&](size_t begin, size_t end) -> Delivery {
     size_t bad = 0;
+    Statistics counted;
     std::string text = printed([&](raw_ostream &stream) {
       for (size_t index = begin; index < end; ++index) {
         StringRef line = lines[index];
         line.consume_front(utf8ByteOrderMark);
-        if (!skipsBlankLines || !isAllBlank(line))
-          bad += writeVerdict(stream, line, lineNumber + index + 1, options, settings) ? 0 : 1;
+        if (skipsBlankLines && isAllBlank(line))
+          continue;
+        bool ok = statistics
+                      ? countVerdict(counted, line, options, settings)
+                      : writeVerdict(stream, line, lineNumber + index + 1, options, settings);
+        bad += ok ? 0 : 1;
       }
     });
-    return [&, bad, text = std::move(text)] {
+    return [&, bad, text = std::move(text), counted = std::move(counted)] {
       out << text;
       failed += bad;
+      if (statistics)
+        statistics->add(counted);
     };
   });
   lineNumber += lines.size();

@@ -10,8 +10,10 @@ namespace dialc {
 
 class Filter {
 public:
-  Filter(VerdictOptions options, const Settings &settings, unsigned jobs)
-      : options(options), settings(settings), jobs(jobs) {}
+  /// With `statistics`, the verdicts are counted there, and not written.
+  Filter(VerdictOptions options, const Settings &settings, unsigned jobs,
+         Statistics *statistics = nullptr)
+      : options(options), settings(settings), jobs(jobs), statistics(statistics) {}
 
   /// Reads each file to its end, and flushes whenever no more input is waiting. `-` is standard
   /// input. Memory is bounded by the longest line.
@@ -28,6 +30,7 @@ private:
   VerdictOptions options;
   const Settings &settings;
   unsigned jobs;
+  Statistics *statistics;
   /// The number of the last line that was read, over all files.
   size_t lineNumber = 0;
   size_t failed = 0;

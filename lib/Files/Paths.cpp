@@ -51,11 +51,9 @@ std::string repositoryPath(StringRef name) {
   return path.lexically_normal();
 }
 
-StringRef dialEnding(StringRef path) { return endingAmong(path, {".dial", ".dial.xml"}); }
+StringRef dialEnding(StringRef path) { return endingAmong(path, dialEndings); }
 
-StringRef wuceEnding(StringRef path) {
-  return endingAmong(path, {".wuce", ".wuce.json", ".wuce.xml"});
-}
+StringRef wuceEnding(StringRef path) { return endingAmong(path, wuceEndings); }
 
 InputKind kindOfName(StringRef path) {
   if (hasEnding(path, ".dial"))

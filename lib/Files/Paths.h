@@ -14,6 +14,9 @@ std::string repositoryPath(StringRef name);
 /// With exactly one slash at its end.
 inline std::string withSlash(StringRef folder) { return folder.rtrim('/').str() + "/"; }
 
+constexpr StringRef dialEndings[] = {".dial", ".dial.xml"};
+constexpr StringRef wuceEndings[] = {".wuce", ".wuce.json", ".wuce.xml"};
+
 /// The ending that makes the name a DIAL or a WUCE file's; empty if it has none.
 StringRef dialEnding(StringRef path);
 StringRef wuceEnding(StringRef path);

@@ -2,14 +2,11 @@
 
 #include "Basic/Speller.h"
 #include "Basic/Text.h"
+#include "Frontend/TomlParser.h"
 #include "Host/Description.h"
 #include "IR/Words.h"
 
 #include "llvm/Support/Path.h"
-
-#define TOML_EXCEPTIONS 0
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
 
 namespace dialc {
 namespace {

@@ -1,8 +1,10 @@
-// Workflow commands, which GitHub Actions shows as annotations.
+#include "Report/GitHub.h"
+
 #include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Report/Format.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace dialc {
@@ -21,27 +23,45 @@ std::string escapeProperty(StringRef text) {
 
 void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
                const Style &) {
-  Locator locator(source.text);
-  std::string file = escapeProperty(source.name);
-  for (const Diagnostic &diagnostic : diagnostics) {
-    Position begin = locator.locate(diagnostic.range.begin);
-    Position end = locator.locate(diagnostic.range.end);
-    out << "::" << nameOf(diagnostic.severity) << " file=" << file
-        << ",line=" << Decimal{begin.line} << ",endLine=" << Decimal{end.line};
-    // The runner accepts columns only within one line.
-    if (begin.line == end.line)
-      out << ",col=" << Decimal{begin.column} << ",endColumn=" << Decimal{end.column};
-    writeData(out << ",title=dialc " << infoOf(diagnostic.code).name << "::", diagnostic.message);
-    for (const Note &note : diagnostic.notes)
-      writeData(out << "%0Aline " << Decimal{locator.locate(note.range.begin).line} << ": ",
-                note.message);
-    if (!diagnostic.help.empty())
-      writeData(out << "%0Ahelp: ", diagnostic.help);
-    out << '\n';
-  }
+  Annotator annotator(out, source);
+  for (const Diagnostic &diagnostic : diagnostics)
+    annotator.write(diagnostic);
 }
 
 } // namespace
+
+Annotator::Annotator(raw_ostream &out, const Source &source)
+    : out(out), locator(source.text), file(escapeProperty(source.name)) {}
+
+void Annotator::begin(Severity severity, Range range, StringRef title) {
+  Position first = locator.locate(range.begin);
+  Position end = locator.locate(range.end);
+  out << "::" << nameOf(severity) << " file=" << file << ",line=" << Decimal{first.line}
+      << ",endLine=" << Decimal{end.line};
+  // The runner accepts columns only within one line.
+  if (first.line == end.line)
+    out << ",col=" << Decimal{first.column} << ",endColumn=" << Decimal{end.column};
+  out << ",title=dialc " << title << "::";
+}
+
+void Annotator::write(const Diagnostic &diagnostic) {
+  begin(diagnostic.severity, diagnostic.range, infoOf(diagnostic.code).name);
+  writeData(out, diagnostic.message);
+  for (const Note &note : diagnostic.notes)
+    writeData(out << "%0Aline " << Decimal{locator.locate(note.range.begin).line} << ": ",
+              note.message);
+  if (!diagnostic.help.empty())
+    writeData(out << "%0Ahelp: ", diagnostic.help);
+  out << '\n';
+}
+
+void Annotator::writeLines(Severity severity, Range range, StringRef title, StringRef lines) {
+  begin(severity, range, title);
+  llvm::ListSeparator separator("%0A");
+  for (StringRef line : llvm::split(lines.rtrim('\n'), '\n'))
+    writeData(out << separator, line);
+  out << '\n';
+}
 
 const Format githubFormat = {
     "github", [](raw_ostream &) {}, writeFile, "", [](raw_ostream &, const Totals &) {}, true};

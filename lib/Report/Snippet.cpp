@@ -3,6 +3,8 @@
 #include "Basic/Scan.h"
 #include "Basic/Text.h"
 
+#include "llvm/Support/raw_ostream.h"
+
 #include <cstring>
 
 namespace dialc {
@@ -53,6 +55,17 @@ Snippet snippetOf(StringRef text, Range range) {
   std::fill_n(&snippet.marker[indentation], width, '~');
   snippet.marker[indentation] = '^';
   return snippet;
+}
+
+void writeSnippet(raw_ostream &out, StringRef text, Range range, uint32_t line,
+                  const Painter &paint, Colour colour) {
+  Snippet snippet = snippetOf(text, range);
+  if (snippet.line.empty())
+    return;
+  std::string number = std::to_string(line);
+  size_t gutter = std::max<size_t>(number.size() + 1, 5);
+  out.indent(gutter - number.size()) << number << " | " << snippet.line << '\n';
+  out.indent(gutter) << " | " << paint.start(colour) << snippet.marker << paint.end() << '\n';
 }
 
 } // namespace dialc

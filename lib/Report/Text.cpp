@@ -22,11 +22,11 @@ public:
     out << paint.start(Colour::Bold);
     writePrintable(diagnostic.message)
         << paint.end() << " [" << infoOf(diagnostic.code).name << "]\n";
-    writeSnippet(diagnostic.range, line, colour);
+    writeSnippet(out, source.text, diagnostic.range, line, paint, colour);
     for (const Note &note : diagnostic.notes) {
       line = writeHeading(note.range, "note", Colour::Cyan);
       writePrintable(note.message) << '\n';
-      writeSnippet(note.range, line, Colour::Cyan);
+      writeSnippet(out, source.text, note.range, line, paint, Colour::Cyan);
     }
     if (diagnostic.help.empty())
       return;
@@ -50,16 +50,6 @@ private:
         << Decimal{position.column} << ':' << paint.end() << ' ' << paint.start(colour) << label
         << ':' << paint.end() << ' ';
     return position.line;
-  }
-
-  void writeSnippet(Range range, uint32_t line, Colour colour) {
-    Snippet snippet = snippetOf(source.text, range);
-    if (snippet.line.empty())
-      return;
-    std::string number = std::to_string(line);
-    size_t gutter = std::max<size_t>(number.size() + 1, 5);
-    out.indent(gutter - number.size()) << number << " | " << snippet.line << '\n';
-    out.indent(gutter) << " | " << paint.start(colour) << snippet.marker << paint.end() << '\n';
   }
 
   raw_ostream &out;

@@ -200,6 +200,26 @@ Expected<NamedValue> Binder::exactValue(const ValueReference &reference,
   return NamedValue{reference.path.str(), std::move(value->json)};
 }
 
+bool Binder::isLeftOpen(const ValueReference &reference) const {
+  Value value;
+  llvm::consumeError(values.lookUp(reference).moveInto(value));
+  return options.dryRun &&
+         (!options.bindsGivenValues || !values.isKnown(reference) || value.flaw == Flaw::Pretended);
+}
+
+bool Binder::hasValueLeftOpen(NodeId step) const {
+  bool isOpen = !findUnsetValue(step).empty();
+  forEachText(graph[step], [&](const Item &element, StringRef text) {
+    for (const ValueReference &reference : referencesOf(step, text, &element))
+      isOpen = isOpen || isLeftOpen(reference);
+    forEachVariable(text, [&](StringRef name) {
+      const Context::Entry *entry = values.context.findVariable(name);
+      isOpen = isOpen || (entry && entry->value.flaw == Flaw::Pretended);
+    });
+  });
+  return isOpen;
+}
+
 Error Binder::bindPayloads(StepTask &task) const {
   size_t payloadBytes = 0;
   size_t filledBytes = 0;
@@ -218,7 +238,7 @@ Error Binder::bindPayloads(StepTask &task) const {
 
 Expected<StepTask> Binder::bind(NodeId step) const {
   StepTask task{.node = step, .text = textValue(*graph[step].item), .slots = slotsOf(step)};
-  if (options.dryRun)
+  if (options.dryRun && (!options.bindsGivenValues || hasValueLeftOpen(step)))
     return task;
   task.contextVersion = values.context.pin();
   if (Error error = directoryFor(step).moveInto(task.directory))
@@ -265,6 +285,8 @@ Error Binder::bindSql(StepTask &task) const {
   }
   auto valueOfKey = [&](StringRef name) -> Expected<std::string> {
     const Context::Entry *entry = values.context.findVariable(variableFor(name));
+    if (options.dryRun && (!entry || entry->value.flaw == Flaw::Pretended))
+      return jsonString(":" + name.str());
     if (!entry || entry->value.json.empty())
       return failure("no context key gives the parameter ':" + name + "' a value");
     if (entry->value.flaw != Flaw::None)

@@ -41,6 +41,9 @@ public:
 private:
   Error bindSql(StepTask &task) const;
   std::vector<CallFault> findFaults(NodeId node, StringRef arguments) const;
+  /// Whether a dry run lets the value be unknown.
+  bool isLeftOpen(const ValueReference &reference) const;
+  bool hasValueLeftOpen(NodeId step) const;
   Error bindPayloads(StepTask &task) const;
   Expected<NamedValue> exactValue(const ValueReference &reference, size_t &filledBytes) const;
   /// The step's references, less the braces that are mere text. `element` has the text, unless that

@@ -45,7 +45,7 @@ Expected<std::string> Binder::fillArguments(NodeId node, StringRef card) const {
     size_t copied = 0;
     for (const ValueReference &reference : referencesOf(node, text, nullptr)) {
       Expected<NamedValue> value = exactValue(reference, filledBytes);
-      if (!value && options.dryRun) {
+      if (!value && isLeftOpen(reference)) {
         llvm::consumeError(value.takeError());
         continue;
       }

@@ -47,6 +47,9 @@ struct SessionOptions {
   bool literalBraces = false;
   /// Steps end by `pretend`, and may start with values unknown.
   bool dryRun = false;
+  /// In a dry run, a step or a call whose values are all given is bound, and so can fail, as in a
+  /// real run.
+  bool bindsGivenValues = false;
 
   ActionRoute route(StringRef action) const {
     return routeOf ? routeOf(action) : ActionRoute::None;

@@ -185,6 +185,15 @@ class Package(Case):
         done = subprocess.run([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True, check=True)
         self.assertEqual(done.stdout.split(), ["limit"] * 20 + ["True"])
 
+    def test_the_verdicts_on_a_test_file_are_records(self):
+        turn = envelope('<dial-ask id="q" response-type="confirm">?</dial-ask><dial-inform id="i">Hi.</dial-inform>')
+        result = compiler.test(turn, '[[rule]]\nnode = "i"\nneeds = ["q=yes"]', coverage=True)
+        [verdict] = result.files[1].results
+        self.assertEqual((result.ok, verdict.kind, verdict.failures[0].line), (False, "rule", 3))
+        self.assertEqual(result.files[0].coverage.gaps[0].node, "q")
+        self.assertEqual(compiler.test(turn, verdict.counter_example).failed, 1)
+        self.assertTrue(compiler.test(turn, compiler.test(turn, "", update=True).updated_tests).ok)
+
     def test_a_million_calls_leak_nothing(self):
         reply = envelope('<dial-ask id="q">?</dial-ask>')
 

@@ -1,6 +1,7 @@
 // Runs each oracle on the inputs in Inputs/, which also seed the fuzzers.
 #include "Support/Library.h"
 #include "Support/Oracles.h"
+#include "Support/TestFileOracle.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -24,6 +25,7 @@ void replay(const std::string &target, std::string (*judge)(StringRef)) {
 
 TEST(Fuzz, Calls) { replay("Calls", judgeCalls); }
 TEST(Fuzz, SavedTurn) { replay("SavedTurn", judgeSavedTurn); }
+TEST(Fuzz, TestFile) { replay("TestFile", judgeTestFile); }
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }
 TEST(Fuzz, HttpStep) { replay("HttpStep", judgeHttpStep); }

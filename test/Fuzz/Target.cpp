@@ -1,6 +1,7 @@
 // The libFuzzer entry. The build defines ORACLE as one of the functions of Oracles.h.
 #include "Support/Library.h"
 #include "Support/Oracles.h"
+#include "Support/TestFileOracle.h"
 
 #include "llvm/Support/ErrorHandling.h"
 

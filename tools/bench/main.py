@@ -17,6 +17,7 @@ from library import tables as library_tables
 from measure import Job, medians, round_trip
 from proposals import Host
 from state import at_once, first_and_late
+from suites import write_tests
 
 ROOT = Path(__file__).resolve().parents[2]
 DIALC = str(ROOT / "build" / "bin" / "dialc")
@@ -172,6 +173,21 @@ def jsonl(seed: int) -> None:
     row("one reply, there and back", duration(own), "`cat`", duration(other), f"{other / own:.1f}", "")
 
 
+def test(seed: int) -> None:
+    table(["work", "time", "beside", "its time", "ratio"])
+    texts = turns(seed, 100_000, raw=True)
+    save_all("turns", texts[:1000])
+    write_tests(DIALC, "turns")
+    lines = (json.dumps({"model": f"m{index % 4}", "text": text}) + "\n" for index, text in enumerate(texts))
+    log = save("log.jsonl", "".join(lines))
+    for work, words, other in (
+        ("1,000 test files with five tests each", "test turns", "check turns"),
+        ("statistics of 100,000 replies", f"check --jsonl --statistics --group-by /model {log}", f"check --jsonl {log}"),
+    ):
+        own, plain = medians(dialc(*words.split()), dialc(*other.split()))
+        row(work, duration(own), f"`{other.rpartition(' ')[0]}`", duration(plain), f"{own / plain:.2f}")
+
+
 def host(seed: int) -> None:
     table(RATIOS)
     peer = [str(shutil.which("node")), str(ROOT / "tools" / "bench" / "check-proposals.mjs")]
@@ -265,7 +281,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    every = (check, lint, emit, wuce, jsonl, host, run, state, library, editor, growth)
+    every = (check, lint, emit, wuce, jsonl, test, host, run, state, library, editor, growth)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringExtras.h"
 
 #include <deque>
+#include <mutex>
 #include <unistd.h>
 
 namespace dialc {
@@ -37,25 +38,49 @@ public:
       if (Error error = loadSchema(schemaPath).moveInto(schema))
         return error;
     input.settings.schema = schema.get();
+    if (Error error = checkStatisticsFlags())
+      return error;
     Expected<Exit> exit = jsonl ? filter() : checkFiles();
     return exit && *exit == Exit::Faults && exitZero ? Exit::Success : std::move(exit);
   }
 
 private:
+  Error checkStatisticsFlags() const {
+    if (groupBy.getNumOccurrences() > 0 && (!countsOnly || !jsonl || groupBy.empty()))
+      return failure("--group-by takes a field, and goes with --statistics and --jsonl");
+    if (countsOnly && (plan || fix || diff))
+      return failure("--statistics goes with none of --plan, --fix and --diff");
+    if (countsOnly && formatName != "text" && formatName != "json")
+      return failure("--statistics prints text or json; --report writes another format beside it");
+    return Error::success();
+  }
+
+  void writeStatistics(raw_ostream &out, StringRef noun) const {
+    if (formatName == "json")
+      statistics.writeJson(out, !groupBy.empty());
+    else
+      statistics.writeText(out, noun, !groupBy.empty());
+  }
+
   Expected<Exit> filter() {
     if (!linters.empty())
       return failure("--lint takes files, and does not go with --jsonl");
     if (fix || diff || unsafeFixes || markdown || !reportFlags.empty() ||
-        (formatName.getNumOccurrences() > 0 && formatName != "json"))
+        (formatName.getNumOccurrences() > 0 && formatName != "json" && !countsOnly))
       return failure("--jsonl has its own format, and fixes nothing");
     input.settings.directives = AllowedDirectives::None;
     // A host acts on a plan, and one is only right for a turn with no errors.
     input.settings.mayLowerErrors = !plan;
-    Filter filter({field, plan, input.strict}, input.settings, jobs);
+    Filter filter({field, plan, input.strict, groupBy}, input.settings, jobs,
+                  countsOnly ? &statistics : nullptr);
     std::vector<std::string> paths(input.paths.begin(), input.paths.end());
     paths.resize(std::max<size_t>(paths.size(), 1), "-");
-    if (Error error =
-            writeOutputOrFail(output, [&](raw_ostream &out) { return filter.run(paths, out); }))
+    if (Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
+          Error unread = filter.run(paths, out);
+          if (!unread && countsOnly)
+            writeStatistics(out, "lines");
+          return unread;
+        }))
       return error;
     if (filter.lineCount() == 0 && !exitZero)
       return failure("nothing to check: the input has no lines");
@@ -126,7 +151,10 @@ private:
 
     BatchResult result;
     Error error = writeOutput(output, [&](raw_ostream &out) {
-      result = checkAll(*files, onStandardError ? llvm::errs() : out, out);
+      result = checkAll(*files, countsOnly ? llvm::nulls() : (onStandardError ? llvm::errs() : out),
+                        out);
+      if (countsOnly)
+        writeStatistics(out, "files");
     });
     for (Report &report : reports)
       error =
@@ -195,7 +223,7 @@ private:
     return first && !first->graphs.empty() ? compileAgain(*first) : std::move(first);
   }
 
-  Error checkFile(StringRef path, Expected<Compilation> compilation, FileResult &result) const {
+  Error checkFile(StringRef path, Expected<Compilation> compilation, FileResult &result) {
     if (!compilation)
       return compilation.takeError();
     size_t fixed = 0;
@@ -208,9 +236,14 @@ private:
     const Diagnostics &diagnostics = compilation->diagnostics;
     result.totals = totalsOf(diagnostics, leastSafe());
     result.totals.fixed = fixed;
+    if (countsOnly) {
+      Standing standing = standingOf(*compilation, input.settings, input.strict);
+      std::scoped_lock lock(statisticsMutex);
+      statistics.add(standing, diagnostics);
+    }
     if (diagnostics.empty())
       return Error::success();
-    for (size_t index = 0; index < formats.size(); ++index) {
+    for (size_t index = countsOnly ? 1 : 0; index < formats.size(); ++index) {
       Source source{.name = compilation->source.name, .text = compilation->source.text};
       if (formats[index]->needsRepositoryPaths)
         source.name = repositoryPath(source.name);
@@ -268,10 +301,16 @@ private:
                       cl::desc("Check the reply in each line of JSON, and answer with a line")};
   cl::opt<std::string> field{
       "field", cl::value_desc("NAME"), cl::init("text"), shown(),
-      cl::desc("With --jsonl, the field that holds the reply (default: text)")};
+      cl::desc("With --jsonl, the field or JSON Pointer of the reply (default: text)")};
   cl::opt<bool> plan{"plan", shown(),
                      cl::desc("With --jsonl, add the plan of each reply that is ok")};
+  cl::opt<bool> countsOnly{"statistics", shown(),
+                           cl::desc("Count what is ok, mendable and refused, and each code")};
+  cl::opt<std::string> groupBy{"group-by", cl::value_desc("POINTER"), shown(),
+                               cl::desc("With --jsonl, split the statistics by this field")};
 
+  Statistics statistics;
+  std::mutex statisticsMutex;
   std::unique_ptr<XmlSchema> schema;
   Linting linting;
   std::vector<std::optional<Expected<Compilation>>> gathered;

@@ -62,7 +62,7 @@ Expected<FoundFiles> InputFlags::findFiles(function_ref<bool(StringRef)> wanted,
   return found;
 }
 
-Expected<Compilation> InputFlags::compile(StringRef path) const {
+Expected<Compilation> InputFlags::compile(StringRef path, const Settings &chosen) const {
   Expected<Input> input = readInput(path);
   if (!input)
     return input.takeError();
@@ -73,7 +73,7 @@ Expected<Compilation> InputFlags::compile(StringRef path) const {
     input->kind = markdownKind;
   if (!config.externalsByPath.empty())
     input->externals = config.externalsOf(absolutePath(input->source.name));
-  Compilation compilation = dialc::compile(std::move(*input), settings);
+  Compilation compilation = dialc::compile(std::move(*input), chosen);
   if (compilation.envelopeCount > 0 && settings.options.envelope > compilation.envelopeCount)
     return failure("there is no envelope " + Twine(*settings.options.envelope) + ": '" +
                    compilation.source.name + "' has " + Twine(compilation.envelopeCount));

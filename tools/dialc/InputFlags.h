@@ -26,7 +26,8 @@ public:
   /// Prints the folders that cannot be read. It is an error to find nothing.
   Expected<FoundFiles> findFiles(function_ref<bool(StringRef)> wanted, StringRef purpose) const;
   /// It is an error if the file lacks the envelope that `--envelope` names.
-  Expected<Compilation> compile(StringRef path) const;
+  Expected<Compilation> compile(StringRef path) const { return compile(path, settings); }
+  Expected<Compilation> compile(StringRef path, const Settings &chosen) const;
   /// It is an error too if a Markdown document holds no DIAL.
   Expected<Compilation> compileOnlyFile() const;
 

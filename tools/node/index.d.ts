@@ -66,6 +66,58 @@ export interface ConvertOptions extends ReplyOptions {
   onWarning?: (warning: Diagnostic) => void;
 }
 
+export interface SuiteOptions extends Pick<ReplyOptions, "externals" | "envelope"> {
+  /** Takes only the tests and rules with this in their names. */
+  filter?: string;
+  /** Writes the tests that are lacking, and rewrites what the others expect. */
+  update?: boolean;
+  coverage?: boolean;
+  /** A gap in the coverage is not ok. */
+  strict?: boolean;
+}
+
+export interface SuiteFailure {
+  line: number;
+  column: number;
+  message: string;
+  /** These two are TOML. */
+  expected?: string;
+  happened?: string;
+  help?: string;
+}
+
+/** On a test, a rule, or a text with errors. */
+export interface SuiteVerdict {
+  kind: "test" | "rule" | "file";
+  name: string;
+  line: number;
+  column: number;
+  ok: boolean;
+  failures: SuiteFailure[];
+  /** For a rule that does not hold: a `[[test]]` that fails. */
+  counterExample?: string;
+}
+
+export interface SuiteFile {
+  file: string;
+  updated: boolean;
+  results: SuiteVerdict[];
+  coverage?: { reached: number; gaps: { node: string; outcome?: string; line: number; column: number }[] };
+}
+
+export interface SuiteResult {
+  ok: boolean;
+  tests: number;
+  rules: number;
+  failed: number;
+  /** The turn, and then its tests. */
+  files: [SuiteFile, SuiteFile];
+  /** As `dialc test` prints it. */
+  report: string;
+  /** Only if `update` has changed them. */
+  updatedTests?: string;
+}
+
 export interface TurnOptions extends ValueOptions {
   /** The envs whose steps need no consent, and `read-only`. If this is given, any other comes as a `consent` task first. `save` keeps it. */
   allow?: readonly string[];
@@ -398,6 +450,8 @@ export class Compiler {
   format(reply: Text): string;
   graph(reply: Text, format?: "dot" | "mermaid", options?: ReplyOptions): string;
   convert(source: Text, target: "dial" | "wuce" | "wuce-xml", options?: ConvertOptions): string;
+  /** `tests` is the text of a `.dial-test.toml`. No step is run. */
+  test(turn: Text, tests: Text, options?: SuiteOptions): SuiteResult;
   stream(options?: ReplyOptions): Stream;
   /** Throws a `DialError`, with diagnostics, if the reply is not ok. */
   start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities & { handles?: undefined }): Turn;

@@ -185,6 +185,11 @@ class Compiler {
     return text;
   }
 
+  /** @type {dialc.Compiler["test"]} */
+  test(turn, tests, options) {
+    return JSON.parse(addon.test(this.#handle, turn, tests, toJson(options)));
+  }
+
   /** @type {dialc.Compiler["stream"]} */
   stream(options) {
     return new Stream(addon.stream_new(this.#handle, toJson(options))[0]);

@@ -341,3 +341,13 @@ test("handles may be collected while a call fails", () => {
     }`;
   assert.equal(spawnSync(process.execPath, ["--gc-global", "--max-semi-space-size=1", "-e", script]).status, 0);
 });
+
+test("test runs the tests of a turn, and writes those that it lacks", () => {
+  const turn = dial('<dial-ask id="q" response-type="confirm" yield="q:yes">Go to {{town}}?</dial-ask>');
+  const wrong = compiler.test(turn, '[[test]]\nset.town = "Ely"\nshows.q = "Go?"', { coverage: true });
+  assert.deepEqual([wrong.ok, wrong.failed, wrong.files[1].results[0].failures[0].happened], [false, 1, '"Go to Ely?"']);
+  assert.deepEqual(wrong.files[0].coverage.gaps.map(({ outcome }) => outcome), ["yes", "no"]);
+  const { updatedTests } = compiler.test(turn, "", { update: true });
+  assert.equal(compiler.test(turn, updatedTests, { coverage: true, strict: true }).ok, true);
+  assert.throws(() => compiler.test(turn, ""), { code: "bad-argument" });
+});

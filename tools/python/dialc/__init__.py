@@ -48,6 +48,7 @@ from ._records import (
     TextEvent,
 )
 from ._sql import postgres_executor, sqlite_executor
+from ._suite import SuiteCoverage, SuiteFailure, SuiteFile, SuiteGap, SuiteResult, SuiteVerdict
 from ._turn import Stream, Turn
 
 if TYPE_CHECKING:
@@ -94,6 +95,12 @@ __all__ = [
     "StepTask",
     "Stream",
     "StreamEvent",
+    "SuiteCoverage",
+    "SuiteFailure",
+    "SuiteFile",
+    "SuiteGap",
+    "SuiteResult",
+    "SuiteVerdict",
     "SyntaxTask",
     "Task",
     "TextEvent",

@@ -11,12 +11,21 @@ from typing import TYPE_CHECKING, Literal
 from . import _native
 from ._json import build, to_options
 from ._records import CheckResult, DialWarning, Json, PlanResult, Text
+from ._suite import SuiteResult, read_suite
 from ._turn import Port, Stream, Turn
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import ConversationOptions, ConvertOptions, ReplyOptions, ResumeOptions, RunOptions, StartOptions
+    from ._options import (
+        ConversationOptions,
+        ConvertOptions,
+        ReplyOptions,
+        ResumeOptions,
+        RunOptions,
+        StartOptions,
+        SuiteOptions,
+    )
 
     # It is imported on first use, since asyncio takes longer to import than all the rest.
     from ._conversation import Conversation
@@ -80,6 +89,10 @@ class Compiler:
         for warning in result["diagnostics"]:
             warnings.warn("line {line}: {message} [{code}]".format_map(warning), DialWarning, stacklevel=2)
         return str(result["text"])
+
+    def test(self, turn: Text, tests: Text, **options: Unpack[SuiteOptions]) -> SuiteResult:
+        """`tests` is the text of a `.dial-test.toml`. No step is run."""
+        return read_suite(_native.test(self._handle, turn, tests, to_options(options)))
 
     def stream(self, **options: Unpack[ReplyOptions]) -> Stream:
         return Stream(_native.stream_new(self._handle, to_options(options))[0])

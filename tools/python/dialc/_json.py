@@ -66,11 +66,14 @@ def _camel_case(name: str) -> str:
     return re.sub("_([a-z])", lambda start: start[1].upper(), name)
 
 
-def build(record: Callable[..., Record], data: dict[str, Json]) -> Record:
+def build(
+    record: Callable[..., Record], data: dict[str, Json], by_key: Mapping[str, Callable[..., Any]] = _BY_KEY
+) -> Record:
     fields = {}
     for key, value in data.items():
-        if inner := _BY_KEY.get(key):
-            value = [build(inner, each) for each in value] if isinstance(value, list) else build(inner, value)
+        if inner := by_key.get(key):
+            is_list = isinstance(value, list)
+            value = [build(inner, each, by_key) for each in value] if is_list else build(inner, value, by_key)
         fields[_snake_case(key)] = value
     return record(**fields)
 

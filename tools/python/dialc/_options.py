@@ -23,6 +23,15 @@ class ConvertOptions(ReplyOptions, total=False):
     comments: bool
 
 
+class SuiteOptions(TypedDict, total=False):
+    externals: Collection[str]
+    envelope: int
+    filter: str
+    update: bool
+    coverage: bool
+    strict: bool
+
+
 class _TurnOptions(TypedDict, total=False):
     allow: Collection[str]
     allow_actions: Collection[str]

@@ -1,0 +1,1 @@
+dialc_library(dialcReview dialcSession)
