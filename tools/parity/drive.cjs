@@ -57,4 +57,13 @@ function perform({ text, options, runs }) {
   };
 }
 
-json(process.stdin).then((jobs) => console.log(JSON.stringify(/** @type {Job[]} */ (jobs).map(perform))));
+/**
+ * JSON.stringify refuses a BigInt.
+ * @param {unknown} results
+ */
+function print(results) {
+  const text = JSON.stringify(results, (_, value) => (typeof value === "bigint" ? { "parity:digits": `${value}` } : value));
+  console.log(text.replace(/\{"parity:digits":"(-?\d+)"\}/g, "$1"));
+}
+
+json(process.stdin).then((jobs) => print(/** @type {Job[]} */ (jobs).map(perform)));
