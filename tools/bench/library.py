@@ -9,11 +9,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import running
 from inputs import OPEN, Writer
-
-ROOT = Path(__file__).resolve().parents[2]
-BUILD = ROOT / os.environ.get("BUILD_DIR", "build")
-ROUNDS = 9
+from packages import BUILD, ROOT, ROUNDS
 
 
 def time_in_turn(calls: dict[str, Callable[[str], object]], turns: list[str]) -> dict[str, float]:
@@ -85,3 +83,4 @@ def tables(seed: int) -> Iterator[list[list[str]]]:
         sizes = [f"{seconds * 1e3:.1f} ms" for seconds in (small, large)]
         rows.append([name, *sizes, f"{large / small:.1f}", f"{each * 1e6:.2f} µs"])
     yield rows
+    yield from running.tables()
