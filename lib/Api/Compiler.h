@@ -42,6 +42,8 @@ public:
   Compilation compileReply(StringRef reply, const ReplyOptions &options) const;
   /// The turn that `start` takes in place of a reply with errors, if there is one.
   std::optional<Compilation> mend(const Compilation &faulty, const ReplyOptions &options) const;
+  /// Whether the reply is ok.
+  bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
   /// Fails the call unless the reply is ok, and has one envelope.
   void requireTurn(const Compilation &compilation, const ReplyOptions &options) const;
   /// `context` is a JSON object.
@@ -53,7 +55,6 @@ private:
   static Compilation compile(Input input, const ReplyOptions &options, const Settings &base);
   void writeVerdict(JsonWriter &json, const Compilation &compilation,
                     const ReplyOptions &options) const;
-  bool accepts(const Compilation &compilation, const ReplyOptions &options) const;
 
   Config config;
   std::vector<std::string> hostWarnings;

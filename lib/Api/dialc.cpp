@@ -1,5 +1,6 @@
 // The C functions. No exception gets past them.
 #include "Api/Conversation.h"
+#include "Api/Diff.h"
 #include "Api/Stream.h"
 #include "Api/Testing.h"
 #include "Api/Turn.h"
@@ -183,6 +184,13 @@ dialc_status dialc_test(const dialc_compiler *compiler, dialc_text turn, dialc_t
                         dialc_text options, char **out) {
   return guard(
       out, [&] { return test(*require(compiler).object, view(turn), view(tests), view(options)); });
+}
+
+dialc_status dialc_diff(const dialc_compiler *compiler, dialc_text before, dialc_text after,
+                        dialc_text options, char **out) {
+  return guard(out, [&] {
+    return api::diff(*require(compiler).object, view(before), view(after), view(options));
+  });
 }
 
 dialc_status dialc_stream_new(const dialc_compiler *compiler, dialc_text options,

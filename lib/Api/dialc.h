@@ -91,6 +91,10 @@ dialc_status dialc_convert(const dialc_compiler *compiler, dialc_text source, di
  * prints, with "report" as text, and "updatedTests" if the option "update" has changed them. */
 dialc_status dialc_test(const dialc_compiler *compiler, dialc_text turn, dialc_text tests,
                         dialc_text options, char **out);
+/* {"same", "changes", "text", "markdown"}: what `dialc diff` says of two texts, DIAL or WUCE. A
+ * text that is not ok is refused, and its diagnostics have the file "<before>" or "<after>". */
+dialc_status dialc_diff(const dialc_compiler *compiler, dialc_text before, dialc_text after,
+                        dialc_text options, char **out);
 
 /* Streams: a reply as it arrives. Events are for display only. */
 

@@ -16,6 +16,7 @@ from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
 from proposals import Host
+from review import CHANGES, parallel_chains
 from state import at_once, first_and_late
 from suites import write_tests
 
@@ -252,6 +253,22 @@ def state(_: int) -> None:
     row("the 5,000th turn", duration(late), f"{late_peak:.0f} MB; {late / first:.2f} times the first's time")
 
 
+def review(seed: int) -> None:
+    table(["change", "1,000 blocks", "10,000 blocks", "ratio", "times the time of `check` on both"])
+    for name, make, status in CHANGES:
+        times = []
+        for count in (1000, 10_000):
+            files = [save(file, text) for file, text in zip(("old.dial", "new.dial"), make(count, seed))]
+            own, checking = medians(dialc("diff", *files, status=status), dialc("check", "-j1", *files))
+            times.append(own)
+        row(name, *map(duration, times), f"{times[1] / times[0]:.1f}", f"{own / checking:.1f}")
+    table(["a rule on 20 parallel chains of 10 blocks", "time"])
+    turn = save("chains.dial", parallel_chains(20, 10))
+    for name, need, status in (("that holds", "c7-3=success", 0), ("with a counter-example", "c7-3=failure", 1)):
+        save("chains.dial-test.toml", f'[[rule]]\nname = "{name}"\nnode = "end"\nneeds = ["{need}"]\n')
+        row(name, *map(duration, medians(dialc("test", turn, status=status))))
+
+
 def growth(seed: int) -> None:
     table(["input", "10,000", "100,000", "1,000,000", "worst tenfold step: time", "memory"])
 
@@ -281,7 +298,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    every = (check, lint, emit, wuce, jsonl, test, host, run, state, library, editor, growth)
+    every = (check, lint, emit, wuce, jsonl, test, review, host, run, state, library, editor, growth)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")

@@ -57,6 +57,28 @@ export interface ReplyOptions extends ValueOptions {
   strict?: boolean;
 }
 
+/** docs/diff.md describes each member. */
+export interface Change {
+  kind: "lost-yes" | "changed" | "added" | "removed";
+  node: string;
+  envelope: number;
+  line: number;
+  message: string;
+  field: string;
+  before: string;
+  after: string;
+  needs: string[];
+}
+
+export interface DiffResult {
+  same: boolean;
+  /** Each lost yes comes first. */
+  changes: Change[];
+  /** The report, as `dialc diff` prints it in these two formats. */
+  text: string;
+  markdown: string;
+}
+
 export interface ConvertOptions extends ReplyOptions {
   /** To WUCE: the id of the block to take. */
   block?: string;
@@ -452,6 +474,8 @@ export class Compiler {
   convert(source: Text, target: "dial" | "wuce" | "wuce-xml", options?: ConvertOptions): string;
   /** `tests` is the text of a `.dial-test.toml`. No step is run. */
   test(turn: Text, tests: Text, options?: SuiteOptions): SuiteResult;
+  /** What a change does to a turn's meaning. Throws a `DialError` if either text is not ok. */
+  diff(before: Text, after: Text, options?: ReplyOptions): DiffResult;
   stream(options?: ReplyOptions): Stream;
   /** Throws a `DialError`, with diagnostics, if the reply is not ok. */
   start(reply: Text, options?: ReplyOptions & TurnOptions & HostAbilities & { handles?: undefined }): Turn;

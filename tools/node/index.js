@@ -190,6 +190,11 @@ class Compiler {
     return JSON.parse(addon.test(this.#handle, turn, tests, toJson(options)));
   }
 
+  /** @type {dialc.Compiler["diff"]} */
+  diff(before, after, options) {
+    return JSON.parse(addon.diff(this.#handle, before, after, toJson(options)));
+  }
+
   /** @type {dialc.Compiler["stream"]} */
   stream(options) {
     return new Stream(addon.stream_new(this.#handle, toJson(options))[0]);

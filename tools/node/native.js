@@ -8,7 +8,7 @@
 /** @typedef {(...parts: (Handle | string | Uint8Array)[]) => [Handle, string]} Create */
 /**
  * @typedef {Record<"compiler_new" | "stream_new" | "conversation_new" | "start" | "resume", Create>
- *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert" | "test", Call>
+ *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert" | "test" | "diff", Call>
  *   & Record<`stream_${"push" | "flush" | "end"}`, Call>} Addon
  */
 /** @typedef {(name: string, ...parts: (string | Uint8Array | number)[]) => string} Port */

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._json import build, to_options
-from ._records import CheckResult, DialWarning, Json, PlanResult, Text
+from ._records import CheckResult, DialWarning, DiffResult, Json, PlanResult, Text
 from ._suite import SuiteResult, read_suite
 from ._turn import Port, Stream, Turn
 
@@ -93,6 +93,10 @@ class Compiler:
     def test(self, turn: Text, tests: Text, **options: Unpack[SuiteOptions]) -> SuiteResult:
         """`tests` is the text of a `.dial-test.toml`. No step is run."""
         return read_suite(_native.test(self._handle, turn, tests, to_options(options)))
+
+    def diff(self, before: Text, after: Text, **options: Unpack[ReplyOptions]) -> DiffResult:
+        """What a change does to a turn's meaning. Raises `DialError` if either text is not ok."""
+        return build(DiffResult, json.loads(_native.diff(self._handle, before, after, to_options(options))))
 
     def stream(self, **options: Unpack[ReplyOptions]) -> Stream:
         return Stream(_native.stream_new(self._handle, to_options(options))[0])

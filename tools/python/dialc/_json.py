@@ -19,6 +19,7 @@ Record = TypeVar("Record")
 # The record that a member holds, or holds a list of.
 _BY_KEY: dict[str, Callable[..., Any]] = {
     "diagnostics": records.Diagnostic,
+    "changes": records.Change,
     "notes": records.Note,
     "fix": records.Fix,
     "edits": records.Edit,

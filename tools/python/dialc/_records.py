@@ -69,6 +69,31 @@ class PlanResult(CheckResult):
 
 
 @dataclass(kw_only=True)
+class Change:
+    """docs/diff.md describes each member."""
+
+    kind: Literal["lost-yes", "changed", "added", "removed"]
+    node: str
+    envelope: int
+    line: int
+    message: str
+    field: str
+    before: str
+    after: str
+    needs: list[str]
+
+
+@dataclass(kw_only=True)
+class DiffResult:
+    same: bool
+    # Each lost yes comes first.
+    changes: list[Change]
+    # The report, as `dialc diff` prints it in these two formats.
+    text: str
+    markdown: str
+
+
+@dataclass(kw_only=True)
 class ProseEvent:
     type: Literal["prose"]
     text: str
