@@ -76,7 +76,7 @@ def tables() -> Iterator[list[list[str]]]:
         ("declares that grow eightfold", 8, 7, "x" * 6),
     ):
         reply = nested_declares(factor, levels, first)
-        seconds, peak = map(statistics.median, zip(*(time_node(reply, 1) for _ in range(ROUNDS))))
+        seconds, peak = sorted(time_node(reply, 1) for _ in range(ROUNDS))[ROUNDS // 2]
         context = len(first) * sum(factor**level for level in range(levels + 1))
         rows.append([name, f"{len(reply):,} B", f"{context / 1e6:.1f} MB", f"{seconds * 1e3:.0f} ms", f"{peak:.0f} MB"])
     yield rows

@@ -13,7 +13,7 @@ const { Compiler, DialError } = require("dialc");
  * @typedef {object} Job
  * @property {string} text
  * @property {dialc.CompilerOptions} compiler
- * @property {dialc.RunOptions} options
+ * @property {Parameters<dialc.Compiler["run"]>[1]} options
  * @property {Record<string, string[]>} answers
  * @property {Record<string, string>} actions The command for each.
  * @property {string | null} saveTo

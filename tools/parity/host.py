@@ -47,7 +47,8 @@ async def perform(job: Json) -> Json:
     shown: list[str] = []
     store = Path(job["saveTo"]) if job["saveTo"] else None
     saved = store.read_text("utf-8") if store and store.exists() else None
-    options = {re.sub("[A-Z]", lambda big: "_" + big[0].lower(), key): each for key, each in job["options"].items()}
+    given: dict[str, Json] = job["options"]
+    options = {re.sub("([A-Z])", r"_\1", key).lower(): value for key, value in given.items()}
     turn = await dialc.Compiler(**job["compiler"]).run_async(
         None if saved else job["text"],
         saved=saved,
