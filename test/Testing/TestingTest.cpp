@@ -10,10 +10,13 @@ std::string reportOn(ArrayRef<FileVerdicts> found) {
 }
 
 ModelTurn validTurn(Random &random, bool repeats) {
-  for (;;)
-    if (ModelTurn turn = randomTurn(random, 5, repeats);
-        !compileText(turn.markup).diagnostics.hasErrors())
+  for (;;) {
+    ModelTurn turn = randomTurn(random, 5, repeats);
+    // A block with no step cannot fail.
+    turn.markup = replaceAll(turn.markup, "></dial-execute>", "><step>make</step></dial-execute>");
+    if (!compileText(turn.markup).diagnostics.hasErrors())
       return turn;
+  }
 }
 
 TEST(Testing, UpdateWritesTestsThatPassAndCoverAll) {

@@ -183,7 +183,7 @@ def test(seed: int) -> None:
     log = save("log.jsonl", "".join(lines))
     for work, words, other in (
         ("1,000 test files with five tests each", "test turns", "check turns"),
-        ("statistics of 100,000 replies", f"check --jsonl --statistics --group-by /model {log}", f"check --jsonl {log}"),
+        ("100,000 replies, counted", f"check --jsonl --statistics --group-by /model {log}", f"check --jsonl {log}"),
     ):
         own, plain = medians(dialc(*words.split()), dialc(*other.split()))
         row(work, duration(own), f"`{other.rpartition(' ')[0]}`", duration(plain), f"{own / plain:.2f}")
