@@ -7,7 +7,6 @@ import re
 import shutil
 import subprocess
 import sys
-import urllib.error
 import urllib.request
 from pathlib import Path
 
@@ -85,38 +84,28 @@ class Libraries(Case):
         printed = run(sys.executable, "-c", program, PYTHONPATH="site")
         self.assertEqual(printed.splitlines(), re.findall(r"# prints: (.*)", program))
 
-    def test_the_chat_service(self):
+    def test_the_chat_example_runs_on_the_npm_package(self):
         self.install_for_node()
+        for name in ["@modelcontextprotocol", "better-sqlite3", "openai", "zod"]:
+            Path("node_modules", name).symlink_to(ROOT / "node_modules" / name)
+        for name in ["ag-ui.d.ts", "mcp-types.d.ts"]:
+            self.assertTrue(Path("node_modules/dialc", name).exists(), name)
         shutil.copytree(EXAMPLES / "chat", "chat")
-        service = self.enterContext(subprocess.Popen(["node", "chat/service.mjs", "0"], stdout=subprocess.PIPE))
+        command = ["env", "-u", "OPENAI_BASE_URL", "node", "chat/service.mjs", "0"]
+        service = self.enterContext(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
         self.addCleanup(service.kill)
-        chat = "http://127.0.0.1:{port}/chats/a/".format_map(json.loads(service.stdout.readline()))
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-        def post(route, **body):
-            with opener.open(chat + route, json.dumps(body).encode(), 60) as response:
-                return [json.loads(line) for line in response]
-
-        events = post("messages", text="I want to bake a tart")
-        self.assertNotIn("out of lemons", str(events))
-        self.assertEqual(events.count({"type": "reset"}), 1)
-        reset = events.index({"type": "reset"})
-        repaired = events[reset:]
-        pieces = [event["text"] for event in repaired if event["type"] == "text"]
-        self.assertGreater(len(pieces), 3)
-        self.assertEqual("".join(pieces), "Three lemons & you can make the tart.")
-        *_, ask, end = repaired
-        self.assertEqual((ask["arguments"], end["status"], end["list"]), ({"item": "lemon", "count": 3}, "waiting", []))
-
-        with self.assertRaises(urllib.error.HTTPError):
-            post("answers", node="add", answer={"item": "lemon", "count": 0})
-        shown, end = post("answers", node="add", answer=True)
-        self.assertEqual((shown["text"], end["status"]), ("They are on the list.", "ok"))
-        self.assertIn("add:done", end["outcome"])
-        with self.assertRaises(urllib.error.HTTPError):
-            post("answers", node="add", answer=True)
-        *_, shown, end = post("messages", text="Thanks")
-        self.assertEqual((shown["text"], end["list"]), ("Enjoy the tart!", [ask["arguments"]]))
+        words = dict(id="m", role="user", content="Refund the teapot")
+        request = urllib.request.Request(
+            service.stdout.readline().split()[-1] + "agent",
+            json.dumps(dict(threadId="t", runId="r", messages=[words])).encode(),
+            {"content-type": "application/json"},
+        )
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request, timeout=60) as response:
+            events = [json.loads(line.removeprefix(b"data: ")) for line in response if line.strip()]
+        streamed = "".join(event.get("delta", "") for event in events)
+        self.assertEqual(streamed.count("I found order 1042"), 2, "the reply and its repair")
+        (question,) = events[-1]["outcome"]["interrupts"]
+        self.assertEqual(question["metadata"]["dialc"]["arguments"]["euros"], 48)
 
 
 main()

@@ -1,6 +1,7 @@
 import type { Conversation, ConversationOptions } from "./conversation-types.js";
 
 export type * from "./conversation-types.js";
+export * from "./mcp-types.js";
 
 /** A string, or its UTF-8 bytes. */
 export type Text = string | Uint8Array;

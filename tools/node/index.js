@@ -5,6 +5,7 @@ const { Conversation } = require("./conversation.js");
 const { Dispatcher, abilitiesOf, takeTasks } = require("./dispatch.js");
 const { postgresExecutor, sqliteExecutor } = require("./sql.js");
 const { PairKeeper, fromJson, resultToJson, toJson } = require("./json.js");
+const { mcpActions } = require("./mcp.js");
 const { DialError, addon, portOf } = require("./native.js");
 
 /** @import * as dialc from "./index.js" */
@@ -238,4 +239,4 @@ function emitWarning({ line, message, code }) {
   process.emitWarning(`line ${line}: ${message}`, "DialWarning", code);
 }
 
-module.exports = { Compiler, DialError, postgresExecutor, sqliteExecutor };
+module.exports = { Compiler, DialError, mcpActions, postgresExecutor, sqliteExecutor };

@@ -1,25 +1,21 @@
-// A scripted model for service.mjs. Its first reply has a fault, which it repairs when it is told of it.
-import { setImmediate } from "node:timers/promises";
+// The model: the OpenAI-compatible endpoint at OPENAI_BASE_URL, or else a script.
+import OpenAI from "openai";
+import { scripted } from "./scripted.mjs";
 
-/** @typedef {{ role: "user" | "assistant", content: string }} Message */
+/** @import { HandlerOptions, ModelRequest } from "dialc" */
 
-/** @param {string} countKey */
-const proposal = (countKey) => `<think>They are out of lemons.</think>
-<dial>
-  <dial-inform>Three lemons &amp; you can make the tart.</dial-inform>
-  <dial-suggest id="add" action="list.add" yield="add:accepted add:dismissed">Add them to the list?</dial-suggest>
-  <dial-declare context-key="listAddSuggestion">{"item": "lemon", "${countKey}": 3}</dial-declare>
-  <dial-inform observe="add:accepted">They are on the list.</dial-inform>
-</dial>`;
+const { OPENAI_BASE_URL: baseURL, OPENAI_API_KEY: apiKey = "none", OPENAI_MODEL: name = "" } = process.env;
+if (baseURL && !name) throw new Error("OPENAI_BASE_URL is set, so name the model in OPENAI_MODEL");
 
-/**
- * Gives its reply in pieces, as a model's API does.
- * @param {string} system
- * @param {Message[]} messages
- */
-export async function* model(system, messages) {
-  let reply = proposal(messages.at(-1)?.content.includes("[invalid-arguments]") ? "count" : "cuont");
-  if (!system.includes("list.add")) reply = "<dial><dial-inform>I cannot change the list.</dial-inform></dial>";
-  if (messages.at(-2)?.content.includes("add:done")) reply = "<dial><dial-inform>Enjoy the tart!</dial-inform></dial>";
-  for (let at = 0; at < reply.length; at += 7) yield await setImmediate(reply.slice(at, at + 7));
+const ROLE = "You help the customers of a kitchen shop with their orders. Be brief.";
+
+/** @type {(request: ModelRequest, options: HandlerOptions) => AsyncGenerator<string | null | undefined>} */
+async function* endpoint({ system, messages }, { signal }) {
+  const stream = await new OpenAI({ baseURL, apiKey }).chat.completions.create(
+    { model: name, messages: [{ role: "system", content: `${system}\n${ROLE}` }, ...messages], stream: true },
+    { signal },
+  );
+  for await (const chunk of stream) yield chunk.choices[0]?.delta.content;
 }
+
+export const model = baseURL ? endpoint : scripted;

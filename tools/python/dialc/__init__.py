@@ -15,6 +15,7 @@ from ._events import (
     Message,
     ModelRequest,
 )
+from ._mcp import McpActions, mcp_actions
 from ._records import (
     ActEvent,
     ActionTask,
@@ -82,6 +83,7 @@ __all__ = [
     "Edit",
     "Fix",
     "InterruptedTask",
+    "McpActions",
     "Message",
     "ModelRequest",
     "Note",
@@ -109,6 +111,7 @@ __all__ = [
     "Task",
     "TextEvent",
     "Turn",
+    "mcp_actions",
     "postgres_executor",
     "sqlite_executor",
 ]

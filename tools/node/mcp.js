@@ -1,0 +1,129 @@
+// The tools of a connected client of MCP's SDK, as a compiler's actions and their handlers.
+"use strict";
+
+const { isDeepStrictEqual } = require("node:util");
+const { fromJson, toJson } = require("./json.js");
+const { DialError, addon } = require("./native.js");
+
+/** @import * as dialc from "./index.js" */
+/** @typedef {dialc.Action & { execution?: { taskSupport?: string } }} Tool */
+/** @typedef {{ content?: { text?: string }[], structuredContent?: unknown }} ToolResult */
+/** @typedef {{ signal?: AbortSignal, timeout?: number }} RequestOptions */
+
+const MAX_PAGES = 1000;
+
+/** `fromJson` reads compact JSON, as the core writes it. */
+const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
+
+/** The SDK's own schemas refuse a whole list for one broken tool. This one takes anything, and the core reads it. */
+const ANY_RESULT = { safeParse: (/** @type {unknown} */ data) => ({ success: true, data }) };
+
+/**
+ * @param {dialc.McpClient} client
+ * @param {RequestOptions} options
+ */
+async function listTools(client, options) {
+  /** @type {Tool[]} */
+  const tools = [];
+  for (let pages = 0, params = {}; pages < MAX_PAGES; pages++) {
+    const page = await client.request({ method: "tools/list", params }, ANY_RESULT, options);
+    if (!Array.isArray(page.tools)) throw new Error("the MCP server's answer has no list of tools");
+    for (const tool of page.tools) tools.push(tool);
+    if (!page.nextCursor) return tools;
+    params = { cursor: page.nextCursor };
+  }
+  throw new Error(`the MCP server's list of tools has more than ${MAX_PAGES} pages`);
+}
+
+/**
+ * Why the tools of one name cannot be used, if that is so.
+ * @param {Tool[]} namesakes
+ */
+function faultOf(namesakes) {
+  if (namesakes.length > 1) return "another tool has the same name";
+  if (namesakes[0]?.execution?.taskSupport === "required") return "it runs only as an MCP task, which dialc does not support";
+  try {
+    addon.compiler_new(toJson({ actions: namesakes }));
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof DialError)) throw error;
+    return error.message.replace(/^\S*:\d+:\d+: /, "");
+  }
+}
+
+/**
+ * The SDK writes with JSON.stringify, which has no way to write a BigInt before Node 21.
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function withExactNumbers(value) {
+  if (typeof value !== "bigint") return mapMembers(value, withExactNumbers);
+  const rawJson = Reflect.get(JSON, "rawJSON");
+  if (!rawJson) throw new Error(`the tool was not called: MCP's SDK cannot send ${value} exactly before Node 21`);
+  return rawJson(String(value));
+}
+
+/**
+ * JSON writes a whole number below 1e21 with all its digits, so a rounded one would pass for exact.
+ * @param {unknown} value
+ * @returns {unknown}
+ */
+function withRoundingSaid(value) {
+  if (typeof value !== "number") return mapMembers(value, withRoundingSaid);
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER && Math.abs(value) < 1e21 ? `about ${value}` : value;
+}
+
+/**
+ * @param {unknown} value
+ * @param {(member: unknown) => unknown} change
+ */
+function mapMembers(value, change) {
+  if (Array.isArray(value)) return value.map(change);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, change(member)]));
+}
+
+/**
+ * The SDK reads with JSON.parse, which rounds a large number. The text that repeats the structured content has its digits.
+ * @param {ToolResult} result
+ */
+function exactContentOf({ content = [], structuredContent }) {
+  const marked = withRoundingSaid(structuredContent);
+  if (isDeepStrictEqual(marked, structuredContent)) return structuredContent;
+  for (const { text = "" } of content) {
+    try {
+      if (isDeepStrictEqual(JSON.parse(text), structuredContent)) return fromJson(text.replace(STRING_OR_SPACE, "$1"));
+    } catch {
+      // This text is no JSON.
+    }
+  }
+  return marked;
+}
+
+/** @type {typeof dialc.mcpActions} */
+async function mcpActions(client, { prefix = "", timeout, signal } = {}) {
+  const limit = timeout === undefined ? {} : { timeout: timeout * 1000 };
+  /** @type {Map<string, Tool[]>} */
+  const byName = new Map();
+  for (const tool of await listTools(client, { ...limit, signal })) byName.set(tool?.name, [...(byName.get(tool?.name) ?? []), tool]);
+
+  /** @type {dialc.McpActions} */
+  const found = { tools: [], actions: Object.create(null), warnings: [] };
+  for (const [name, namesakes] of byName) {
+    const fault = faultOf(namesakes);
+    if (fault) {
+      found.warnings.push(`the MCP tool ${JSON.stringify(name ?? "")} cannot be used: ${fault}`);
+      continue;
+    }
+    found.tools.push({ ...namesakes[0], name: prefix + name });
+    found.actions[prefix + name] = async (args, { signal, key } = {}) => {
+      const params = { name, arguments: withExactNumbers(args), ...(key && { _meta: { "dialc/key": key } }) };
+      const result = await client.request({ method: "tools/call", params }, ANY_RESULT, { ...limit, signal });
+      return { content: [], ...result, structuredContent: exactContentOf(result) };
+    };
+  }
+  for (const warning of found.warnings) process.emitWarning(warning, "DialWarning");
+  return found;
+}
+
+module.exports = { mcpActions };
