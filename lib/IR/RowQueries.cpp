@@ -7,11 +7,16 @@
 namespace dialc {
 namespace {
 
+bool negates(StringRef word) { return isListed(word, WordList::Negation); }
+
 bool asksWhetherFound(const Graph &graph, NodeId node) {
   auto has = [&](Side side, WordList list) {
     return llvm::any_of(graph.yieldsOf(node), [&](const Yield &yield) {
-      return yield.when.side == side && !yield.implicit &&
-             endsInListed(graph[yield.event].name, list);
+      StringRef name = graph[yield.event].name;
+      // The second of `absent present` is a failure name too, but must not fire without rows.
+      bool needsNegation = side == Side::Negative && list == WordList::Presence;
+      return yield.when.side == side && !yield.implicit && endsInListed(name, list) &&
+             (!needsNegation || llvm::any_of(wordsOf(name), negates));
     });
   };
   // In `data:complete data:missing`, it may be the rows that are the bad news.

@@ -82,6 +82,35 @@ class Sqlite(Case):
         self.run_turn(turn, "--allow", "sql", "--db", "d.db")
         self.assertEqual(self.column("SELECT v FROM t"), [1, "a,b", 9.5])
 
+    def test_a_number_beside_a_text_is_a_text(self):
+        self.sql("CREATE TABLE t(day TEXT); INSERT INTO t VALUES ('2026-01-05'), ('2027-02-01')")
+        for text in ("date(day)", "substr(day, 1, 7)", "strftime('%Y-%m', day)", "CAST(day AS TEXT)", "day"):
+            with self.subTest(text):
+                shown = self.sql(f"SELECT day FROM t WHERE {text} >= :v", "--set=v=2027")["stdout"]
+                self.assertEqual(shown, "day\n2027-02-01\n")
+
+    def test_true_and_false_stay_words_in_a_text_column(self):
+        statements = (
+            "CREATE TABLE t(id INTEGER, code VARCHAR(9), sold BOOLEAN)",
+            "INSERT INTO t VALUES (1, :v, :v), (2, '1', 0), (3, CASE WHEN :v THEN 'yes' END, NULL)",
+            'INSERT INTO main.t (sold, "Code", id) VALUES (:w, :w, 4), (NULL, NULL, 5)',
+            "UPDATE t SET code = :w, sold = :v WHERE id = 5",
+        )
+        self.sql(";".join(statements), "--set=v=true", "--set=w=false")
+        self.assertEqual(self.column("SELECT code FROM t"), ["true", "1", "yes", "false", "false"])
+        self.assertEqual(self.column("SELECT sold FROM t"), [1, 0, None, 0, 1])
+        for condition, ids in (
+            ("code = :v", "1"),
+            (":v = t.code", "1"),
+            ("code <> :v", "2,3,4,5"),
+            ("code NOT IN (:v)", "2,3,4,5"),
+            ("sold = :v", "1,5"),
+            ("sold IN (:v, 7)", "1,5"),
+        ):
+            with self.subTest(condition):
+                shown = self.sql(f"SELECT group_concat(id) AS n FROM t WHERE {condition}", "--set=v=true")["stdout"]
+                self.assertEqual(shown, f"n\n{ids}\n")
+
     def test_a_uri_opens_the_file_read_only(self):
         self.sql("CREATE TABLE t(a)")
         for text, status in (("SELECT * FROM t", 0), ("INSERT INTO t VALUES (1)", 1)):

@@ -103,6 +103,8 @@ class Mending(Case):
             block("<step>```python\nprint(1)\n```</step>"),
             block('<step env="http" method="POST" url="https://a.example">Note: this</step>'),
             block("<step>cat > a.js <<'EOF'\n${x.value}\nEOF</step>"),
+            block("<step>echo 'rows.map(x => `${x.value}`)' > a.js</step>"),
+            ASK + '<dial-inform observe="x:done" render="code">echo "${x.value}"</dial-inform>',
             choice("first") + choice("second"),
             '<dial-ask id="n" response-type="number" yield="n:done">How much?</dial-ask>'
             '<dial-inform observe="n:done">That is ${n.value}.</dial-inform>',

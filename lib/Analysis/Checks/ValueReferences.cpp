@@ -39,6 +39,11 @@ private:
   }
   Range placeOf(Range range) const { return sourceRange(*element, range); }
 
+  bool showsCode() const {
+    const Attribute *render = graph[user].item->find("render");
+    return render && trimBlanks(render->value).equals_insensitive("code");
+  }
+
   /// Reports a reference that has one possible meaning. Each place needs a fix of its own.
   void reportRespelt(Range written, const Twine &message, StringRef meant) {
     if (!isNew(std::to_string(element->range.begin) + " " + std::to_string(written.begin)))
@@ -46,11 +51,15 @@ private:
     // A heredoc may hold a program or a template, in whose language the spelling is right.
     StringRef before = text.take_front(written.begin);
     bool mayBeInHeredoc = graph[user].env == Env::Shell && before.contains("<<");
+    // So may backticks and an act that shows code, where `${…}` is JavaScript's own.
+    bool mayBeInCode =
+        text[written.begin] == '$' &&
+        ((before.contains('`') && text.substr(written.end).contains('`')) || showsCode());
     Range place = placeOf(written);
     bool isAsWritten =
         context.source.slice(place.begin, place.end) == text.slice(written.begin, written.end);
     reportMisspelt(context, user, place, message, meant,
-                   isAsWritten && !mayBeInHeredoc ? Safety::Safe : Safety::Guess);
+                   isAsWritten && !mayBeInHeredoc && !mayBeInCode ? Safety::Safe : Safety::Guess);
   }
 
   /// The path that `{{x.response}}` or `{{steps.x.output}}` stands for; or else nothing.

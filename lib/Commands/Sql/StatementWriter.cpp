@@ -54,6 +54,155 @@ SqlToken verbOf(ArrayRef<SqlToken> tokens) {
   return tokens.front();
 }
 
+struct Clause {
+  /// The token is within a WHERE, an ON or a HAVING.
+  bool isCondition = false;
+  /// It is also in a statement that updates or deletes.
+  bool picksChangedRows = false;
+  /// Its number in a row of VALUES, if it is a whole member.
+  size_t column = npos;
+};
+
+std::vector<Clause> clausesOf(ArrayRef<SqlToken> tokens, const SqlUses &uses) {
+  std::vector<Clause> clauses;
+  SmallVector<Clause, 8> levels(2);
+  bool changes = false, hasValues = false;
+  for (size_t index = 0; index < tokens.size(); ++index) {
+    const SqlToken &token = tokens[index];
+    SqlToken before = uses.at(index - 1);
+    changes |= token.isOneOf({"update", "delete"}) && !before.isOneOf({"for", "on", "key"});
+    hasValues = token.is("values") || (hasValues && !token.isOneOf({"conflict", "returning"}));
+    Clause &level = levels.back();
+    if (token.isOneOf({"where", "on", "having"}))
+      level.isCondition = true;
+    else if (token.isOneOf({"select", "set", "values", "returning"}))
+      level.isCondition = levels[levels.size() - 2].isCondition;
+    else if (token.is(",") && level.column != npos)
+      ++level.column;
+    bool isWhole = before.isOneOf({"(", ","}) && uses.at(index + 1).isOneOf({")", ","});
+    clauses.push_back({.isCondition = level.isCondition, .column = isWhole ? level.column : npos});
+    bool startsRow = hasValues && levels.size() == 2 && before.isOneOf({"values", ","});
+    if (token.is("("))
+      levels.push_back({.isCondition = level.isCondition, .column = startsRow ? 0 : npos});
+    else if (token.is(")") && levels.size() > 2)
+      levels.pop_back();
+  }
+  for (Clause &clause : clauses)
+    clause.picksChangedRows = changes && clause.isCondition;
+  return clauses;
+}
+
+bool isSoleMember(const SqlUses &uses, size_t index) {
+  return uses.at(index - 2).is("in") && uses.at(index - 1).is("(") && uses.at(index + 1).is(")");
+}
+
+/// The only cell of a result, or else the value itself.
+const std::string &jsonOf(const SqlValue &value) {
+  return value.rows && value.rows->isOneCell() ? value.rows->rows[0][0] : value.json;
+}
+
+constexpr StringRef severalItems =
+    "is empty or may be several items; give IN a JSON list, as [1, 2], or one column's rows";
+
+/// One text that is meant as several would match no row, and after NOT every row.
+bool mayBeSeveral(const SqlValue &value, const SqlUse &use, bool isAlone) {
+  std::string text = valueText(jsonOf(value));
+  StringRef item = trimBlanks(text);
+  bool looksSo = item.empty() || item.find_first_of(",\r\n") != npos || startsWith(item, "[");
+  bool isCell = value.rows && value.rows->isOneCell();
+  return isListOfNumbers(item) || (looksSo && isAlone && (!isCell || use.isExclusion));
+}
+
+/// Why a value of the token at `index` would make a condition pick the wrong rows; or else nothing.
+std::string faultInCondition(const SqlValue &value, const SqlUses &uses, size_t index,
+                             const Clause &clause) {
+  SqlUse use = uses.of(index);
+  bool isQuotedMember = use.role == Role::Member && uses.at(index).kind == Kind::String;
+  bool isCompared = use.role == Role::Equal || use.role == Role::Ordered || isQuotedMember;
+  if (clause.isCondition && isCompared && value.rows && !value.rows->isOneCell() &&
+      !value.rows->isEmpty())
+    return "is a table, and is compared as one value; name a cell, or give one column to IN (…) "
+           "with no quotes";
+  if (isQuotedMember && isSoleMember(uses, index) && mayBeSeveral(value, use, true))
+    return severalItems.str() + ", with no quotes";
+  bool isPlainEquality = use.role == Role::Equal && (uses.at(index - 1).isOneOf({"=", "=="}) ||
+                                                     uses.at(index + 1).isOneOf({"=", "=="}));
+  if (clause.picksChangedRows && !isPlainEquality && use.role != Role::Member &&
+      isEmptyValue(jsonOf(value)))
+    return "is empty, so the statement could change every row";
+  return "";
+}
+
+/// The last part of the name that starts at `index`, as in `main.item`.
+size_t endOfName(const SqlUses &uses, size_t index) {
+  while (uses.at(index + 1).is("."))
+    index += 2;
+  return index;
+}
+
+std::string nameAsString(const SqlToken &name) {
+  return enclosed(name.kind == Kind::Identifier ? unquote(name, name.content) : name.text.str(),
+                  "'");
+}
+
+/// A condition on `pragma_table_info` for the column that the value is compared with or stored in.
+std::string findColumn(const SqlUses &uses, size_t index, size_t columnInRow, size_t table) {
+  size_t name = index - 2;
+  if (columnInRow != npos) {
+    if (!uses.at(table + 1).is("("))
+      return "cid = " + std::to_string(columnInRow);
+    name = table + 2 + 2 * columnInRow;
+  } else if (isSoleMember(uses, index)) {
+    name = index - (uses.at(index - 3).is("not") ? 4 : 3);
+  } else if (uses.at(index + 1).isOneOf({"=", "==", "<>", "!="})) {
+    name = endOfName(uses, index + 2);
+  }
+  return "name = " + nameAsString(uses.at(name)) + " COLLATE NOCASE";
+}
+
+/// SQLite has no boolean type, and would turn 1 into '1' for a text column. So the statement looks
+/// up the column's declared type. Gives nothing for a value that is no boolean beside a column.
+std::optional<std::string> writeSqliteBoolean(const SqlValue &value, const SqlUses &uses,
+                                              size_t index, const Clause &clause,
+                                              ArrayRef<size_t> tables) {
+  SqlScalar scalar = SqlScalar::of(jsonOf(value));
+  SqlUse use = uses.of(index);
+  bool meetsColumn = use.role == Role::Equal || isSoleMember(uses, index) || clause.column != npos;
+  if (scalar.kind != Type::Boolean || !meetsColumn || use.other != Operand::Column ||
+      use.role == Role::Text || tables.empty())
+    return std::nullopt;
+  std::string written = "CASE";
+  for (size_t table : tables)
+    written += " WHEN EXISTS (SELECT 1 FROM pragma_table_info(" + nameAsString(uses.at(table)) +
+               ") WHERE " + findColumn(uses, index, clause.column, table) +
+               " AND (type LIKE '%char%' OR type LIKE '%clob%' OR type LIKE '%text%')) THEN '" +
+               scalar.text + "'";
+  return written + (scalar.text == "true" ? " ELSE 1 END" : " ELSE 0 END");
+}
+
+/// Where the statement names its tables.
+SmallVector<size_t, 4> tablesOf(ArrayRef<SqlToken> tokens, const SqlUses &uses) {
+  SmallVector<size_t, 4> tables;
+  for (size_t index = 1; index < tokens.size(); ++index)
+    if ((tokens[index].kind == Kind::Word || tokens[index].kind == Kind::Identifier) &&
+        (tokens[index - 1].isOneOf({"update", "into", "from", "join"}) ||
+         (uses.at(index - 3).is("update") && uses.at(index - 2).is("or"))))
+      tables.push_back(endOfName(uses, index));
+  return tables;
+}
+
+/// Blanks keep a value from joining its neighbours: `1-` and `-2` would make a comment.
+std::string keptApart(const std::string &written, const SqlUses &uses, size_t index) {
+  auto gap = [&](size_t left) {
+    SqlToken other = uses.at(left == index ? index + 1 : left);
+    return uses.at(index).kind != Kind::Identifier && adjoin(uses.at(left), uses.at(left + 1)) &&
+                   !other.isOneOf({"(", ")", ","})
+               ? " "
+               : "";
+  };
+  return gap(index - 1) + written + gap(index);
+}
+
 } // namespace
 
 StatementWriter::StatementWriter(const SqlStep &step, std::optional<SqlDialect> dialect)
@@ -81,6 +230,8 @@ SqlStatement StatementWriter::write(ArrayRef<SqlToken> tokens) {
   // A view, a default, a pragma and their like take no parameter.
   bool isQuery = statement.changesRows || verb.isOneOf({"select", "values", "("});
   SqlUses uses(tokens);
+  std::vector<Clause> clauses = clausesOf(tokens, uses);
+  SmallVector<size_t, 4> tables = tablesOf(tokens, uses);
   const char *copied = tokens.front().text.begin();
   auto replace = [&](StringRef part, const std::string &text) {
     statement.text.append(std::exchange(copied, part.end()), part.begin()).append(text);
@@ -92,17 +243,23 @@ SqlStatement StatementWriter::write(ArrayRef<SqlToken> tokens) {
       replace(token.text, isSqlite ? writeOwnToken(token, isQuery) : token.text.str());
       continue;
     }
-    reference = StringRef(step.text).slice(slots.front().range.begin, slots.front().range.end);
+    for (const Slot &slot : llvm::reverse(slots)) {
+      reference = StringRef(step.text).slice(slot.range.begin, slot.range.end);
+      const SqlValue &value = step.values[&slot - step.slots.data()];
+      if (std::string why = faultInCondition(value, uses, index, clauses[index]); !why.empty())
+        fail(why);
+    }
     // PostgreSQL takes no parameter after a type's name, as in `interval '…'`.
     takesParameter = isQuery && (isSqlite || uses.leadsExpression(index - 1));
     takesLiteral = isSqlite || isPostgres || unambiguous.contains(token.text.data());
     SqlUse use = uses.of(index);
     const SqlValue &value = step.values[slots.data() - step.slots.data()];
-    bool isList =
-        use.role == Role::Member && uses.at(index - 1).is("(") && uses.at(index + 1).is(")");
+    bool isList = use.role == Role::Member && isSoleMember(uses, index);
     std::string written = token.kind != Kind::Slot   ? writeQuoted(token, slots, use)
                           : use.role == Role::Member ? writeMembers(value, use, isList)
                                                      : writeBare(value, use);
+    if (isSqlite && isQuery && token.kind == Kind::Slot)
+      written = writeSqliteBoolean(value, uses, index, clauses[index], tables).value_or(written);
     // PostgreSQL has no `IN ()`.
     if (written.empty() && isList) {
       bool isNegated = uses.at(index - 3).is("not");
@@ -110,15 +267,7 @@ SqlStatement StatementWriter::write(ArrayRef<SqlToken> tokens) {
       replace(tokens[++index].text, isNegated ? ") IS NOT FALSE " : ") IS TRUE ");
       continue;
     }
-    // Blanks keep a value from joining its neighbours: `1-` and `-2` would make a comment.
-    auto gap = [&](size_t left) {
-      SqlToken other = uses.at(left == index ? index + 1 : left);
-      return token.kind != Kind::Identifier && adjoin(uses.at(left), uses.at(left + 1)) &&
-                     !other.isOneOf({"(", ")", ","})
-                 ? " "
-                 : "";
-    };
-    replace(token.text, gap(index - 1) + written + gap(index));
+    replace(token.text, keptApart(written, uses, index));
   }
   statement.text.append(copied, tokens.back().text.end());
   return std::move(statement);
@@ -178,7 +327,7 @@ void StatementWriter::checkNotEmpty(StringRef json, const SqlUse &use) {
 
 std::string StatementWriter::writeBare(const SqlValue &value, const SqlUse &use) {
   bool isCell = value.rows && value.rows->isOneCell();
-  const std::string &json = isCell ? value.rows->rows[0][0] : value.json;
+  const std::string &json = jsonOf(value);
   checkNotEmpty(json, use);
   if (value.rows && !isCell && use.isExclusion)
     fail("is a table; for the values of one column, write NOT IN (" + reference + ")");
@@ -188,7 +337,7 @@ std::string StatementWriter::writeBare(const SqlValue &value, const SqlUse &use)
 std::string StatementWriter::writeMembers(const SqlValue &value, const SqlUse &use, bool isAlone) {
   std::vector<SqlScalar> members;
   bool isCell = value.rows && value.rows->isOneCell();
-  const std::string &json = isCell ? value.rows->rows[0][0] : value.json;
+  const std::string &json = jsonOf(value);
   std::string text = valueText(json);
   StringRef item = trimBlanks(text);
   if (value.rows && !isCell) {
@@ -203,12 +352,8 @@ std::string StatementWriter::writeMembers(const SqlValue &value, const SqlUse &u
       members.push_back(SqlScalar::of(member.written));
     }
   } else {
-    // One text that is meant as several would match no row, and after NOT every row.
-    bool mayBeSeveral =
-        item.empty() || item.find_first_of(",\r\n") != npos || startsWith(item, "[");
-    if (isListOfNumbers(item) || (mayBeSeveral && isAlone && (!isCell || use.isExclusion)))
-      fail(
-          "is empty or may be several items; give IN a JSON list, as [1, 2], or one column's rows");
+    if (mayBeSeveral(value, use, isAlone))
+      fail(severalItems);
     checkNotEmpty(json, use);
     members.push_back(SqlScalar::of(json));
   }
@@ -231,8 +376,11 @@ std::string StatementWriter::writeScalar(const SqlScalar &value, const SqlUse &u
     return writeText(value);
   if (isPostgres)
     return writeForPostgres(value, use);
-  if (value.kind == Type::Boolean)
-    return isSqlite ? (value.text == "true" ? "1" : "0") : StringRef(value.text).upper();
+  if (value.kind == Type::Boolean) {
+    std::string truth =
+        isSqlite ? (value.text == "true" ? "1" : "0") : StringRef(value.text).upper();
+    return isSqlite && use.role == Role::Member ? truth + ", '" + value.text + "'" : truth;
+  }
   // SQLite holds a number to be equal to no text, unless a column's type or a cast converts one.
   if (std::optional<std::string> number = value.asNumber(); number && use.other == Operand::Number)
     return *number;
@@ -250,8 +398,10 @@ std::string StatementWriter::writeScalar(const SqlScalar &value, const SqlUse &u
 /// Writes a value that is compared by size, or calculated with.
 std::string StatementWriter::writeMeasure(const SqlScalar &value, const SqlUse &use) {
   if (std::optional<std::string> number = value.asNumber()) {
+    if (use.other == Operand::Text)
+      return writeText({Type::Text, trimBlanks(value.text).str()});
     // The cast makes SQLite take the other side for a number too, as in `strftime('%Y', day) > …`.
-    bool converts = !isPostgres && (use.other == Operand::Text || use.other == Operand::Unknown);
+    bool converts = !isPostgres && use.other == Operand::Unknown;
     return converts ? "CAST(" + *number + " AS NUMERIC)" : writeNumber(*number);
   }
   if (isSqlite && use.other == Operand::Number)

@@ -29,6 +29,14 @@ Operand resultOf(const SqlToken &function) {
              : Operand::Unknown;
 }
 
+/// `strftime('%Y-%m', …)` and `CAST(… AS TEXT)`, whose arguments say that they give no number.
+bool spellsText(ArrayRef<SqlToken> call) {
+  if (call.size() < 4)
+    return false;
+  return call[0].is("strftime") ? call[2].content.find_first_of("-/: FTR") != npos
+                                : call[0].is("cast") && call[call.size() - 2].is("text");
+}
+
 } // namespace
 
 SqlUses::SqlUses(ArrayRef<SqlToken> statement) : tokens(statement), places(statement.size()) {
@@ -170,7 +178,7 @@ Operand SqlUses::operandOf(size_t first, size_t last) const {
     return found == Operand::Column ? Operand::Unknown : found;
   }
   if (tokens[last].is(")"))
-    return resultOf(token);
+    return spellsText(tokens.slice(first, last - first + 1)) ? Operand::Text : resultOf(token);
   if (token.kind == Kind::String || llvm::isDigit(token.text.front()))
     return token.kind == Kind::String ? Operand::Text : Operand::Number;
   return token.kind == Kind::Slot || token.isOneOf({"case", "end"}) ? Operand::Unknown
