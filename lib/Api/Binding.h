@@ -15,9 +15,9 @@
   EACH(resume) EACH(turn_next) EACH(turn_answer) EACH(turn_finish) EACH(turn_returned) \
   EACH(turn_retry) EACH(turn_fire) EACH(turn_saved) EACH(turn_stop) EACH(turn_state) \
   EACH(turn_deadline) EACH(turn_context) EACH(turn_context_at) EACH(turn_variables_at) \
-  EACH(turn_reply) EACH(turn_save) EACH(test) EACH(diff) \
-  EACH(conversation_new) EACH(conversation_send) EACH(conversation_answer) \
-  EACH(conversation_resume) EACH(conversation_next) EACH(conversation_deadline) \
+  EACH(turn_reply) EACH(turn_save) EACH(test) EACH(diff) EACH(conversation_new) \
+  EACH(conversation_send) EACH(conversation_answer) EACH(conversation_resume) \
+  EACH(conversation_unread) EACH(conversation_next) EACH(conversation_deadline) \
   EACH(conversation_push) EACH(conversation_replied) EACH(conversation_finish) \
   EACH(conversation_returned) EACH(conversation_save) EACH(conversation_saved) \
   EACH(conversation_unsaved) EACH(conversation_pause) EACH(conversation_stop) \

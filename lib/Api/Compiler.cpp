@@ -73,7 +73,7 @@ std::string textResult(StringRef text, const Compilation &compilation) {
 
 } // namespace
 
-void refuse(const Compilation &compilation, const Twine &reason) {
+void refuse(const Compilation &compilation, const Twine &reason, const Secrets &secrets) {
   CallError error{DIALC_REFUSED, reason.str(), printed([&](raw_ostream &out) {
                     JsonWriter json(out);
                     writeDiagnostics(json, compilation);
@@ -82,6 +82,8 @@ void refuse(const Compilation &compilation, const Twine &reason) {
                                          : feedbackOn(error.message);
   if (error.message.empty())
     error.message = summaryOf(compilation.source, compilation.diagnostics);
+  for (std::string *text : {&error.message, &error.feedback})
+    *text = secrets.mask(*text);
   throw CallError(std::move(error));
 }
 
@@ -91,6 +93,8 @@ ReplyOptions::ReplyOptions(const Fields &fields)
   for (StringRef key : {"values", "secrets", "context"})
     for (const JsonValue &member : fields.members(key))
       suppliedKeys.push_back(member.key.str());
+  for (const JsonValue &secret : fields.members("secrets"))
+    secrets.add(secret.key, secret.text());
 }
 
 Compiler::Compiler(StringRef options) {
@@ -190,14 +194,16 @@ void Compiler::writeVerdict(JsonWriter &json, const Compilation &compilation,
   bool ok = accepts(compilation, options);
   json.key("ok").boolean(ok);
   writeDiagnostics(json.key("diagnostics"), compilation);
-  json.key("feedback").string(ok ? "" : feedbackOn(compilation.source, compilation.diagnostics));
+  json.key("feedback")
+      .string(ok ? ""
+                 : options.secrets.mask(feedbackOn(compilation.source, compilation.diagnostics)));
   if (std::optional<Compilation> mended = mend(compilation, options))
     json.key("mended").string(mended->source.text);
 }
 
 void Compiler::requireTurn(const Compilation &compilation, const ReplyOptions &options) const {
   if (!accepts(compilation, options))
-    refuse(compilation);
+    refuse(compilation, {}, options.secrets);
   if (compilation.graphs.size() > 1)
     refuse(compilation,
            "the reply has " + Twine(compilation.graphs.size()) + " envelopes, and a turn is one");

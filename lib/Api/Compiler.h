@@ -5,6 +5,7 @@
 #include "Basic/JsonWriter.h"
 #include "Frontend/Config.h"
 #include "Frontend/ValidTurn.h"
+#include "Session/Secrets.h"
 
 #include <mutex>
 
@@ -22,6 +23,8 @@ struct ReplyOptions {
   std::vector<std::string> suppliedKeys;
   std::optional<unsigned> envelope;
   std::optional<bool> strict;
+  /// What the feedback must not repeat.
+  Secrets secrets;
 };
 
 /// A compiler is immutable, so threads may share one.
@@ -67,6 +70,7 @@ private:
 
 /// Fails the call with the compilation's diagnostics. `reason` stands in for them, if they do not
 /// say why.
-[[noreturn]] void refuse(const Compilation &compilation, const Twine &reason = {});
+[[noreturn]] void refuse(const Compilation &compilation, const Twine &reason = {},
+                         const Secrets &secrets = {});
 
 } // namespace dialc::api

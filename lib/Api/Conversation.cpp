@@ -3,6 +3,7 @@
 #include "Api/Results.h"
 #include "Api/Tasks.h"
 #include "Api/Turn.h"
+#include "Report/Feedback.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -45,6 +46,34 @@ Rejection rejectionOf(const CallError &error) {
   return rejection;
 }
 
+/// The host gives its values with each request, so one that it no longer gives is gone. Its key
+/// stays the host's.
+std::string withoutHostValues(StringRef context) {
+  JsonValue object = readArgument(context, 2, "the context");
+  const JsonValue *hostKeys = object.find(Context::hostKeysMember);
+  return jsonObject([&](JsonWriter &json) {
+    for (const JsonValue &member : object.members)
+      if (!hostKeys || llvm::none_of(hostKeys->members, [&](const JsonValue &key) {
+            return key.string == member.key;
+          }))
+        json.key(member.key).raw(member.written);
+  });
+}
+
+/// A reference to an earlier reply's result is only a warning, and the person would see its braces.
+std::optional<Rejection> findStaleReference(const Compilation &compilation) {
+  for (const Diagnostic &diagnostic : compilation.diagnostics) {
+    StringRef written = compilation.source.text.slice(diagnostic.range.begin, diagnostic.range.end);
+    if (diagnostic.code != Code::UnknownValue ||
+        !(written.contains(".output") || written.contains(".value")))
+      continue;
+    std::string fault = quote(written) + " names nothing in this reply; to use a result or an "
+                                         "answer of an earlier reply, write it out";
+    return Rejection{feedbackOn(fault), fault};
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 Conversation::Conversation(const Compiler &compiler, StringRef options)
@@ -59,15 +88,18 @@ Conversation::Conversation(const Compiler &compiler, const Fields &fields)
 
 std::variant<std::unique_ptr<HostedTurn>, Rejection> Conversation::start(StringRef reply,
                                                                          StringRef context) const {
-  SavedTurn origin{.reply = reply.str(), .context = context.str()};
+  SavedTurn origin{.reply = reply.str(), .context = withoutHostValues(context)};
   origin.options.externals = compiler.settings().options.externals;
   for (const HostOptions::Given &given : host->values)
     origin.options.suppliedKeys.push_back(given.key);
-  JsonValue inherited = readArgument(context, 1, "the context");
+  JsonValue inherited = readArgument(origin.context, 1, "the context");
   for (const JsonValue &member : inherited.members)
     origin.options.suppliedKeys.push_back(member.key.str());
   try {
-    return std::make_unique<Turn>(compiler, std::move(origin), host);
+    auto turn = std::make_unique<Turn>(compiler, std::move(origin), host);
+    if (std::optional<Rejection> rejection = findStaleReference(turn->compiled()))
+      return *rejection;
+    return turn;
   } catch (const CallError &error) {
     if (error.status != DIALC_REFUSED)
       throw;
@@ -91,7 +123,8 @@ Expected<ConversationHost::Resumed> Conversation::resume(StringRef saved) const 
 }
 
 std::string Conversation::prompt(StringRef context) const {
-  Context known = Context::fromHandover(readArgument(context, 2, "the context"));
+  std::string carried = withoutHostValues(context);
+  Context known = Context::fromHandover(readArgument(carried, 2, "the context"));
   for (const HostOptions::Given &given : host->values)
     known.set(given.key, {given.isSecret ? "" : given.json}, true);
   return compiler.conversationPrompt(secrets().maskJson(known.asJson()));
@@ -101,6 +134,17 @@ void Conversation::answer(StringRef id, StringRef json, Time now) {
   orFail(DIALC_BAD_CALL, core.answer(id, checkedTime(now), [&](HostedTurn &turn, NodeId node) {
     takeAnswer(turn.session(), node, json, now);
   }));
+}
+
+/// Questions are left out, since `resume` gives those that are still open.
+void Conversation::unread(StringRef events) {
+  std::vector<std::string> kept;
+  JsonValue list = readArgument(events, 2, "the events");
+  for (const JsonValue &event : list.members)
+    if (StringRef type = event.stringAt("type");
+        type == "text" || type == "reset" || type == "show")
+      kept.push_back(event.written.str());
+  orFail(DIALC_BAD_CALL, core.keepUnread(std::move(kept)));
 }
 
 std::string Conversation::next(Time now) {

@@ -15,6 +15,7 @@ public:
   void send(StringRef words) { orFail(DIALC_BAD_CALL, core.send(words)); }
   void answer(StringRef id, StringRef json, Time now);
   void resume() { orFail(DIALC_BAD_CALL, core.resume()); }
+  void unread(StringRef events);
   std::string next(Time now);
   std::string deadline() const;
   void push(StringRef id, StringRef chunk) { core.pushReply(id, chunk); }

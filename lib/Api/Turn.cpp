@@ -209,12 +209,11 @@ std::string Turn::deadline() const {
 }
 
 std::string Turn::context() const {
-  return own.context().handover([&](StringRef key, const Value &value) {
-    auto isSecret = [&](const HostOptions::Given &given) {
-      return given.isSecret && given.key == key;
-    };
-    return llvm::none_of(host->values, isSecret) && own.secrets().mask(value.json) == value.json;
-  });
+  std::vector<StringRef> secretKeys;
+  for (const HostOptions::Given &given : host->values)
+    if (given.isSecret)
+      secretKeys.emplace_back(given.key);
+  return own.context().handover(own.secrets(), secretKeys);
 }
 
 std::string Turn::contextAt(int64_t version) const { return own.context().asJson(version); }

@@ -39,6 +39,7 @@ public:
   StringRef typeOf(const Task &task) const override;
   void write(JsonWriter &json, const Task &task) const override;
   StringRef text() const override { return origin.reply; }
+  const Compilation &compiled() const { return compilation; }
   /// Whether the node is a proposal, or an `mcp` step that a handler of `actions` carries out.
   bool isAction(NodeId node) const;
 

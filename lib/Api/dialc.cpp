@@ -321,6 +321,10 @@ dialc_status dialc_conversation_resume(dialc_conversation *chat, char **out) {
   return use(chat, out, [&](api::Conversation &own) { own.resume(); });
 }
 
+dialc_status dialc_conversation_unread(dialc_conversation *chat, dialc_text events, char **out) {
+  return use(chat, out, [&](api::Conversation &own) { own.unread(view(events)); });
+}
+
 dialc_status dialc_conversation_next(dialc_conversation *chat, dialc_time now, char **out) {
   return use(chat, out, [&](api::Conversation &own) { return own.next(now); });
 }

@@ -162,6 +162,9 @@ dialc_status dialc_conversation_send(dialc_conversation *chat, dialc_text text, 
 dialc_status dialc_conversation_answer(dialc_conversation *chat, dialc_text id, dialc_text answer,
                                        dialc_time now, char **out);
 dialc_status dialc_conversation_resume(dialc_conversation *chat, char **out);
+/* So does this, but its call only saves. `events` is a JSON array of the last call's events that
+ * nobody read. The next call gives the texts among them first. */
+dialc_status dialc_conversation_unread(dialc_conversation *chat, dialc_text events, char **out);
 /* A JSON array of tasks, each with a `type`: "event", "model", "step", "action", "syntax", "cancel"
  * or "save". Call it after each report, and at the deadline, which may be the empty text. */
 dialc_status dialc_conversation_next(dialc_conversation *chat, dialc_time now, char **out);

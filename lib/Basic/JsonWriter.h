@@ -14,7 +14,7 @@ namespace dialc {
 /// act on or XML cannot hold is escaped.
 void writeJsonString(raw_ostream &out, StringRef text);
 std::string jsonString(StringRef text);
-/// The same, with no quotes around it.
+/// The text as a JSON string, with no quotes around it.
 std::string jsonEscaped(StringRef text);
 /// `\uXXXX`, or two of those for a character beyond U+FFFF.
 std::string unicodeEscape(char32_t point, bool upperCase = false);

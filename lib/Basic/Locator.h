@@ -22,7 +22,7 @@ public:
   explicit Locator(StringRef text) : text(text) {}
 
   Position locate(size_t offset);
-  /// Quicker, where the column is not needed.
+  /// Finds only the line, which is quicker than `locate`.
   uint32_t lineOf(size_t offset);
 
 private:

@@ -36,7 +36,7 @@ template <typename Bytes> Bytes loadAt(StringRef text, size_t offset) {
   return bytes;
 }
 
-/// As `==`, but with no call for a name of usual size.
+/// Compares as `==` does, but makes no call for a name of usual size.
 inline bool isSameName(StringRef a, StringRef b) {
   size_t size = a.size();
   auto endsAreSame = [&]<typename End>(End) {
@@ -113,7 +113,7 @@ template <char... Stops> size_t skipPrintableAscii(StringRef text, size_t at = 0
 
 inline bool isPrintableAscii(StringRef text) { return skipPrintableAscii(text) == text.size(); }
 
-/// As `skipBlanks`, and quicker where the indentation of a line is likely.
+/// Skips blanks as `skipBlanks` does, and is quicker where a line's indentation is likely.
 inline size_t skipIndentation(StringRef text, size_t at) {
   return findByte(text, at, [](auto byte) {
     return !(byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r');

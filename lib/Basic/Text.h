@@ -90,7 +90,7 @@ size_t findNonXml(StringRef text);
 /// The text with each character that XML cannot hold replaced by what `replacement` gives for it.
 std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> replacement);
 
-/// Likewise, with U+FFFD for each.
+/// The text with U+FFFD in place of each character that XML cannot hold.
 inline std::string fitForXml(StringRef text) {
   return replaceNonXml(text, [](StringRef) { return "\uFFFD"; });
 }
@@ -130,12 +130,12 @@ std::string countOf(size_t count, StringRef noun);
 /// shows, spelt out as <U+001B>, and each invalid byte as <FF>. Line ends and tabs count too.
 std::string printable(StringRef text);
 
-/// Likewise, but with tabs as spaces.
+/// The text made printable, with its tabs as spaces.
 inline std::string printableLine(StringRef text) {
   return text.contains('\t') ? printable(replaceAll(text, "\t", "    ")) : printable(text);
 }
 
-/// Likewise for each line, so line ends stay.
+/// The text with each line made printable, so that its line ends stay.
 std::string printableLines(StringRef text);
 
 /// How many terminal columns printable text takes.

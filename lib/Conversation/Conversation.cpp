@@ -61,6 +61,10 @@ Error Conversation::begin() {
   if (call)
     return failure("the conversation is in the middle of another call");
   call.emplace();
+  for (const std::string &event : std::exchange(state.unread, {})) {
+    add(repeatedEvent(event));
+    outbox.noteChange();
+  }
   // A crash has left these texts of a reply that never came to its end.
   if (!state.drafts.empty())
     takeBack(std::vector(state.drafts));
@@ -114,6 +118,17 @@ Error Conversation::resume() {
   outbox.dropIf([](const Output &output) { return output.kind == Output::Kind::Question; });
   for (const auto &[node, event] : questionEvents)
     add(event);
+  return Error::success();
+}
+
+Error Conversation::keepUnread(std::vector<std::string> events) {
+  if (call)
+    return begin();
+  call.emplace();
+  if (!events.empty())
+    outbox.noteChange();
+  llvm::append_range(state.unread, events);
+  end({"idle"});
   return Error::success();
 }
 

@@ -60,6 +60,8 @@ public:
   Error send(StringRef words);
   Error answer(StringRef id, Time now, Report give);
   Error resume();
+  /// A call that only saves these events of the last one, so that the next gives them first.
+  Error keepUnread(std::vector<std::string> events);
 
   std::optional<Output> next(Time now);
   /// When `next` should be called again during a call, even if nothing else happens.

@@ -43,6 +43,8 @@ void writeContexts(JsonWriter &json, const Item &delegate) {
 
 } // namespace
 
+Output repeatedEvent(StringRef json) { return event(Kind::Event, "", json); }
+
 Output textEvent(StringRef id, StringRef text) {
   return event(Kind::Event, "text", id, [&](JsonWriter &json) { json.key("text").string(text); });
 }

@@ -22,6 +22,8 @@ struct Ending {
   std::string reason;
 };
 
+/// For an event that was given before, and not read.
+Output repeatedEvent(StringRef json);
 Output textEvent(StringRef id, StringRef text);
 Output resetEvent(ArrayRef<std::string> ids);
 Output showEvent(const HostedTurn &turn, const Graph &graph, StringRef id, const ShowTask &task);

@@ -10,7 +10,8 @@ namespace dialc {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Round, user, assistant, startsExchange)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(OpenQuestion, id, shown)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ConversationState, id, revision, replies, history, owed, isHeld,
-                                   drafts, context, turn, turnNumber, idCounts, questions, declined)
+                                   drafts, unread, context, turn, turnNumber, idCounts, questions,
+                                   declined)
 // NOLINTEND(readability-identifier-naming)
 
 namespace {
@@ -48,6 +49,8 @@ Expected<ConversationState> ConversationState::read(StringRef saved) {
     auto state = nlohmann::json::parse(*content).get<ConversationState>();
     if (JsonValue context; readJson(state.context, 0, context) || !context.isObject())
       return failure("the saved conversation is damaged: its context is no object");
+    if (llvm::any_of(state.unread, [](StringRef json) { return checkJson(json).has_value(); }))
+      return failure("the saved conversation is damaged: an event is no JSON");
     return state;
   } catch (const Json::exception &) {
     return failure("the saved conversation is damaged: a part is missing or wrong");

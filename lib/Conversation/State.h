@@ -36,6 +36,9 @@ struct ConversationState {
   bool isHeld = false;
   /// The ids of the texts that are shown of a reply which is not yet accepted.
   std::vector<std::string> drafts;
+  /// The events for the display that a caller did not read, each as JSON. They come first next
+  /// time.
+  std::vector<std::string> unread;
   /// A JSON object: what the turns before the open one have left.
   std::string context = "{}";
 

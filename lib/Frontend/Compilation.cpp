@@ -4,6 +4,7 @@
 #include "Analysis/Portability.h"
 #include "Frontend/Directives.h"
 #include "Frontend/Linting.h"
+#include "Host/Description.h"
 #include "IR/Assumptions.h"
 #include "IR/Lowering.h"
 #include "Schema/EnvelopeValidation.h"
@@ -13,6 +14,8 @@
 #include "Syntax/Markdown.h"
 #include "Syntax/MarkupReader.h"
 #include "Wuce/ToDial.h"
+
+#include "llvm/ADT/DenseSet.h"
 
 namespace dialc {
 namespace {
@@ -115,6 +118,17 @@ private:
     return strayValues;
   }
 
+  /// The host's list of renders takes the place of a schema's, so what that says of one is void.
+  void dropRenderFaults(const Item &envelope, size_t firstDiagnostic) {
+    llvm::DenseSet<uint32_t> places;
+    for (const Item &act : envelope.children())
+      if (const Attribute *render = act.find("render"))
+        places.insert(render->valueRange.begin);
+    diagnostics.eraseIf(firstDiagnostic, [&](const Diagnostic &diagnostic) {
+      return !makesUnreadable(diagnostic.code) && places.contains(diagnostic.range.begin);
+    });
+  }
+
   void addGraph(const Item &envelope, Language language, Validator &validator,
                 const std::vector<std::string> &declared) {
     std::optional<Options> extended;
@@ -134,7 +148,10 @@ private:
       dial = result.trees.back().root().firstChild(Tag::Dial);
       checked.wuceSteps = stepsOf(envelope);
     }
+    size_t first = diagnostics.size();
     std::vector<StrayValue> strayValues = checkVocabulary(envelope, language, validator);
+    if (options.host && options.host->renders)
+      dropRenderFaults(envelope, first);
     checkJsonText(envelope, isMarkdown, diagnostics);
     checked.graph = lower(*dial, text, options);
     // A name in an unknown attribute is excused only while that attribute is reported.

@@ -56,7 +56,7 @@ To use an action, write `<dial-suggest action="NAME">` with a short question, an
 )";
 
 constexpr const char *outcomes =
-    R"(`{{ID.output}}` is its result. You see that only in the next turn, as `outcome:ID`. If it is invalid, follow its hint and propose again.
+    R"(`{{ID.output}}` is its result. You see that only in your next reply, as `outcome:ID`. If it is invalid, follow its hint and propose again.
 )";
 
 constexpr const char *steps = R"(
@@ -77,18 +77,18 @@ constexpr const char *mcpSteps =
 
 constexpr const char *conversation = R"(
 ## Look first, then decide
-When an answer, an action or a block ends and no act observes that, you get its result at once and reply again. So to decide on a result (a threshold, each item of a list, whether to poll again), only look in this reply, observe nothing, and decide in the next. A failure is an error, and never means "false". If you observe how a thing ends, its result comes only with the person's next words. It looks like this:
+When an answer, an action or a block ends and no act observes that, you get its result as soon as no question is open, and reply again. A dismissal or a timeout alone does not call you. So to decide on a result (a threshold, each item of a list, whether to poll again), only look in this reply, observe nothing, and decide in the next. A failure is an error, and never means "false". If you observe how a thing ends, its result comes only with the person's next words. In short, it looks like this:
 ```text
 <dial actor="system">
 <dial-declare context-key="outcome:p">{"status":"done","result":{"total":7}}</dial-declare>
 <dial-inform>{"node":"job/a","outcome":"failure","exit":1,"stdout":"","stderr":"no disk"}</dial-inform>
 </dial>
 ```
-What is `superseded` did not happen, and what is `interrupted` may have. Do not repeat a call that failed. `{{ID.output.items.0.name}}` reads a JSON result. A suggest with no action offers the cards of a JSON array in a `<dial-payload>`, several with `multi="true"`, and holds nothing up.
+What is `superseded` did not happen, and what is `interrupted` may have. Do not repeat a call that failed. `{{ID.output.items.0.name}}` reads a JSON result, but only in the reply that has the ID; in a later one, write the value out. A suggest with no action offers the cards of a JSON array of `{"id", "title"}` in a `<dial-payload>`, several with `multi="true"`, and holds nothing up.
 )";
 
-constexpr const char *readOnlyActions =
-    "A read-only action runs with no question, so propose it to look something up.\n";
+constexpr const char *readOnlyActions = "A read-only action runs with no question, so propose it "
+                                        "with no `yield` to look something up.\n";
 
 constexpr const char *stepResults =
     R"(Write `{{name}}` in a command with or without quotes; it stays one value. A failed step keeps its output and undoes nothing. To overwrite is to replace or change what exists; to append or to create is not. The yes may reach a block through other acts. A `grep` that finds nothing fails, so add `|| true` to look. HTTP's 4xx and 5xx fail. A query with no rows succeeds.

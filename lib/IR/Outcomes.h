@@ -52,7 +52,7 @@ inline constexpr Outcome actionFailure = {"failed", {Side::ActionFailure}};
 
 std::optional<Outcome> outcomeNamed(const Graph &graph, NodeId node, StringRef name);
 
-/// As the plan and the trace give it: "yes", "choice:blue".
+/// The outcome's name in the plan and the trace: "yes", "choice:blue".
 std::string nameOf(const Graph &graph, const Outcome &outcome);
 
 /// Calls `visit` with each yield that the outcome fires, an option's own first.

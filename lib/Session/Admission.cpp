@@ -13,12 +13,26 @@ Error staleYes(const Graph &graph, NodeId yes, StringRef changed) {
 
 } // namespace
 
+Error Session::checkChange(StringRef key) const {
+  if (NodeId yes = consent.findYes())
+    return staleYes(graph, yes, quote(key));
+  // A question could show what was made of the old value, and its command get the new one.
+  if (llvm::any_of(graph.nodes, asksForDecision))
+    for (NodeId node : graph.allNodes())
+      if ((graph[node].kind == Tag::Declare || graph[node].kind == Tag::Step) &&
+          scheduler.stateOf(node) == State::Resolved && !declaresArguments(graph, node) &&
+          binding.usesKey(node, key))
+        return failure(graph.describe(node) + " has used " + quote(key) +
+                       " already, with another value");
+  return Error::success();
+}
+
 Error Session::set(StringRef key, StringRef json, bool isSecret) {
   if (key.empty() || checkJson(json))
     return failure("a value needs a key, and must be JSON");
   Value value{compactJson(json)};
-  if (NodeId yes = given.isChangedBy(key, value.json) ? consent.findYes() : NodeId())
-    return staleYes(graph, yes, quote(key));
+  if (Error error = given.isChangedBy(key, value.json) ? checkChange(key) : Error::success())
+    return error;
   if (isSecret || given.needsDigest(key, value.json))
     if (Error error = useSettings({{"'" + key.str() + "'", value.json}}))
       return error;

@@ -77,16 +77,20 @@ std::string Binder::findUnsetValue(NodeId step) const {
   return "";
 }
 
-bool Binder::usesKey(NodeId step, StringRef key) const {
+bool Binder::usesKey(NodeId node, StringRef key) const {
+  auto names = [&](const ValueReference &reference) {
+    return membersAfterKey(reference.path, key).has_value();
+  };
+  for (const Item &payload : graph[node].item->children())
+    if (std::string json = payload.tag == Tag::Payload ? textValue(payload) : "";
+        llvm::any_of(values.names.referencesIn(node, json), names))
+      return true;
   std::string variable = variableFor(key);
   std::string parameter = ":" + StringRef(variable).split('_').second.lower();
-  std::string text = textValue(*graph[step].item);
+  std::string text = textValue(*graph[node].item);
   return StringRef(text).contains(variable) ||
-         (graph[step].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
-         llvm::any_of(values.names.referencesIn(step, *graph[step].item, text),
-                      [&](const ValueReference &reference) {
-                        return membersAfterKey(reference.path, key).has_value();
-                      });
+         (graph[node].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
+         llvm::any_of(values.names.referencesIn(node, *graph[node].item, text), names);
 }
 
 bool Binder::isDestructive(NodeId step) const {

@@ -20,7 +20,7 @@ public:
   std::vector<NamedValue> preview(NodeId step, bool withOwnBlock = true) const;
   /// A `{{name}}` or a `$DIAL_NAME` of the step that nothing will set; or empty.
   std::string findUnsetValue(NodeId step) const;
-  bool usesKey(NodeId step, StringRef key) const;
+  bool usesKey(NodeId node, StringRef key) const;
   bool isDestructive(NodeId step) const;
   bool hasOwnExecutor(NodeId step) const;
   /// The block's Python steps with stand-ins for values, if one could run before another's fault
@@ -35,6 +35,9 @@ public:
   /// The arguments of a proposal or an `mcp` step, or else its `card`, with references filled in.
   Expected<std::string> fillArguments(NodeId node, StringRef card = {}) const;
   std::optional<ActionRecord> findFault(NodeId node, StringRef arguments) const;
+  /// A person sees a proposal with its secrets masked. A member that an edit leaves so gets its
+  /// true value back.
+  std::string unmaskEdit(NodeId proposal, StringRef arguments) const;
   /// A person's edit must fit the action, and hold only members that it or the proposal names.
   std::vector<CallFault> findEditFaults(NodeId proposal, StringRef arguments) const;
 

@@ -89,7 +89,23 @@ std::optional<ActionRecord> Binder::findFault(NodeId node, StringRef arguments) 
   return faults.empty() ? std::nullopt : std::optional(invalidBecause(faults));
 }
 
-std::vector<CallFault> Binder::findEditFaults(NodeId proposal, StringRef arguments) const {
+std::string Binder::unmaskEdit(NodeId proposal, StringRef arguments) const {
+  JsonValue edit, shown;
+  if (!Secrets::showsMask(arguments) || readJson(arguments, maxJsonDepth, edit) ||
+      readJson(record.nodes[proposal].shown, 1, shown))
+    return arguments.str();
+  return jsonObject([&](JsonWriter &json) {
+    for (const JsonValue &member : edit.members) {
+      const JsonValue *original = shown.find(member.key);
+      bool isKept =
+          original && isSameJson(options.secrets.maskJson(original->written), member.written);
+      json.key(member.key).raw(isKept ? original->written : member.written);
+    }
+  });
+}
+
+std::vector<CallFault> Binder::findEditFaults(NodeId proposal, StringRef edited) const {
+  std::string arguments = unmaskEdit(proposal, edited);
   std::vector<CallFault> faults = findFaults(proposal, arguments);
   if (!faults.empty())
     return faults;
@@ -104,7 +120,12 @@ std::vector<CallFault> Binder::findEditFaults(NodeId proposal, StringRef argumen
   JsonValue edit;
   readJson(arguments, 1, edit);
   for (const JsonValue &member : edit.members)
-    if (std::string name = options.secrets.mask(member.key); !known.contains(member.key))
+    if (std::string name = options.secrets.mask(member.key); Secrets::showsMask(member.written))
+      faults.push_back(
+          {{.field = name,
+            .message = quote(name) +
+                       " holds a masked secret, so it must stay as it was or be replaced whole"}});
+    else if (!known.contains(member.key))
       faults.push_back({{.field = name,
                          .message = "an object is an edit of the arguments, and " + quote(name) +
                                     " is a member of neither the proposal nor its action"}});

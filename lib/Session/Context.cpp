@@ -2,6 +2,7 @@
 
 #include "Basic/JsonWriter.h"
 #include "Commands/Slots.h"
+#include "Host/Assertion.h"
 #include "IR/ContextKeys.h"
 #include "Syntax/Json.h"
 
@@ -101,13 +102,15 @@ std::map<StringRef, const Context::Entry *> Context::entriesAt(size_t version) c
   return found;
 }
 
-std::string Context::handover(function_ref<bool(StringRef key, const Value &)> keeps) const {
+std::string Context::handover(const Secrets &secrets, ArrayRef<StringRef> secretKeys) const {
   return jsonObject([&](JsonWriter &json) {
     std::vector<StringRef> hostKeys;
     for (const auto &[key, entry] : entries) {
-      if (entry.value.flaw != Flaw::None || key == hostKeysMember || !keeps(key, entry.value))
+      if (key == hostKeysMember || llvm::is_contained(secretKeys, key))
         continue;
-      json.key(key).raw(entry.value.json);
+      if (const Value &value = entry.value;
+          value.flaw == Flaw::None && (secrets.empty() || secrets.mask(value.json) == value.json))
+        json.key(key).raw(value.json);
       if (entry.fromHost)
         hostKeys.emplace_back(key);
     }
@@ -124,7 +127,9 @@ Context Context::fromHandover(const JsonValue &object) {
   Context context;
   for (const JsonValue &member : object.members)
     if (member.key != hostKeysMember)
-      context.set(member.key, {member.written.str()}, hostKeys.contains(member.key));
+      context.set(member.key, {member.written.str()}, hostKeys.erase(member.key) > 0);
+  for (StringRef key : hostKeys)
+    context.set(key, {jsonString(Secrets::maskFor(key)), Flaw::Masked}, true);
   return context;
 }
 
@@ -163,6 +168,12 @@ std::map<std::string, std::optional<std::string>> Context::variables(size_t vers
     }
   }
   return variables;
+}
+
+bool isSameJson(StringRef a, StringRef b) {
+  JsonValue left, right;
+  return a == b || (!readJson(a, maxJsonDepth, left) && !readJson(b, maxJsonDepth, right) &&
+                    canonicalJson(left) == canonicalJson(right));
 }
 
 } // namespace dialc

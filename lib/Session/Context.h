@@ -1,6 +1,7 @@
 // The keys that declares, answers and the host give values.
 #pragma once
 
+#include "Session/Secrets.h"
 #include "Syntax/Json.h"
 #include "Syntax/Tree.h"
 
@@ -53,8 +54,9 @@ public:
 
   /// The member of a handover that lists the keys which are the host's.
   static constexpr StringRef hostKeysMember = "dialc:host";
-  /// One object for the next turn to start with, of the sound values that `keeps` accepts.
-  std::string handover(function_ref<bool(StringRef key, const Value &)> keeps) const;
+  /// One object for the next turn to start with. It has no value that is flawed or holds a secret,
+  /// but the key of such a value stays the host's, unless it is one of `secretKeys`.
+  std::string handover(const Secrets &secrets, ArrayRef<StringRef> secretKeys) const;
   static Context fromHandover(const JsonValue &object);
 
   /// Rises with each change.
@@ -92,5 +94,8 @@ private:
   size_t changes = 0;
   size_t pinned = 0;
 };
+
+/// Whether two texts are the same JSON value, whatever their layout and the order of their keys.
+bool isSameJson(StringRef a, StringRef b);
 
 } // namespace dialc

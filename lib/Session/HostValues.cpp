@@ -68,8 +68,10 @@ void HostValues::apply(const LogEntry &entry) {
     }
     return;
   }
-  // A secret has its digest to show a change.
-  if (entry.type == LogEntry::Type::Set && isChangedBy(entry.key, value.json))
+  // The digest of a secret shows its changes. A replay cannot compare one with what came before it.
+  bool isNewSecret = entry.type == LogEntry::Type::Secret && secretKeys.insert(entry.key).second;
+  if ((isNewSecret || entry.type == LogEntry::Type::Set) &&
+      isChangedBy(entry.key, isNewSecret ? "" : value.json))
     noteChange(quote(entry.key));
   values[entry.key] = value;
   if (!value.json.empty()) {
@@ -82,7 +84,8 @@ void HostValues::apply(const LogEntry &entry) {
 }
 
 bool HostValues::isSame(const Value &known, StringRef json) const {
-  return known.json == json || (known.flaw == Flaw::Masked && known.json == secrets.maskJson(json));
+  return isSameJson(known.json, json) ||
+         (known.flaw == Flaw::Masked && known.json == secrets.maskJson(json));
 }
 
 bool HostValues::has(StringRef key, StringRef json) const {

@@ -47,7 +47,7 @@ private:
   Context &context;
   const Secrets &secrets;
   std::map<std::string, Value, std::less<>> values;
-  Names lostSecrets;
+  Names secretKeys, lostSecrets;
   /// The last digest of each setting, by name.
   std::map<std::string, std::string> digests;
   mutable std::string knownFingerprint;

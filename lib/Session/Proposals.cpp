@@ -72,6 +72,8 @@ Error Session::accept(NodeId node, Resolution answer) {
   if (!answer.action->edited && !callOf(graph, node)->holder)
     if (Error error = narrowToOneCard(graph[node], answer.value.json))
       return error;
+  if (answer.action->edited)
+    answer.value.json = binding.unmaskEdit(node, answer.value.json);
   bool isAsProposed =
       !answer.action->edited && (callOf(graph, node)->holder || answer.value.json.empty());
   // What the person saw counts, whatever the turn has set since.
@@ -91,17 +93,26 @@ Error Session::accept(NodeId node, Resolution answer) {
   return Error::success();
 }
 
+std::optional<ActionRecord> Session::prepareCall(NodeId node) {
+  Value &arguments = nodes[node].answer->value;
+  // The log has a secret's mask. If the host has given that secret again, it is filled in anew.
+  if (std::string filled; arguments.flaw == Flaw::Masked &&
+                          !llvm::errorToBool(binding.fillArguments(node).moveInto(filled)) &&
+                          options.secrets.maskJson(filled) == arguments.json)
+    arguments = {std::move(filled)};
+  // The host may have changed since the yes.
+  return arguments.flaw == Flaw::None ? binding.findFault(node, arguments.json) : std::nullopt;
+}
+
 std::optional<Task> Session::callAction(NodeId node) {
   StringRef action = actionOf(graph[node]);
-  Value arguments = nodes[node].answer->value;
-  // The host may have changed since the yes.
-  if (std::optional<ActionRecord> fault =
-          arguments.flaw == Flaw::None ? binding.findFault(node, arguments.json) : std::nullopt) {
+  if (std::optional<ActionRecord> fault = prepareCall(node)) {
     resolve(node, {.outcome = actionFailure, .action = std::move(fault)});
     return std::nullopt;
   }
   if (options.route(action) == ActionRoute::None)
     return std::nullopt;
+  Value arguments = nodes[node].answer->value;
   commit({Type::Call, node});
   if (arguments.flaw == Flaw::None)
     return ActionTask{node, action, std::move(arguments.json), values.context.pin()};

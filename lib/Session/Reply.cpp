@@ -182,8 +182,10 @@ std::string writeReply(const Record &record, const ReplyStyle &style, Room room)
     return record.resolutions.contains(node) || unresolvedStatus(record, node, style);
   });
   size_t omitted = reported.size() - std::min(reported.size(), room.items);
+  bool omitsTrouble = false;
   if (omitted > 0) {
     llvm::stable_sort(reported, [&](NodeId a, NodeId b) { return rankOf(a) < rankOf(b); });
+    omitsTrouble = rankOf(reported[room.items]) == 0;
     reported.resize(room.items);
     llvm::sort(reported);
   }
@@ -211,7 +213,9 @@ std::string writeReply(const Record &record, const ReplyStyle &style, Room room)
       json.key("mended").strings(
           ArrayRef<std::string>(record.mendedFaults).take_front(std::min<size_t>(room.items, 20)));
     if (omitted > 0)
-      json.key("cut").string(countOf(omitted, "more node") + " left out, to keep this short");
+      json.key("cut").string(
+          countOf(omitted, "more node") + " left out, to keep this short" +
+          (omitsTrouble ? "; some of them failed, or were interrupted and may have happened" : ""));
   }));
   return reply.finish();
 }

@@ -23,6 +23,8 @@ constexpr size_t shortestWrappedStart = 4;
 
 /// A shorter secret is masked only as a whole word, and a shorter piece of one not at all.
 constexpr size_t shortestPiece = 4;
+/// So much of a secret's start is masked wherever it stands, since some programs cut with no mark.
+constexpr size_t longestStart = 40;
 constexpr StringRef ellipses[] = {"…", "..."};
 
 /// A text less its line ends, since Base64 is wrapped at any place; and less its quotes and
@@ -67,6 +69,8 @@ size_t overlapAtStart(StringRef text, StringRef spelling) {
   return size;
 }
 
+bool isWide(char32_t point) { return point > 0x7F; }
+
 /// The text with a \u escape for each character that `chosen` accepts.
 std::string withUnicodeEscapes(StringRef text, bool upperCase, bool (*chosen)(char32_t)) {
   std::string escaped;
@@ -80,21 +84,25 @@ std::string withUnicodeEscapes(StringRef text, bool upperCase, bool (*chosen)(ch
 }
 
 /// JSON writers differ in what they escape: Python's all but ASCII, PHP's also `/`, and Go's `<>&`.
+/// So do those of URLs: in a path, a component, a whole address or a form.
 std::set<std::string> spellingsOf(StringRef value) {
   std::string json = jsonEscaped(value);
-  auto isWide = [](char32_t point) { return point > 0x7F; };
   auto isMarkup = [](char32_t point) { return point == '<' || point == '>' || point == '&'; };
   std::string ascii = withUnicodeEscapes(json, false, isWide);
-  return {value.str(),
-          json,
-          jsonEscaped(json),
-          ascii,
-          withUnicodeEscapes(json, true, isWide),
-          withUnicodeEscapes(json, false, isMarkup),
-          replaceAll(json, "/", "\\/"),
-          replaceAll(value, "\"", "\"\""),
-          replaceAll(ascii, "/", "\\/"),
-          percentEncode(value)};
+  std::set<std::string> all = {value.str(),
+                               json,
+                               jsonEscaped(json),
+                               ascii,
+                               withUnicodeEscapes(json, true, isWide),
+                               withUnicodeEscapes(json, false, isMarkup),
+                               replaceAll(json, "/", "\\/"),
+                               replaceAll(ascii, "/", "\\/")};
+  for (StringRef kept : {"", "/", "*", "!'()*", "!#$&'()*+,/:;=?@"}) {
+    std::string encoded = percentEncode(value, kept);
+    std::string inForm = replaceAll(encoded, "%20", "+");
+    all.insert({encoded, inForm, replaceAll(inForm, "~", "%7E")});
+  }
+  return all;
 }
 
 /// The characters that encode the value alone, for each of the three places in a group of bytes at
@@ -172,10 +180,11 @@ void Secrets::addSpellings(StringRef text, const std::string &replacement) {
   for (const std::string &spelling : spellingsOf(text))
     spellings.push_back({spelling, replacement});
   std::string escaped = jsonEscaped(text);
+  std::string ascii = withUnicodeEscapes(escaped, false, isWide);
   if (!llvm::all_of(text, llvm::isAlnum))
     for (const std::string &spelling :
-         std::set{text.str(), escaped, withByteEscapes(escaped, "\\x%02x"),
-                  withByteEscapes(escaped, "\\%03o")})
+         std::set{text.str(), escaped, ascii, replaceAll(ascii, "\\u00", "\\x"),
+                  withByteEscapes(escaped, "\\x%02x"), withByteEscapes(escaped, "\\%03o")})
       addLoose(spelling, replacement);
 }
 
@@ -235,11 +244,16 @@ std::vector<Secrets::Match> Secrets::matchesIn(StringRef text) const {
     return {};
   std::vector<Match> all;
   auto isInWord = [&](size_t at) { return at < text.size() && llvm::isAlnum(text[at]); };
-  for (const auto &[spelling, replacement] : spellings)
-    for (size_t at = text.find(spelling); at != npos; at = text.find(spelling, at + 1))
-      if (size_t end = at + spelling.size();
-          spelling.size() >= shortestPiece || !(isInWord(at - 1) || isInWord(end)))
+  for (const auto &[spelling, replacement] : spellings) {
+    StringRef start = StringRef(spelling).take_front(longestStart);
+    for (size_t at = text.find(start); at != npos; at = text.find(start, at + 1)) {
+      size_t end =
+          std::mismatch(spelling.begin(), spelling.end(), text.begin() + at, text.end()).second -
+          text.begin();
+      if (spelling.size() >= shortestPiece || !(isInWord(at - 1) || isInWord(end)))
         all.push_back({at, end, replacement});
+    }
+  }
   Unwrapped unwrapped(text);
   StringRef bare = unwrapped.text;
   for (const auto &[spelling, replacement] : looseSpellings)

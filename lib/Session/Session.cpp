@@ -210,6 +210,12 @@ Error Session::retry(NodeId node) {
   if (nodes[node].phase != Phase::Interrupted)
     return failure(graph.describe(node) + " was not interrupted");
   NodeId block = graph.blockOf(node);
+  // To fail now would tell the model that the first attempt did nothing.
+  bool canRun = block ? !llvm::errorToBool(binding.bind(node).takeError())
+                      : !prepareCall(node) && nodes[node].answer->value.flaw == Flaw::None &&
+                            options.route(actionOf(graph[node])) != ActionRoute::None;
+  if (!canRun)
+    return Error::success();
   enter(node, block ? Phase::Idle : Phase::Accepted);
   if (!block || nodes[block].phase == Phase::Permitted)
     enqueue(node);
@@ -263,8 +269,8 @@ void Session::stop() {
     return true;
   });
   for (NodeId node : graph.allNodes())
-    if (llvm::is_contained(std::array{Phase::Checking, Phase::Offered, Phase::Working},
-                           nodes[node].phase))
+    if (Phase phase = nodes[node].phase;
+        phase == Phase::Checking || phase == Phase::Offered || nodes[node].isUnfinished())
       outbox.addUrgent(CancelTask{node, CancelTask::Reason::Stopped});
 }
 

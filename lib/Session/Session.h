@@ -73,7 +73,7 @@ public:
   /// `finish`, `pretend` and `retry` take a step or an action.
   Error finish(NodeId node, const StepResult &result);
   Error pretend(NodeId node, const Outcome &outcome);
-  /// What was interrupted is handed out again.
+  /// What was interrupted is handed out again. If it can no longer run, it stays interrupted.
   Error retry(NodeId node);
   /// For an event that was compiled as external.
   Error fire(StringRef event);
@@ -126,6 +126,8 @@ private:
   bool isActionable(NodeId node) const;
   std::optional<Task> offerProposal(NodeId node);
   Error accept(NodeId node, Resolution answer);
+  /// Why an accepted proposal cannot be called, if it cannot.
+  std::optional<ActionRecord> prepareCall(NodeId node);
   std::optional<Task> callAction(NodeId node);
   void finishAction(NodeId node, const StepResult &result);
 
@@ -137,6 +139,9 @@ private:
   void applyResolution(const LogEntry &entry);
   bool canReplay(const LogEntry &entry) const;
   EventId findExternal(StringRef name) const;
+
+  // Admission.cpp
+  Error checkChange(StringRef key) const;
 
   // Adoption.cpp
   /// Returns whether the entry fits this turn.

@@ -99,7 +99,23 @@ bool Values::isKnown(const ValueReference &reference) const {
   return reference.kind != Kind::Unknown || findKey(reference).first;
 }
 
+std::optional<Value> Values::findHostValue(StringRef path) const {
+  for (size_t end = path.size(); end != npos && end > 0; end = path.find_last_of(".[", end)) {
+    const Context::Entry *entry = context.findHostEntry(path.take_front(end));
+    if (!entry)
+      continue;
+    std::optional<std::string> json = entry->value.json;
+    for (StringRef name : splitMembers(path.drop_front(end)))
+      json = json ? memberOf(*json, name) : json;
+    if (json)
+      return Value{*json, Secrets::showsMask(*json) ? entry->value.flaw : Flaw::None};
+  }
+  return std::nullopt;
+}
+
 Expected<Value> Values::lookUp(const ValueReference &reference, bool isExact) const {
+  if (std::optional<Value> own = findHostValue(reference.path))
+    return std::move(*own);
   const Value *whole = nullptr;
   StringRef members = reference.members;
   if (reference.kind == Kind::Key || reference.kind == Kind::Unknown) {

@@ -56,6 +56,8 @@ private:
               size_t &filledBytes);
   /// The context's entry for the reference, and the members that follow its key.
   std::pair<const Context::Entry *, StringRef> findKey(const ValueReference &reference) const;
+  /// Whatever the turn calls by the same name, a path that the host's values have means theirs.
+  std::optional<Value> findHostValue(StringRef path) const;
   /// The answer or the output that the reference starts with; or null.
   const Value *findResult(const ValueReference &reference) const;
   void forEachReference(function_ref<void(const ValueReference &)> visit);

@@ -74,7 +74,8 @@ class Blocking(Case):
         self.assertEqual(self.keys, ["fixture:2:r:2"])
 
     def test_a_model_that_fails_or_never_stops_loses_nothing(self):
-        for bad in (OSError("down"), None, itertools.chain(["<dial><dial-inform>"], itertools.repeat("a" * 99_999))):
+        endless = itertools.chain(["<dial><dial-inform>"], itertools.repeat("a" * 99_999))
+        for bad in (OSError("down"), None, {"content": SAY}, endless):
             chat = self.open(FIND, bad, SAY)
             events = self.call(chat, "send", "How much?")
             self.assertEqual((events[-1].status, texts(events)), ("no-reply", []))
@@ -97,7 +98,7 @@ class Blocking(Case):
 
     def test_a_caller_that_stops_reading_loses_no_result(self):
         self.stop_at_start(self.open(FIND, SAY))
-        self.call(self.open(), "resume")
+        self.assertEqual(texts(self.call(self.open(), "resume")), ["Twelve."])
         self.assertIn('"total":12', self.told)
 
     def stop_at_start(self, chat):

@@ -94,8 +94,8 @@ void Runner::start(const InterruptedTask &task) {
     reasons[step] = "it started earlier and never finished; --retry runs it again";
   else if (isGroupAlive(group))
     reasons[step] = "its earlier run is still going, as process group " + std::to_string(group);
-  else
-    llvm::cantFail(session->retry(step));
+  else if (llvm::cantFail(session->retry(step)); session->record().nodes[step].isUnfinished())
+    reasons[step] = "it started earlier and never finished, and lacks what it needs to run again";
 }
 
 void Runner::start(const StepTask &task) {

@@ -50,17 +50,23 @@ class Conversation {
     /** @type {dialc.ConversationEvent[]} */
     const events = [];
     let wake = () => {};
+    let read = 0;
     let isOver = false;
     const work = this.#work((event) => (events.push(event), wake()));
     work.catch(() => {}).finally(() => ((isOver = true), wake()));
     try {
       while (events.length > 0 || !isOver) {
         if (events.length === 0) await new Promise((resolve) => (wake = () => resolve(undefined)));
-        yield* events.splice(0);
+        while (read < events.length) yield events[read++];
+        [events.length, read] = [0, 0];
       }
     } finally {
       if (!isOver) this.#port("pause");
       await work;
+      if (read < events.length) {
+        this.#port("unread", toJson(events.slice(read)));
+        await this.#work(() => {});
+      }
     }
   }
 

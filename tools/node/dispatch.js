@@ -279,6 +279,7 @@ class Dispatcher {
     let value;
     try {
       value = await (task.type === "step" ? executors[task.env](task, { signal }) : actions[task.action](task.arguments, { signal, task, key: task.key }));
+      if (value instanceof Error) throw value;
     } catch (error) {
       return void this.#port("finish", addressOf(task), resultToJson({ ok: false, error: describe(error) || "it threw an empty error" }));
     }

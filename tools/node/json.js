@@ -91,8 +91,9 @@ function resultToJson(result) {
   try {
     return stringifyResult(result);
   } catch {
-    // It contains itself. Its own members still say whether it failed.
-    const flat = Object.entries(Object(result)).map(([key, value]) => [key, value === Object(value) ? describe(value) : value]);
+    // It contains itself, or a getter throws. Its own plain members still say whether it failed.
+    const members = Object.entries(Object.getOwnPropertyDescriptors(Object(result)));
+    const flat = members.map(([key, { value }]) => [key, value === Object(value) ? describe(value) : value]);
     return stringifyResult(Object.fromEntries(flat));
   }
 }

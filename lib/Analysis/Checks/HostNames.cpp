@@ -37,29 +37,15 @@ bool hasEnv(const HostDescription &host, StringRef env) {
          });
 }
 
-/// The host's list takes the place of the XSD's, so what the validator said of a render is void.
 void checkRenders(const PassContext &context, const Names &renders) {
   const Graph &graph = context.graph;
-  llvm::DenseSet<uint32_t> places;
-  std::vector<NodeId> unknown;
   for (NodeId node : graph.outer().nodes) {
     const Attribute *render = graph[node].item->find("render");
     const AttributeRule *rule = Vocabulary::of(Language::Dial)[graph[node].kind].find("render");
-    if (!render || !rule)
-      continue;
-    places.insert(render->valueRange.begin);
-    if (render->value != rule->defaultValue && !renders.contains(render->value.str()))
-      unknown.push_back(node);
+    if (render && rule && render->value != rule->defaultValue &&
+        !renders.contains(render->value.str()))
+      report(context, node, "render", "render", renders);
   }
-  Diagnostics &all = context.diagnostics;
-  size_t first = all.size();
-  while (first > 0 && all[first - 1].range.begin >= graph.envelope->range.begin)
-    --first;
-  all.eraseIf(first, [&](const Diagnostic &diagnostic) {
-    return !makesUnreadable(diagnostic.code) && places.contains(diagnostic.range.begin);
-  });
-  for (NodeId node : unknown)
-    report(context, node, "render", "render", renders);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 
 #include <list>

@@ -193,6 +193,30 @@ test("a caller that stops reading loses no result", async () => {
   assert.match(chat.told(), /"result":"found"/);
 });
 
+test("the texts that a caller did not read come with the next call, and only then", async () => {
+  const chat = service([refund]);
+  const { question } = await read(chat.open().send("a"));
+  for await (const event of chat.open().answer(question.id, true)) if (event.type === "start") break;
+  assert.deepEqual([(await read(chat.open().resume())).texts, (await read(chat.open().resume())).texts], [["Refunded."], []]);
+});
+
+test("a reference to an earlier reply is repaired, and a value that the host drops is gone", async () => {
+  const chat = service([find, say("It is {{f.output.total}}."), say("It is 12."), say("Bye.")]);
+  assert.deepEqual((await read(chat.open({ values: { role: "admin" } }).send("a"))).texts, ["It is 12."]);
+  await read(chat.open().send("b"));
+  assert.deepEqual(chat.requests.map(({ system }) => system.includes("admin")), [true, true, true, false]);
+});
+
+test("a result whose save fails stays with its object", async () => {
+  const chat = service([refund, say("Bye.")]);
+  const { question } = await read(chat.open().send("a"));
+  let saves = 0;
+  const object = chat.open({ save: () => assert.notEqual(++saves, 2, "full") });
+  await assert.rejects(read(object.answer(question.id, true)), /full/);
+  await read(object.send("b"));
+  assert.match(chat.told(), /"status":"done"/);
+});
+
 test("if save throws nothing starts, and the call can be made again", async () => {
   const chat = service([refund]);
   const { question } = await read(chat.open().send("a"));

@@ -2,7 +2,8 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Generator
+import dataclasses
+from collections.abc import AsyncGenerator, Callable, Generator, Iterable
 
 from ._dispatch import AsyncDispatcher, Dispatcher, Handlers
 from ._events import ChatEvent
@@ -48,6 +49,9 @@ class Conversation:
         self._port("abandon")
         return Handlers(save=self._handlers.save)
 
+    def _keep_unread(self, events: Iterable[ChatEvent | None]) -> None:
+        self._port("unread", to_json([dataclasses.asdict(event) for event in events if event]))
+
     def _call(self, begin: Callable[[], object]) -> Generator[ChatEvent, None, None]:
         begin()
         events = Dispatcher(self._port, self._handlers).events()
@@ -57,8 +61,8 @@ class Conversation:
                     yield event
             except GeneratorExit:
                 self._port("pause")
-                for _ in events:
-                    pass
+                self._keep_unread(events)
+                Dispatcher(self._port, self._handlers).run()
         except BaseException:
             with contextlib.suppress(Exception):
                 Dispatcher(self._port, self._abandon()).run()
@@ -85,4 +89,10 @@ class Conversation:
         finally:
             if not work.done():
                 self._port("pause")
-            await asyncio.shield(work)
+            await asyncio.shield(self._finish(work, events))
+
+    async def _finish(self, work: asyncio.Task[None], events: asyncio.Queue[ChatEvent | None]) -> None:
+        await work
+        if any(unread := [events.get_nowait() for _ in range(events.qsize())]):
+            self._keep_unread(unread)
+            await self._work(asyncio.Queue())

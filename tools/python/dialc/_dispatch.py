@@ -117,7 +117,7 @@ def _address(task: Task) -> str:
 
 
 def _is_whole(reply: object) -> bool:
-    return reply is None or isinstance(reply, (str, bytes))
+    return reply is None or isinstance(reply, (str, bytes, Mapping))
 
 
 def _is_work(task: Task) -> bool:
@@ -225,6 +225,8 @@ class Dispatcher:
             self.take(clock())
 
     def report(self, task: Task, value: Any) -> None:
+        if _is_work(task) and isinstance(value, Exception):
+            return self.fail(task, value)
         now = clock()
         try:
             if task.type == "save":
@@ -232,7 +234,9 @@ class Dispatcher:
             elif task.type in ("ask", "consent", "model"):
                 # If the time for it has run out, this cancels it.
                 self.take(now)
-                if task.type == "model":
+                if task.type == "model" and isinstance(value, Mapping):
+                    self.fail(task, TypeError("the model must return text or its chunks, and not a dictionary"))
+                elif task.type == "model":
                     self.port("replied", task.id, value or "")
                 elif value is not None and self.is_wanted(task):
                     self.port("answer", _address(task), to_json(value), now)

@@ -113,6 +113,13 @@ def to_options(options: Mapping[str, object]) -> str:
     return to_json(given) if given else ""
 
 
+def _text_of(value: object) -> str:
+    try:
+        return str(value)
+    except Exception:
+        return f"(a {type(value).__name__} that has no text)"
+
+
 def _plain_in_result(value: object) -> object:
     if isinstance(value, (bytes, bytearray, memoryview)):
         try:
@@ -123,7 +130,7 @@ def _plain_in_result(value: object) -> object:
         return value.isoformat()
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    return _plain(value) if isinstance(value, (Mapping, Sequence, Set)) else str(value)
+    return _plain(value) if isinstance(value, (Mapping, Sequence, Set)) else _text_of(value)
 
 
 def _dump_result(result: object) -> str:
@@ -137,11 +144,12 @@ def result_to_json(result: object) -> str:
     """What has happened must be recorded, so a result gives the text of whatever in it is no JSON."""
     try:
         return _dump_result(result)
-    except (TypeError, ValueError, RecursionError):
+    except Exception:
         # It contains itself, or has a key that is no text. Its own members still say whether it failed.
         if not isinstance(result, Mapping):
-            return _dump_result(str(result))
-        return _dump_result({str(key): each if isinstance(each, int) else str(each) for key, each in result.items()})
+            return _dump_result(_text_of(result))
+        members = result.items()
+        return _dump_result({_text_of(key): each if type(each) is bool else _text_of(each) for key, each in members})
 
 
 def _fail(text: str) -> NoReturn:
