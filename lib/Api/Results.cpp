@@ -35,12 +35,14 @@ Expected<Resolution> resolutionOf(const Graph &graph, NodeId node, const JsonVal
   return readAnswer(graph, node, (question.takesText() ? "text:" : "") + answer.text().str());
 }
 
-/// JSON cannot hold bytes that are no UTF-8, so those come as {"dialc:bytes": HEX}.
+/// JSON cannot hold bytes that are no UTF-8, so those come as {"dialc:bytes": HEX}. Any other value
+/// loses its layout, which differs from one host's JSON to the next.
 std::string bytesOf(const JsonValue *value) {
   std::string bytes;
   if (value &&
       !(value->find("dialc:bytes") && llvm::tryGetFromHex(value->stringAt("dialc:bytes"), bytes)))
-    bytes = value->text();
+    bytes = value->isString() || checkJson(value->written) ? value->text().str()
+                                                           : compactJson(value->written);
   return bytes;
 }
 

@@ -104,12 +104,12 @@ ValueReference ValueNames::resolve(NodeId user, StringRef path) {
   index();
   for (size_t end = path.size(); end != npos; end = path.take_front(end).find_last_of(".[")) {
     ValueReference reference{
-        .path = path, .name = path.take_front(end), .members = path.substr(end)};
+        .path = path, .name = path.take_front(end), .members = path.substr(end), .user = user};
     reference.members.consume_front(".");
     if (resolveName(user, reference))
       return reference;
   }
-  return {.path = path};
+  return {.path = path, .user = user};
 }
 
 bool ValueNames::resolveName(NodeId user, ValueReference &reference) {

@@ -35,6 +35,8 @@ struct ValueReference {
   /// For an unknown one: unless the host has the value, these braces are just text, as are
   /// `{{ title }}` with its blanks, and those that ForeignBraces.h knows.
   bool mayBeText = false;
+  /// The node in whose text it stands.
+  NodeId user;
 };
 
 /// `items.0.id` and `items[0].id` are both "items", "0" and "id".

@@ -118,12 +118,11 @@ void Session::applyStart(NodeId node) {
   if (!graph[node].steps)
     return;
   // Only the last run of a block counts.
-  turn.resolutions.erase(node);
-  values.setOutput(node, {});
+  if (turn.resolutions.erase(node) > 0)
+    values.repeat(node);
   for (NodeId step : graph[graph[node].steps].nodes) {
     if (auto earlier = turn.resolutions.extract(step); earlier && earlier.mapped().step)
       budget.refund(*earlier.mapped().step, values.isReferenced(step));
-    values.setOutput(step, {});
     binding.setDirectory(step, {});
   }
 }
@@ -135,6 +134,7 @@ void Session::applyResolution(const LogEntry &entry) {
     scheduler.cancelSteps(node);
   consent.noteResolution(node, resolution);
   scheduler.resolve(node, resolution.outcome);
+  values.endRun(node);
   enter(node, Phase::Idle);
   if (nodes[node].deadline)
     deadlines.erase({*nodes[node].deadline, node});

@@ -34,6 +34,13 @@ Task saveBefore(const std::deque<Task> &waiting) {
   return SaveTask{.precedesWork = llvm::any_of(waiting, isWork)};
 }
 
+void keepLastOfEach(SmallVectorImpl<NodeId> &nodes, size_t nodeCount) {
+  std::vector<uint32_t> occurrences(nodeCount);
+  for (NodeId node : nodes)
+    ++occurrences[node.index];
+  llvm::erase_if(nodes, [&](NodeId node) { return --occurrences[node.index] > 0; });
+}
+
 } // namespace
 
 Session::Session(const Graph &graph, SessionOptions hostOptions)
@@ -82,11 +89,10 @@ std::optional<Task> Session::prepare(Time now, size_t jobs) {
 void Session::queueReady() {
   SmallVector<NodeId> ready;
   scheduler.takeReady(ready);
-  // What a replay left unresolved is taken up again. A block brings its own steps.
-  if (!std::exchange(begun, true)) {
-    ready.clear();
-    llvm::copy(graph.outer().nodes, std::back_inserter(ready));
-  }
+  // What a replay left unresolved is taken up again, in the order in which it last became ready.
+  // A block brings its own steps.
+  if (!std::exchange(begun, true))
+    keepLastOfEach(ready, graph.nodes.size());
   for (NodeId node : ready)
     if (NodeId block = graph.blockOf(node);
         scheduler.isPending(node) && (!block || nodes[block].phase == Phase::Permitted))

@@ -78,10 +78,22 @@ std::vector<std::string> Values::referencedMembers(StringRef key, StringRef json
   return {texts.begin(), texts.end()};
 }
 
+void Values::repeat(NodeId block) {
+  std::map<NodeId, Value> &earlier = earlierOutputs[block];
+  earlier.insert(outputs.extract(block));
+  for (NodeId step : graph[graph[block].steps].nodes)
+    earlier.insert(outputs.extract(step));
+}
+
 const Value *Values::findResult(const ValueReference &reference) const {
-  const std::map<NodeId, Value> &results = reference.kind == Kind::Output ? outputs : answers;
-  auto found = results.find(reference.node);
-  return found == results.end() || found->second.json.empty() ? nullptr : &found->second;
+  if (!reference.node)
+    return nullptr;
+  const std::map<NodeId, Value> *results = reference.kind == Kind::Output ? &outputs : &answers;
+  if (auto earlier = earlierOutputs.find(graph.actOf(reference.node));
+      earlier != earlierOutputs.end() && earlier->first != graph.actOf(reference.user))
+    results = &earlier->second;
+  auto found = results->find(reference.node);
+  return found == results->end() || found->second.json.empty() ? nullptr : &found->second;
 }
 
 std::pair<const Context::Entry *, StringRef>

@@ -20,6 +20,9 @@ public:
   void setAnswer(NodeId question, Value value) { answers[question] = std::move(value); }
   /// For a step, a block or a proposal.
   void setOutput(NodeId node, Value value) { outputs[node] = std::move(value); }
+  /// A block starts again. Until that run ends, other acts still get the outputs of the one before.
+  void repeat(NodeId block);
+  void endRun(NodeId block) { earlierOutputs.erase(block); }
   /// Whether some reference names the output of this node, or of its block.
   bool isReferenced(NodeId node);
   /// The text of each member of the value that a reference names by this key.
@@ -64,6 +67,8 @@ private:
 
   const Graph &graph;
   std::map<NodeId, Value> answers, outputs;
+  /// By block.
+  std::map<NodeId, std::map<NodeId, Value>> earlierOutputs;
   size_t declaredBytes = 0;
   std::optional<std::set<NodeId>> referenced;
 };

@@ -71,7 +71,7 @@ class Blocking(Case):
     def test_an_action_that_returned_is_done_whatever_it_returned(self):
         loop = ["round"]
         loop.append(loop)
-        results = ((Van(3), '{"number":'), (float("nan"), "NaN"), ({(1, 2): "van"}, "van"), (loop, "round"))
+        results = ((Van(3), '{"number":3}'), (float("nan"), "NaN"), ({(1, 2): "van"}, "van"), (loop, "round"))
         for result, text in (*results, (object(), "object")):
             turn = self.take(envelope(SEND), ask=lambda _: True, actions={"parcel.send": lambda _: result})
             self.assertEqual(turn.status, "ok")

@@ -104,6 +104,14 @@ class Success(Run):
         shown = self.shown(turn, "--answer=p=selected", "--action-executor", """echo '{"van":3}'""")
         self.assertIn('Van 3 of {"van":3}.', shown)
 
+    def test_what_observes_a_failure_gets_its_output_though_the_block_has_started_again(self):
+        attempt = step("echo x >> tries; wc -l < tries; false", more='id="s"')
+        acts = f"""<dial-inform yield="go"/>
+          <dial-execute observe="go|op:failed" until="runs >= 3" yield="op:done op:failed">{attempt}</dial-execute>
+          <dial-execute observe="op:failed">{step("echo {{s.output}} > log")}</dial-execute>"""
+        self.shown(envelope(acts), "--allow=shell", status=1)
+        self.assertEqual(Path("log").read_text(), "1\n")
+
     def test_what_started_and_never_ended_is_interrupted_in_the_reply(self):
         acts = f'{SEND}<dial-execute id="op"><step id="s">touch stepping; sleep 60</step></dial-execute>'
         Path("turn.dial").write_text(envelope(acts))
