@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from xml.etree import ElementTree
 
+from conversations import beside_peer, megabytes_at_once, tenth_and_thousandth
 from editor import change_to_diagnostics, many_edits
 from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
@@ -231,6 +232,15 @@ def library(seed: int) -> None:
             row(*cells)
 
 
+def conversation(_: int) -> None:
+    table(["work", "time", "result"])
+    own, other = beside_peer()
+    row("a look-up and an answer", duration(own), f"`ai` takes {duration(other)}, {other / own:.1f} times as long")
+    early, late = tenth_and_thousandth()
+    row("the 1,000th exchange, with `maxHistory`", duration(late), f"{late / early:.2f} times the tenth's time")
+    row("1,000 conversations at once", "", f"{megabytes_at_once():.0f} MB")
+
+
 def editor(seed: int) -> None:
     table(["file", "from a change to its diagnostics", "`dialc check`", "times check's time"])
     for name, size in (("1 KB", 1000), ("10 KB", 10_000), ("100 KB", 100_000), ("1 MB", 1_000_000)):
@@ -298,7 +308,7 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    every = (check, lint, emit, wuce, jsonl, test, review, host, run, state, library, editor, growth)
+    every = (check, lint, emit, wuce, jsonl, test, review, host, run, state, library, conversation, editor, growth)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")

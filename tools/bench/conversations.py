@@ -1,0 +1,34 @@
+"""Times conversations in the Node package, with a scripted model."""
+
+import json
+import os
+import statistics
+import subprocess
+from pathlib import Path
+
+from packages import BUILD, ROUNDS
+
+
+def measure(name: str) -> bytes:
+    return subprocess.check_output(
+        ["node", Path(__file__).with_suffix(".cjs"), name, str(ROUNDS)],
+        env=os.environ | {"NODE_PATH": str(BUILD / "node" / "node_modules")},
+    )
+
+
+def median_pair(name: str) -> tuple[float, float]:
+    first, second = map(statistics.median, zip(*json.loads(measure(name))))
+    return first, second
+
+
+def beside_peer() -> tuple[float, float]:
+    """The CPU seconds of a look-up and an answer, in dialc and in `ai`."""
+    return median_pair("beside")
+
+
+def tenth_and_thousandth() -> tuple[float, float]:
+    return median_pair("late")
+
+
+def megabytes_at_once() -> float:
+    return float(measure("crowd"))
