@@ -7,8 +7,9 @@ namespace dialc::api {
 
 std::string test(const Compiler &compiler, StringRef turn, StringRef tests, StringRef options) {
   Fields fields(options, "externals envelope filter update coverage strict");
+  bool isStrict = fields.flag("strict").value_or(false);
   TestOptions asked{fields.string("filter").value_or(""), fields.flag("update").value_or(false),
-                    fields.flag("coverage").value_or(false)};
+                    fields.flag("coverage").value_or(false) || isStrict};
   std::vector<TestFile> files = {readTestFile(checkedInput({"<tests>", tests}))};
   ReplyOptions replyOptions(fields);
   replyOptions.suppliedKeys = keysSetBy(files);
@@ -18,7 +19,7 @@ std::string test(const Compiler &compiler, StringRef turn, StringRef tests, Stri
   if (TestTotals(found).isEmpty())
     fail(DIALC_BAD_ARGUMENT, "there is no test to run; the option 'update' writes some");
 
-  TestReport report{found, fields.flag("strict").value_or(false)};
+  TestReport report{found, isStrict};
   return jsonObject([&](JsonWriter &json) {
     writeTestJson(json, report);
     json.key("report").string(printed([&](raw_ostream &out) { writeTestText(out, report); }));

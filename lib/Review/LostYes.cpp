@@ -25,7 +25,7 @@ Gate partnerOf(const Gate &gate, const Graph &before, const Graph &after, NodeId
 }
 
 /// For each old block, the new commands that do its work: its partner, and its steps that are now
-/// in another block.
+/// in another block, with the same command or the same id.
 Table<Node, SmallVector<NodeId, 1>> heirsOf(const Meaning &before, const Meaning &after,
                                             const Matching &matching) {
   auto commandOf = [](const NodeMeaning &step) {
@@ -39,14 +39,22 @@ Table<Node, SmallVector<NodeId, 1>> heirsOf(const Meaning &before, const Meaning
   for (NodeId act : before.graph.outer().nodes)
     if (before.graph[act].steps && matching.newOf[act])
       heirs[act].push_back(matching.newOf[act]);
-  std::map<std::string, NodeId> removed;
+  std::map<std::string, NodeId> byCommand;
+  std::map<StringRef, NodeId> byId;
   for (NodeId step : before.graph.allSteps())
-    if (!matching.newOf[step])
-      removed.emplace(commandOf(before.nodes[step]), before.graph.blockOf(step));
-  for (NodeId step : after.graph.allSteps())
-    if (!matching.oldOf[step])
-      if (auto found = removed.find(commandOf(after.nodes[step])); found != removed.end())
-        heirs[found->second].push_back(step);
+    if (!matching.newOf[step]) {
+      byCommand.emplace(commandOf(before.nodes[step]), before.graph.blockOf(step));
+      byId.emplace(before.graph[step].id(), before.graph.blockOf(step));
+    }
+  byId.erase("");
+  for (NodeId step : after.graph.allSteps()) {
+    if (matching.oldOf[step])
+      continue;
+    if (auto same = byCommand.find(commandOf(after.nodes[step])); same != byCommand.end())
+      heirs[same->second].push_back(step);
+    else if (auto edited = byId.find(after.graph[step].id()); edited != byId.end())
+      heirs[edited->second].push_back(step);
+  }
   return heirs;
 }
 

@@ -37,7 +37,7 @@ public:
 
   std::vector<FileVerdicts> test(std::vector<TestFile> files) {
     std::vector<FileVerdicts> all(1 + files.size());
-    if (options.update && subject)
+    if (options.update && subject && llvm::all_of(files, [&](auto &file) { return agrees(file); }))
       update(files, llvm::MutableArrayRef<FileVerdicts>(all).drop_front());
     for (auto [file, found] : llvm::zip(files, llvm::drop_begin(all)))
       judge(file, found);
@@ -107,6 +107,16 @@ private:
     llvm::stable_sort(found.verdicts, [](const TestVerdict &a, const TestVerdict &b) {
       return a.range.begin < b.range.begin;
     });
+  }
+
+  /// Whether the turn is fit to be recorded: the file's rules hold, and it has the nodes and the
+  /// answers that the tests script.
+  bool agrees(const TestFile &file) {
+    TestVerdict verdict{};
+    forEachChosen(file.rules(), [&](auto &rule, auto &&) { judgeRule(*subject, rule, verdict); });
+    forEachChosen(file.tests(),
+                  [&](auto &test, auto &&) { readScenario(*subject, test, verdict.failures); });
+    return verdict.holds();
   }
 
   void correct(const TomlValue &test, TestRewriter &rewriter) {

@@ -10,6 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include <set>
 #include <unistd.h>
 
 namespace dialc {
@@ -44,7 +45,7 @@ std::string turnOf(const TestFile &file) {
 class TestCommand {
 public:
   Expected<Exit> run(const Invocation &invocation) {
-    input.strict.setDescription("With --coverage, fail if something is not reached");
+    input.strict.setDescription("As --coverage, and fail if something is not reached");
     if (Error error = input.parse(invocation, &output))
       return error;
     if (Error error = readFlags())
@@ -78,6 +79,8 @@ private:
       return failure("'" + junitPath + "' is named for two reports");
     if (input.paths.empty() || llvm::is_contained(input.paths, "-"))
       return failure("nothing to test: name a test file, a turn or a folder");
+    if (input.strict.getNumOccurrences() > 0 && input.strict)
+      coverage = true;
     options = {filter, update, coverage};
     for (const auto &[env, command] : input.config.executors)
       options.ownEnvs.insert(env);
@@ -112,21 +115,44 @@ private:
       if (fs::exists(testPath) && seen.insert(absolutePath(testPath)).second)
         testPaths.push_back(std::move(testPath));
     }
-    readTestFiles(testPaths);
+    readTestFiles(testPaths, [](StringRef) { return true; });
+    readNeighbours(seen);
     for (const std::string &turn : turns)
       if (!jobOfTurn.contains(absolutePath(turn)))
         addUntested(turn);
     return Error::success();
   }
 
-  void readTestFiles(ArrayRef<std::string> paths) {
+  /// A turn that is named is also tested by the files in its folder that name it.
+  void readNeighbours(const llvm::StringSet<> &alreadyRead) {
+    llvm::StringSet<> named;
+    std::set<std::string> folders, paths;
+    for (const std::string &path : input.paths)
+      if (fs::is_regular_file(path) && !endsWithAnyCase(path, ".toml")) {
+        named.insert(absolutePath(path));
+        folders.insert(llvm::sys::path::parent_path(path).str());
+      }
+    for (const std::string &folder : folders) {
+      std::error_code error;
+      for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+           !error && entry != end; entry.increment(error))
+        if (isTestFile(entry->path()) && !alreadyRead.contains(absolutePath(entry->path())))
+          paths.insert(llvm::sys::path::remove_leading_dotslash(entry->path()).str());
+    }
+    readTestFiles(std::vector(paths.begin(), paths.end()), [&](StringRef turn) {
+      return !turn.empty() && named.contains(absolutePath(turn));
+    });
+  }
+
+  void readTestFiles(ArrayRef<std::string> paths, function_ref<bool(StringRef turn)> isWanted) {
     inParallel(paths.size(), threads, [&](size_t begin, size_t end) -> Delivery {
       std::vector<std::pair<std::string, TestFile>> read;
       std::vector<std::string> errors;
       for (const std::string &path : paths.slice(begin, end - begin))
         if (Expected<Input> text = readInput(path)) {
           TestFile file = readTestFile(std::move(*text));
-          read.emplace_back(turnOf(file), std::move(file));
+          if (std::string turn = turnOf(file); isWanted(turn))
+            read.emplace_back(std::move(turn), std::move(file));
         } else {
           errors.push_back(llvm::toString(text.takeError()));
         }
