@@ -3,6 +3,8 @@
 #include "Basic/Text.h"
 #include "IR/Mentions.h"
 
+#include "llvm/ADT/DenseMap.h"
+
 namespace dialc {
 namespace {
 
