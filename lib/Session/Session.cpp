@@ -57,11 +57,16 @@ std::optional<Task> Session::next(Time now, size_t jobs) {
   if (turn.stopped)
     return outbox.take(saveBefore);
   queueReady();
+  bool hasQueuedExpired = false;
   while (!deadlines.empty() && deadlines.begin()->first <= now) {
     NodeId ask = deadlines.begin()->second;
+    hasQueuedExpired |= nodes[ask].isQueued;
     withdraw(ask, CancelTask::Reason::Expired);
     resolve(ask, {timeoutOutcome(graph, ask)});
   }
+  // A resumed question that repeats must not keep the place of its last round.
+  if (hasQueuedExpired)
+    std::erase_if(acts, [&](NodeId act) { return !nodes[act].isQueued; });
   while (std::optional<Task> task = outbox.wantsMore() ? prepare(now, jobs) : std::nullopt) {
     size_t bytes = sizeOf(*task);
     outbox.add(std::move(*task), bytes);

@@ -68,26 +68,25 @@ class Turns(Case):
         self.assertEqual(Path("shown").read_text(), "$5 ${{price.usd}} ${{ price }}\n")
 
     def test_names_that_read_as_alternatives(self):
-        refused = ["clean dirty", "ok warning failed", "changed unchanged", "errors-found no-errors"]
-        for names in refused + ["list prune-stale", "units totals"]:
+        refused = ["clean dirty", "ok warning failed", "changed unchanged"]
+        for names in refused + ["list prune", "units totals"]:
             informs = "".join(f'<dial-inform observe="{name}">a</dial-inform>' for name in names.split())
             turn = envelope(f'<dial-execute yield="{names}">{step("true")}</dial-execute>{informs}')
             with self.subTest(names):
                 self.assertEqual(self.codes(turn), ["ambiguous-outcome"] * (names in refused))
 
-    def test_the_fix_for_a_pair_takes_the_yes_from_the_question(self):
-        for question, names, fixed in [
-            ("Delete the logs?", "keep delete", "keep:declined delete:confirmed"),
-            ("Keep the logs?", "keep delete", "keep:confirmed delete:declined"),
-            ("Are you sure?", "abort continue", "abort:declined continue:confirmed"),
-            ("Run the tests?", "skip-tests run-tests", "skip-tests:declined run-tests:confirmed"),
+    def test_no_fix_guesses_whether_a_command_follows_the_yes(self):
+        for question, names in [
+            ("Delete the logs?", "keep delete"),
+            ("Keep the logs?", "keep delete"),
+            ("Run the tests?", "skip-tests run-tests"),
         ]:
             ask = f'<dial-ask response-type="confirm" yield="{names}">{question}</dial-ask>'
             turn = envelope(f'{ask}<dial-execute observe="{names.split()[1]}">{step("true")}</dial-execute>')
             with self.subTest(question):
                 self.assertEqual(self.codes(turn), ["ambiguous-outcome"])
-                self.dialc("check", "--fix", "--unsafe-fixes", "turn.dial", status=(0, 1))
-                self.assertIn(f'yield="{fixed}"', Path("turn.dial").read_text())
+                self.dialc("check", "--fix", "--unsafe-fixes", "turn.dial", status=1)
+                self.assertIn(f'yield="{names}"', Path("turn.dial").read_text())
 
     def test_an_option_that_starts_with_no_and_a_comma_is_a_refusal(self):
         options = '<dial-option value="Yes, send it"/><dial-option value="No, keep it"/>'

@@ -116,7 +116,7 @@ TEST(Api, ResumesWhatVersion1Saved) {
   EXPECT_TRUE(call(dialc_turn_retry, turn, "op/sow").isOk());
   EXPECT_NE(call(dialc_turn_next, turn, 2000).text.find(R"("filled":"sow 3 rows")"), npos);
   EXPECT_EQ(call(dialc_turn_context, turn).text,
-            R"({"owner":"Ana","plot":7,"season":"spring","dialc:host":["plot"]})");
+            R"({"owner":"Ana","plot":7,"season":"spring","dialc:host":["plot","token"]})");
 }
 
 TEST(Api, RefusesASavedTurnWithAnyByteChangedOrCutOff) {

@@ -155,7 +155,7 @@ class Http(Case):
 
     def test_an_empty_value_fails_in_a_path_and_anywhere_in_a_delete(self):
         for text in ("GET URL/users/{{v}}", "PUT URL/a/{{v}}/b", "DELETE URL/users?name={{v}}"):
-            self.assertIn("{{v}} is empty", self.request(text, "--set=v=", status=1)["error"])
+            self.assertIn("{{v}} is empty", self.request(text, "--set=v=", "--allow-destructive", status=1)["error"])
         self.assertEqual(self.server.paths, [])
         self.assertEqual(self.echo("GET URL/a?q={{v}}", "--set=v=")[1], "/a?q=")
 
@@ -180,7 +180,7 @@ class Http(Case):
         with mock.patch.dict(os.environ, NOTE="short"):
             for text in ("GET URL/\nX-Note: a $NOTE $5", 'curl URL -H "X-Note: a ${NOTE} \\$5"'):
                 self.assertIn("--env NOTE", self.refusal(text, status=2))
-                self.assertEqual(self.echo(text, "--env", "NOTE")[2], "a short $5")
+                self.assertEqual(self.echo(text, "--env", "NOTE")[2], "a [masked NOTE] $5")
             self.assertIn("outside its headers", self.refusal('POST URL/ {"a": "$NOTE"}', "--env", "NOTE", status=2))
         self.assertEqual(len(self.server.paths), 2)
 

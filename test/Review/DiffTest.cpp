@@ -156,7 +156,7 @@ TEST(Diff, AYesIsLostWhereARuleStopsHolding) {
     Acts acts = randomFlow(random, 5);
     Compilation before = compileFlow(acts);
     Compilation after = compileFlow(edited(acts, random));
-    if (!before.graphs[0].causes.empty() || !after.graphs[0].causes.empty())
+    if (before.diagnostics.hasErrors() || after.diagnostics.hasErrors())
       return std::nullopt;
     std::set<std::string> expected = provenYeses(before.graphs[0].graph);
     for (const std::string &kept : provenYeses(after.graphs[0].graph))

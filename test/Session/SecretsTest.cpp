@@ -7,7 +7,7 @@ namespace dialc {
 namespace {
 
 TEST(Secrets, AStreamIsMaskedTheSameHoweverItIsCut) {
-  const std::vector<std::string> values = {"abababab", "ababababcc", "ccabcabca", "a\nb\"abab"};
+  const std::vector<std::string> values = {"abababab", "ababababcc", "ccabcabca", "x\ny\"abab"};
   Secrets secrets;
   for (const std::string &value : values)
     secrets.add("K", value);

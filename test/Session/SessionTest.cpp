@@ -15,7 +15,7 @@ struct Host {
   explicit Host(const std::string &acts, const Settings &settings = {})
       : compilation(compileText(R"(<dial version="0.1" actor="agent">)" + acts + "</dial>",
                                 "test.dial", settings)) {
-    session.emplace(ValidTurn::of(compilation).value(), SessionOptions());
+    session.emplace(turn(), SessionOptions());
   }
 
   /// The ids of what is handed out, with a blank after each.
@@ -43,8 +43,14 @@ struct Host {
 
   void reload() {
     std::string saved = session->save();
-    session.emplace(*ValidTurn::of(compilation), SessionOptions());
+    session.emplace(turn(), SessionOptions());
     cantFail(session->restore(saved));
+  }
+
+  /// A saved turn may have a shared answer that its own version did not see.
+  ValidTurn turn() const {
+    return ValidTurn::despite(compilation, [](Code code) { return code == Code::SharedAnswer; })
+        .value();
   }
 
   const Graph &graph() const { return session->record().graph; }

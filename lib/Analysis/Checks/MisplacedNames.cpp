@@ -6,14 +6,12 @@
 namespace dialc {
 namespace {
 
-/// Which of the two the fix takes the first name for. "Abort it?" has `abort` as its yes, but in
-/// `hold ship` the name that starts a command is the likelier yes. `api:down api:up` fails first.
-bool isFirstNegative(const PassContext &context, const Yield &first, const Yield &last) {
-  if (context.graph[first.node].isCommand())
-    return first.wordClass == WordClass::Contrary && last.wordClass != WordClass::Contrary;
-  return isAffirmative(last.wordClass) ||
-         (isUndecided(last.wordClass) && context.commandStartedBy(last) &&
-          !context.commandStartedBy(first));
+/// Which of the two the fix takes the first name for. "Abort it?" has `abort` as its yes, and
+/// `api:down api:up` fails first.
+bool isFirstNegative(const Node &node, const Yield &first, const Yield &last) {
+  return node.isCommand()
+             ? first.wordClass == WordClass::Contrary && last.wordClass != WordClass::Contrary
+             : isAffirmative(last.wordClass);
 }
 
 void report(const PassContext &context, NodeId id) {
@@ -35,7 +33,11 @@ void report(const PassContext &context, NodeId id) {
           .withHelp(Twine("name the ") + (node.isCommand() ? "outcomes" : "answers") +
                     ", not their effects: yield=\"" + subject + wordFor(node, Side::Positive) +
                     " " + subject + wordFor(node, Side::Negative) + "\", and observe those names");
-  bool isNegative = isFirstNegative(context, first, last);
+  // In `keep delete` only the prose tells the yes, and a wrong fix would run the command on a no.
+  if (!node.isCommand() && &last != &first && isUndecided(last.wordClass) &&
+      context.commandStartedBy(last))
+    return;
+  bool isNegative = isFirstNegative(node, first, last);
   if (!isNegative || first.basis != Basis::LastWord)
     spellOutSide(misplaced, context, first, isNegative ? Side::Negative : Side::Positive);
   if ((shared.size() == 2 || isNegative) && &last != &first && last.basis != Basis::LastWord)

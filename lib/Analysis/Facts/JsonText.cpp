@@ -17,6 +17,26 @@ const Item *actAfter(const Item &item, const Item &envelope) {
   return next < envelope.descendants().end() ? next : nullptr;
 }
 
+void reportFault(const Item &item, StringRef text, JsonFault fault, Diagnostics &diagnostics) {
+  bool isPayload = item.tag == Tag::Payload;
+  Range range(sourceOffset(item, fault.offset),
+              sourceOffset(item, fault.offset + characterAt(text, fault.offset).size()));
+  Code code = isPayload ? Code::InvalidPayload : Code::BrokenJson;
+  if (fault.kind == JsonFault::Kind::TooDeep)
+    code = Code::Limit;
+  if (isPayload && fault.offset == skipBlanks(text, 0))
+    fault.help += R"(; if the payload is not JSON, say so with type="text/plain")";
+  Diagnostic &broken =
+      diagnostics
+          .report(code, isAllBlank(text) ? item.nameRange() : range,
+                  Twine(isPayload ? "the payload" : "the declared value") +
+                      (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +
+                      fault.message)
+          .withHelp(fault.help);
+  // A declare's broken JSON is valid as text, so mending it would change a turn that can run.
+  addTextFix(broken, isPayload ? Safety::Safe : Safety::Guess, item, mendJson(text));
+}
+
 } // namespace
 
 void checkJsonText(const Item &envelope, bool isExample, Diagnostics &diagnostics) {
@@ -36,25 +56,8 @@ void checkJsonText(const Item &envelope, bool isExample, Diagnostics &diagnostic
     StringRef text = decodedText(item, buffer);
     std::optional<JsonFault> fault =
         isPayload || looksLikeJson(text) ? checkJsonWithReferences(text) : std::nullopt;
-    if (!fault || (isExample && isJsonSketch(text)))
-      continue;
-
-    Range range(sourceOffset(item, fault->offset),
-                sourceOffset(item, fault->offset + characterAt(text, fault->offset).size()));
-    Code code = isPayload ? Code::InvalidPayload : Code::BrokenJson;
-    if (fault->kind == JsonFault::Kind::TooDeep)
-      code = Code::Limit;
-    if (isPayload && fault->offset == skipBlanks(text, 0))
-      fault->help += R"(; if the payload is not JSON, say so with type="text/plain")";
-    Diagnostic &broken =
-        diagnostics
-            .report(code, isAllBlank(text) ? item.nameRange() : range,
-                    Twine(isPayload ? "the payload" : "the declared value") +
-                        (code == Code::Limit ? " is refused: " : " is not valid JSON: ") +
-                        fault->message)
-            .withHelp(fault->help);
-    // A declare's broken JSON is valid as text, so mending it would change a turn that can run.
-    addTextFix(broken, isPayload ? Safety::Safe : Safety::Guess, item, mendJson(text));
+    if (fault && !(isExample && isJsonSketch(text)))
+      reportFault(item, text, *fault, diagnostics);
   }
 }
 

@@ -328,7 +328,7 @@ void PythonFlow::spread() {
     for (const std::string &target : edges[edge].targets)
       if (std::optional<PythonValue> held = valueOf(target); merge(held, *carried[edge])) {
         values[target] = *held;
-        changed.push_back(target);
+        changed.emplace_back(target);
       }
   };
   for (size_t edge = 0; edge < edges.size(); ++edge)
