@@ -109,8 +109,10 @@ public:
         resume(session->save());
     }
     takeTasks();
+    // Work that is still open after a break is interrupted, which the model must hear of.
+    bool needsReply = open.empty() && session->record().needsReply();
     return seen + replyTo(session->record()) + session->context().asJson() +
-           (session->record().needsReply() ? " needs a reply" : "");
+           (needsReply ? " needs a reply" : "");
   }
 
 private:

@@ -110,6 +110,7 @@ private:
     }
     for (int row = 0; row < PQntuples(result) && columns > 0; ++row) {
       std::vector<std::string> cells;
+      cells.reserve(columns);
       for (int column = 0; column < columns; ++column)
         cells.push_back(PQgetisnull(result, row, column) != 0
                             ? "null"
