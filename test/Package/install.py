@@ -48,7 +48,7 @@ class Install(Case):
     def test_a_build_from_a_git_url(self):
         run("git", "clone", "--quiet", ROOT.as_uri(), "clone")
         run("clone/tools/build")
-        run("cmake", "--install", "clone/build", "--prefix", self.folder / "prefix")
+        run("cmake", "--install", "clone/build", "--strip", "--prefix", self.folder / "prefix")
         run("rm", "-r", "-f", "clone")
         self.assert_works(self.folder / "prefix")
 

@@ -17,8 +17,8 @@ def measure(name: str) -> bytes:
 
 
 def median_pair(name: str) -> tuple[float, float]:
-    first, second = map(statistics.median, zip(*json.loads(measure(name))))
-    return first, second
+    pairs: list[list[float]] = json.loads(measure(name))
+    return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
 
 
 def beside_peer() -> tuple[float, float]:
