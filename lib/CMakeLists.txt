@@ -12,6 +12,7 @@ function(dialc_library)
   # The programs that use Xerces are targets of their own.
   list(FILTER sources EXCLUDE REGEX "/Schema/Xerces/")
   add_library(dialc${folder} STATIC ${sources})
+  dialc_unity(dialc${folder})
   target_link_libraries(dialc${folder} PUBLIC ${ARGN})
 endfunction()
 

@@ -16,7 +16,7 @@
 using namespace dialc;
 using namespace dialc::api;
 
-namespace {
+namespace dialc::api {
 
 /// A stream, a turn or a conversation. It is dropped after a call that may have changed it only in
 /// part.
@@ -26,7 +26,7 @@ template <typename Object> struct Handle {
   std::unique_ptr<Object> object;
 };
 
-} // namespace
+} // namespace dialc::api
 
 // NOLINTBEGIN(readability-identifier-naming): dialc.h names them.
 struct dialc_compiler {

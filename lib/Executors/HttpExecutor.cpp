@@ -33,7 +33,7 @@ Error check(StringRef text, ArrayRef<Slot> slots, const ExecutorOptions &options
   return Error::success();
 }
 
-Expected<Launch> prepare(const StepInput &input) {
+Expected<Launch> prepareHttp(const StepInput &input) {
   if (Error error = check(input.task.text, input.task.slots, input.options))
     return error;
   return launchClient(client, [&](JsonWriter &json) {
@@ -42,10 +42,10 @@ Expected<Launch> prepare(const StepInput &input) {
   });
 }
 
-Expected<std::string> needs(const ExecutorOptions &) { return clientPath(client); }
+Expected<std::string> httpProgram(const ExecutorOptions &) { return clientPath(client); }
 
 } // namespace
 
-const Executor httpExecutor = {"http", prepare, needs, check};
+const Executor httpExecutor = {"http", prepareHttp, httpProgram, check};
 
 } // namespace dialc

@@ -20,9 +20,9 @@
 namespace dialc {
 namespace {
 
-using Script = Linting::Scripts::value_type;
+using LintedScript = Linting::Scripts::value_type;
 /// The scripts of one process, by the names of their files.
-using Batch = std::map<std::string, Script *, std::less<>>;
+using Batch = std::map<std::string, LintedScript *, std::less<>>;
 
 /// Lines and columns count from 1.
 size_t offsetOf(StringRef text, size_t line, size_t column, bool countsCharacters) {
@@ -114,12 +114,12 @@ class LinterRun {
 public:
   explicit LinterRun(const Linter &linter) : linter(linter) {}
 
-  Error start(ArrayRef<Script *> scripts, ScratchFolder &scratch) {
+  Error start(ArrayRef<LintedScript *> scripts, ScratchFolder &scratch) {
     Spawn request;
     if (Error error = linter.findProgram().moveInto(request.arguments.emplace_back()))
       return error;
     forEachWord(linter.flags, [&](StringRef flag) { request.arguments.push_back(flag.str()); });
-    for (Script *script : scripts) {
+    for (LintedScript *script : scripts) {
       if (Error error = scratch.write("step", script->first + "\n").moveInto(files.emplace_back()))
         return error;
       request.arguments.push_back(llvm::sys::path::filename(*files.back()).str());
@@ -175,9 +175,9 @@ Error runLinters(Linting &linting, unsigned jobs) {
       error = llvm::joinErrors(std::move(error), running.front().finish());
   };
   for (const Linter &linter : linters) {
-    std::vector<Script *> all;
+    std::vector<LintedScript *> all;
     if (auto found = linting.scripts.find(linter.env); found != linting.scripts.end())
-      for (Script &script : found->second)
+      for (LintedScript &script : found->second)
         all.push_back(&script);
     size_t size = std::clamp(all.size() / jobs + 1, fewestScripts, mostScripts);
     for (size_t begin = 0; begin < all.size() && !error; begin += size) {

@@ -15,17 +15,17 @@ constexpr const char *starter = R"(def start(sys=__import__('sys'), os=__import_
         return compile(file.read(), path, 'exec')
 exec(start()))";
 
-Expected<Launch> prepare(const StepInput &input) {
+Expected<Launch> preparePython(const StepInput &input) {
   // Unbuffered, so that its output shows as it comes.
   return Launch{.arguments = {"python3", "-u", "-c", starter},
                 .script = input.task.command.text + "\n",
                 .scriptName = "step.py"};
 }
 
-Expected<std::string> needs(const ExecutorOptions &) { return "python3"; }
+Expected<std::string> pythonProgram(const ExecutorOptions &) { return "python3"; }
 
 } // namespace
 
-const Executor pythonExecutor = {"python", prepare, needs};
+const Executor pythonExecutor = {"python", preparePython, pythonProgram};
 
 } // namespace dialc

@@ -4,7 +4,7 @@
 namespace dialc {
 namespace {
 
-Expected<Launch> prepare(const StepInput &input) {
+Expected<Launch> prepareShell(const StepInput &input) {
   Launch launch{.arguments = {"bash"}, .script = input.task.command.text + "\n"};
   launch.hasFilters = StringRef(input.task.command.text).contains(">(");
   for (StringRef flag : bashFlags)
@@ -14,10 +14,10 @@ Expected<Launch> prepare(const StepInput &input) {
   return launch;
 }
 
-Expected<std::string> needs(const ExecutorOptions &) { return "bash"; }
+Expected<std::string> shellProgram(const ExecutorOptions &) { return "bash"; }
 
 } // namespace
 
-const Executor shellExecutor = {"shell", prepare, needs};
+const Executor shellExecutor = {"shell", prepareShell, shellProgram};
 
 } // namespace dialc

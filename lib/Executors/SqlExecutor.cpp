@@ -26,7 +26,7 @@ std::string withAbsolutePath(StringRef database) {
   return std::filesystem::absolute(database.str(), ignored).string();
 }
 
-Expected<Launch> prepare(const StepInput &input) {
+Expected<Launch> prepareSql(const StepInput &input) {
   const std::string &database = input.options.database;
   return launchClient(clientFor(database), [&](JsonWriter &json) {
     json.key("database").string(withAbsolutePath(database));
@@ -35,7 +35,7 @@ Expected<Launch> prepare(const StepInput &input) {
   });
 }
 
-Expected<std::string> needs(const ExecutorOptions &options) {
+Expected<std::string> sqlProgram(const ExecutorOptions &options) {
   StringRef database = options.database;
   if (database.empty() ||
       (database.contains("://") && !isPostgres(database) && !startsWith(database, "file:")))
@@ -45,7 +45,7 @@ Expected<std::string> needs(const ExecutorOptions &options) {
 
 } // namespace
 
-const Executor sqlExecutor = {"sql", prepare, needs};
+const Executor sqlExecutor = {"sql", prepareSql, sqlProgram};
 
 bool isPostgres(StringRef database) {
   StringRef rest = database.ltrim();

@@ -22,7 +22,7 @@ void writeBlock(JsonWriter &json, const Graph &graph, NodeId block) {
   });
 }
 
-Expected<Launch> prepare(const StepInput &input) {
+Expected<Launch> prepareUserStep(const StepInput &input) {
   const StepTask &task = input.task;
   const Node &step = input.graph[task.node];
   StringRef env = writtenEnvOf(step);
@@ -45,10 +45,10 @@ Expected<Launch> prepare(const StepInput &input) {
                 .input = description + "\n"};
 }
 
-Expected<std::string> needs(const ExecutorOptions &) { return "bash"; }
+Expected<std::string> userProgram(const ExecutorOptions &) { return "bash"; }
 
 } // namespace
 
-const Executor userExecutor = {"", prepare, needs};
+const Executor userExecutor = {"", prepareUserStep, userProgram};
 
 } // namespace dialc

@@ -11,10 +11,10 @@
 namespace dialc {
 namespace {
 
-using Schemas = llvm::SetVector<const JsonValue *>;
+using SchemaSet = llvm::SetVector<const JsonValue *>;
 
 /// Adds all the schemas that may judge the same value as one of these.
-Schemas withBranches(const ArgumentSchema &whole, Schemas schemas) {
+SchemaSet withBranches(const ArgumentSchema &whole, SchemaSet schemas) {
   for (size_t index = 0; index < schemas.size(); ++index)
     for (const JsonValue &member : whole.keywordsOf(*schemas[index])) {
       Keyword keyword = keywordOf(member);
@@ -37,7 +37,7 @@ const JsonValue *schemaBelow(const JsonValue &schema, StringRef key) {
   return element ? element : schema.find("additionalProperties");
 }
 
-StringRef descriptionOf(const Schemas &schemas) {
+StringRef descriptionOf(const SchemaSet &schemas) {
   for (const JsonValue *schema : schemas)
     if (StringRef description = schema->stringAt("description"); !description.empty())
       return description;
@@ -194,7 +194,7 @@ void addToShape(const ArgumentSchema &whole, const JsonValue &schema, Shape &sha
         shape.typeNames.push_back(type.string);
   }
   for (const JsonValue &property : membersAt(schema, "properties")) {
-    Schemas own;
+    SchemaSet own;
     own.insert(&property);
     if (!isFalse(&property) && llvm::none_of(shape.members, [&](const Shape::Member &member) {
           return member.name == property.key;
@@ -219,7 +219,7 @@ std::string descriptionText(StringRef description) {
 }
 
 Shape shapeAt(const ArgumentSchema &whole, ArrayRef<std::string> path) {
-  Schemas schemas;
+  SchemaSet schemas;
   schemas.insert(&whole.root);
   for (const std::string &key : path)
     for (const JsonValue *outer : withBranches(whole, std::exchange(schemas, {})))

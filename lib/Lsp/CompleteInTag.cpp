@@ -8,7 +8,6 @@
 namespace dialc::lsp {
 namespace {
 
-using Kind = Offer::Kind;
 using Place = TagCursor::Place;
 
 /// Asks its questions of the document as it would be if the tag were finished.
@@ -36,7 +35,8 @@ public:
   }
 
 private:
-  void add(Kind kind, const Twine &label, const Twine &detail = "", StringRef documentation = {}) {
+  void add(Offer::Kind kind, const Twine &label, const Twine &detail = "",
+           StringRef documentation = {}) {
     result.offers.push_back({kind, label.str(), detail.str(), documentation.str()});
   }
 
@@ -69,7 +69,7 @@ private:
     return found == cursor.attributes.end() ? StringRef() : found->value;
   }
 
-  void addTag(const ElementRule &rule) { add(Kind::Tag, rule.name, "", rule.documentation); }
+  void addTag(const ElementRule &rule) { add(Offer::Kind::Tag, rule.name, "", rule.documentation); }
 
   /// A closing fence has no language, so the last fence before the cursor decides.
   bool isInMarkupFence() const {
@@ -103,7 +103,7 @@ private:
     const Item *outer = parent();
     if (!outer)
       return;
-    add(Kind::Tag, outer->text);
+    add(Offer::Kind::Tag, outer->text);
     if (text.substr(cursor.word.end, 1) != ">")
       result.offers.back().insertion = outer->text.str() + ">";
   }
@@ -156,26 +156,26 @@ private:
     // The host's list takes the place of the built-in one, save for the default render.
     bool hostDecides = hostNamesFor(settings, rule.name) != nullptr;
     if (!hostDecides || rule.name == "render")
-      add(Kind::Constant, rule.defaultValue, "default");
+      add(Offer::Kind::Constant, rule.defaultValue, "default");
     if (hostDecides)
       return;
     for (StringRef choice : rule.type ? rule.type->choices : ArrayRef<StringRef>())
-      add(Kind::Constant, choice);
+      add(Offer::Kind::Constant, choice);
     if (rule.type && rule.type->base == ValueType::Base::Boolean)
       for (StringRef value : {"true", "false"})
-        add(Kind::Constant, value);
+        add(Offer::Kind::Constant, value);
     if (rule.name == "env")
       for (StringRef env : {"python", "sql", "http"})
-        add(Kind::Constant, env);
+        add(Offer::Kind::Constant, env);
   }
 
   void addNamesOfHost() {
     if (const HostDescription::Names *names = hostNamesFor(settings, cursor.attribute))
       for (const auto &[name, description] : *names)
-        add(Kind::Constant, name, "", description);
+        add(Offer::Kind::Constant, name, "", description);
     if (cursor.attribute == "action" && settings.options.host)
       for (const HostAction *action : settings.options.host->actions())
-        add(Kind::Action, action->name, argumentsText(*action), action->description);
+        add(Offer::Kind::Action, action->name, argumentsText(*action), action->description);
   }
 
   void addNamesOfTurn(const Graph &graph, NodeId node) {
@@ -184,11 +184,11 @@ private:
     } else if (cursor.attribute == "of") {
       for (NodeId act : graph.outer().nodes)
         if (act != node)
-          add(Kind::Value, graph[act].id(), kindName(graph[act].kind));
+          add(Offer::Kind::Value, graph[act].id(), kindName(graph[act].kind));
     } else if (cursor.tag == Tag::Yield && cursor.attribute == "name") {
       for (const Yield &yield : graph.yieldsOf(node))
         if (!yield.implicit)
-          add(Kind::Event, graph[yield.event].name);
+          add(Offer::Kind::Event, graph[yield.event].name);
     }
   }
 
@@ -200,7 +200,7 @@ private:
     if (cursor.attribute == "observe" && (!graph.blockOf(node) || envelope->isWuce()))
       for (StringRef name : llvm::concat<const std::string>(settings.options.externals,
                                                             snapshot.compilation.externals))
-        add(Kind::Event, name, "the host fires it");
+        add(Offer::Kind::Event, name, "the host fires it");
     for (const ListedName &listed : splitNames(text.slice(cursor.word.begin, cursor.word.end)))
       if (cursor.word.begin + listed.range.begin != result.range.begin) {
         // A `+` that was just typed is read as part of the name before it.
@@ -213,15 +213,15 @@ private:
   void addFired(const Graph &graph, NodeId node, EventId event) {
     for (const Yield *yield : graph.producersOf(event))
       if (yield->node != node && canFire(*yield))
-        return add(Kind::Event, graph[event].name, describeTrigger(graph, *yield));
+        return add(Offer::Kind::Event, graph[event].name, describeTrigger(graph, *yield));
     if (graph[event].external)
-      add(Kind::Event, graph[event].name, "the host fires it");
+      add(Offer::Kind::Event, graph[event].name, "the host fires it");
   }
 
   /// For a `yield`: what some node waits for.
   void addAwaited(const Graph &graph, EventId event) {
     if (graph[event].isObserved() && !graph[event].external)
-      add(Kind::Event, graph[event].name,
+      add(Offer::Kind::Event, graph[event].name,
           graph[event].producers.empty() ? "nothing fires it yet" : "");
   }
 

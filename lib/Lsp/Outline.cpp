@@ -5,12 +5,12 @@
 namespace dialc::lsp {
 namespace {
 
-constexpr size_t longestCaption = 60;
+constexpr size_t longestOutlineCaption = 60;
 
 void addScope(std::vector<OutlineEntry> &entries, const Graph &graph, const Scope &scope) {
   for (NodeId id : scope.nodes) {
     const Node &node = graph[id];
-    std::string caption = captionOf(node, longestCaption);
+    std::string caption = captionOf(node, longestOutlineCaption);
     OutlineEntry &entry = entries.emplace_back(OutlineEntry{
         .tag = node.kind,
         .name = isAllBlank(node.id())

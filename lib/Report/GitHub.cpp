@@ -21,8 +21,8 @@ std::string escapeProperty(StringRef text) {
   return replaceAll(replaceAll(escapeData(text), ":", "%3A"), ",", "%2C");
 }
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
-               const Style &) {
+void writeAnnotations(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                      const Style &) {
   Annotator annotator(out, source);
   for (const Diagnostic &diagnostic : diagnostics)
     annotator.write(diagnostic);
@@ -64,6 +64,7 @@ void Annotator::writeLines(Severity severity, Range range, StringRef title, Stri
 }
 
 const Format githubFormat = {
-    "github", [](raw_ostream &) {}, writeFile, "", [](raw_ostream &, const Totals &) {}, true};
+    "github", [](raw_ostream &) {}, writeAnnotations, "", [](raw_ostream &, const Totals &) {},
+    true};
 
 } // namespace dialc

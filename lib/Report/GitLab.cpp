@@ -26,8 +26,8 @@ Fingerprint fingerprintOf(StringRef path, StringRef identity, unsigned occurrenc
   return digits;
 }
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
-               const Style &) {
+void writeIssues(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                 const Style &) {
   Locator locator(source.text);
   const std::string &path = source.name;
   llvm::BumpPtrAllocator identities;
@@ -60,7 +60,7 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 
 const Format gitlabFormat = {"gitlab",
                              [](raw_ostream &out) { out << '['; },
-                             writeFile,
+                             writeIssues,
                              ",",
                              [](raw_ostream &out, const Totals &) { out << "\n]\n"; },
                              true};

@@ -23,8 +23,8 @@ void writeFix(JsonWriter &json, const Fix &fix, Locator &locator) {
   });
 }
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
-               const Style &) {
+void writeEntries(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                  const Style &) {
   Locator locator(source.text);
   JsonWriter json(out);
   for (const Diagnostic &diagnostic : diagnostics)
@@ -58,7 +58,7 @@ void writeDiagnostic(JsonWriter &json, const Diagnostic &diagnostic, const Sourc
 const Format jsonFormat = {
     "json",
     [](raw_ostream &out) { out << R"({"format":"dialc-diagnostics","version":1,"diagnostics":[)"; },
-    writeFile, ",",
+    writeEntries, ",",
     [](raw_ostream &out, const Totals &totals) {
       out << "\n],\"files\":" << totals.files << "}\n";
     }};

@@ -119,8 +119,8 @@ private:
   std::string uri;
 };
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
-               const Style &) {
+void writeResults(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                  const Style &) {
   ResultWriter writer(out, source);
   for (const Diagnostic &diagnostic : diagnostics)
     writer.write(diagnostic);
@@ -129,7 +129,7 @@ void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diag
 } // namespace
 
 const Format sarifFormat = {
-    "sarif", begin, writeFile, ",", [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; },
+    "sarif", begin, writeResults, ",", [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; },
     true};
 
 } // namespace dialc

@@ -59,8 +59,8 @@ private:
   Painter paint;
 };
 
-void writeFile(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
-               const Style &style) {
+void writeExcerpts(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> diagnostics,
+                   const Style &style) {
   size_t room = style.mostPerFile == 0 ? diagnostics.size() : style.mostPerFile;
   auto isError = [](const Diagnostic &diagnostic) {
     return diagnostic.severity == Severity::Error;
@@ -90,6 +90,6 @@ void writeCount(raw_ostream &out, const Totals &totals) {
 
 } // namespace
 
-const Format textFormat = {"text", [](raw_ostream &) {}, writeFile, "", writeCount};
+const Format textFormat = {"text", [](raw_ostream &) {}, writeExcerpts, "", writeCount};
 
 } // namespace dialc

@@ -35,7 +35,7 @@ bool isBlock(const JsonValue &block) {
 }
 
 /// A block that has no text is only named.
-std::string textOf(const JsonValue &block) {
+std::string textOfBlock(const JsonValue &block) {
   const JsonValue &body = bodyOf(block);
   if (const JsonValue *text = body.find("text"))
     return text->text().str();
@@ -54,7 +54,7 @@ std::vector<std::string> textsBeyond(const JsonValue &structured, ArrayRef<JsonV
       repeats.insert(canonicalJson(element));
   std::vector<std::string> texts;
   for (const JsonValue &block : blocks) {
-    std::string text = textOf(block);
+    std::string text = textOfBlock(block);
     JsonValue json;
     if (!repeats.contains(canonicalJson(block)) && !repeats.contains(jsonString(text)) &&
         (readJson(text, maxJsonDepth, json) || !repeats.contains(canonicalJson(json))))
@@ -125,7 +125,7 @@ StepResult readToolResult(const JsonValue &result) {
   ArrayRef<JsonValue> blocks =
       content ? ArrayRef<JsonValue>(content->members) : ArrayRef<JsonValue>();
   std::vector<std::string> texts;
-  llvm::transform(blocks, std::back_inserter(texts), textOf);
+  llvm::transform(blocks, std::back_inserter(texts), textOfBlock);
   std::string text = llvm::join(texts, "\n");
 
   Base64Filter filter(result);

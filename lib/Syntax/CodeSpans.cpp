@@ -7,7 +7,7 @@
 namespace dialc {
 namespace {
 
-constexpr size_t shortestFence = 3;
+constexpr size_t shortestFenceLength = 3;
 constexpr ByteSet unmarked([](char byte) { return byte != '`' && byte != '~'; });
 constexpr ByteSet unremarkable([](char byte) {
   return std::string_view("`~<\r\n").find(byte) == npos;
@@ -47,7 +47,7 @@ bool CodeSpans::readOpener() {
   Opener opener{cursor, waiting->length, waiting->mark};
   waiting.reset();
   cursor = end != npos ? end : opener.at;
-  if (end == npos && opener.length >= shortestFence) {
+  if (end == npos && opener.length >= shortestFenceLength) {
     opener.startsLine = startsLine(opener.offset);
     if (opensFence(opener))
       fence = opener;

@@ -9,8 +9,6 @@
 namespace dialc {
 namespace {
 
-using Kind = StreamEvent::Kind;
-
 constexpr size_t longestHeld = 128;
 constexpr llvm::StringLiteral shortestFence = "```";
 
@@ -61,7 +59,7 @@ void StreamDisplay::prose(Range range, ProseEnd end) {
   }
   shownUntil += size;
   if (size > 0)
-    sink({Kind::Prose, fresh.take_front(size)});
+    sink({StreamEvent::Kind::Prose, fresh.take_front(size)});
 }
 
 /// Returns whether there is prose to show after it.
@@ -111,12 +109,13 @@ void StreamDisplay::content(Tag tag, Range range, bool mayGrow) {
   buffer.clear();
   open.layout.add(tag, fresh, buffer);
   if (!buffer.empty())
-    sink(open.isAct ? StreamEvent{Kind::Text, buffer, node} : StreamEvent{Kind::Prose, buffer});
+    sink(open.isAct ? StreamEvent{StreamEvent::Kind::Text, buffer, node}
+                    : StreamEvent{StreamEvent::Kind::Prose, buffer});
 }
 
 void StreamDisplay::closed(const Item &element) {
   if (stack.back().isAct && !element.boundsGuessed)
-    sink({Kind::Act, {}, node, &element});
+    sink({StreamEvent::Kind::Act, {}, node, &element});
   stack.pop_back();
 }
 
@@ -125,7 +124,7 @@ void StreamDisplay::restarted() {
   looseCounts = {};
   shownUntil = blankUntil = 0;
   inTurnFence = false;
-  sink({Kind::Reset});
+  sink({StreamEvent::Kind::Reset});
 }
 
 } // namespace dialc

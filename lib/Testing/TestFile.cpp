@@ -5,8 +5,6 @@
 namespace dialc {
 namespace {
 
-using Kind = TomlValue::Kind;
-
 class FormChecker {
 public:
   explicit FormChecker(std::vector<TestFailure> &faults) : faults(faults) {}
@@ -50,7 +48,7 @@ private:
   void checkAny(const TomlValue &) {}
   void checkString(const TomlValue &value) { require(value.isString(), value, "a string"); }
   void checkBoolean(const TomlValue &value) {
-    require(value.kind == Kind::Boolean, value, "true or false");
+    require(value.kind == TomlValue::Kind::Boolean, value, "true or false");
   }
   void checkTable(const TomlValue &value) {
     require(value.isTable(), value, "a table, as in " + value.key + " = { key = \"value\" }");

@@ -4,13 +4,13 @@
 namespace dialc {
 namespace {
 
-CommandFacts inspect(StringRef script) {
+CommandFacts inspectMarked(StringRef script) {
   return inspectCommand(Env::Shell, script, markedSlots(script));
 }
 
 using ShellRefuses = ShellCaseTest;
 TEST_P(ShellRefuses, TheValueOnce) {
-  CommandFacts facts = inspect(GetParam().script);
+  CommandFacts facts = inspectMarked(GetParam().script);
   EXPECT_TRUE(facts.faults.empty());
   ASSERT_EQ(facts.unsafeSlots.size(), 1U);
   EXPECT_TRUE(StringRef(facts.unsafeSlots[0].message).contains(GetParam().expected))
@@ -20,7 +20,7 @@ TEST_P(ShellRefuses, TheValueOnce) {
 /// These scripts are only checked, and never run.
 using ShellAccepts = ShellCaseTest;
 TEST_P(ShellAccepts, TheValueAsData) {
-  CommandFacts facts = inspect(GetParam().script);
+  CommandFacts facts = inspectMarked(GetParam().script);
   for (const Finding &finding : llvm::concat<Finding>(facts.faults, facts.unsafeSlots))
     ADD_FAILURE() << finding.message;
 }
@@ -34,7 +34,7 @@ TEST_P(ShellPasses, TheValueOn) {
 
 using ShellRejects = ShellCaseTest;
 TEST_P(ShellRejects, TheValueAndNeverPrintsIt) {
-  ASSERT_TRUE(inspect(GetParam().script).unsafeSlots.empty());
+  ASSERT_TRUE(inspectMarked(GetParam().script).unsafeSlots.empty());
   StringRef value = GetParam().value;
   BashResult result = Bash().runStep(GetParam().script, value);
   EXPECT_NE(result.status, 0);

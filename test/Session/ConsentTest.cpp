@@ -7,10 +7,6 @@
 namespace dialc {
 namespace {
 
-template <typename List> const auto &anyOf(Random &random, const List &list) {
-  return list[below(random, std::size(list))];
-}
-
 /// Few names, so that acts often share them. Adds those of the act to `yielded`.
 std::string randomAct(Random &random, std::vector<std::string> &yielded) {
   static const std::string good[] = {"go", "ok", "a:confirmed", "b:approved", "red"};

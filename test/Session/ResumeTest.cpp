@@ -9,10 +9,6 @@ namespace {
 
 using llvm::cantFail;
 
-template <typename List> const auto &anyOf(Random &random, const List &list) {
-  return list[below(random, std::size(list))];
-}
-
 Compilation compileWithBell(const std::string &acts) {
   Settings settings;
   settings.options.externals = {"bell"};
@@ -87,9 +83,9 @@ std::string randomActs(Random &random) {
 
 /// Takes turns with the session: it takes all tasks, and then ends one, lets a deadline pass or
 /// fires an event. Its choices depend only on the seed and on the tasks that are open.
-class Host {
+class RandomHost {
 public:
-  Host(ValidTurn turn, uint32_t seed, function_ref<bool()> breaksHere)
+  RandomHost(ValidTurn turn, uint32_t seed, function_ref<bool()> breaksHere)
       : turn(turn), graph(turn.graph()), random(seed), asksConsent(seed % 2 == 0),
         breaksHere(breaksHere) {}
 
@@ -256,10 +252,11 @@ TEST(Resume, ABreakAtAnyPointChangesNothing) {
     Compilation compilation = compileWithBell(acts);
     ValidTurn turn = *ValidTurn::of(compilation);
     auto seed = static_cast<uint32_t>(random());
-    std::string whole = Host(turn, seed, [] { return false; }).run();
+    std::string whole = RandomHost(turn, seed, [] { return false; }).run();
     // A break at every point could hide what only a long stretch before one brings about.
     for (size_t rarity : {1, 6})
-      if (std::string broken = Host(turn, seed, [&] { return below(random, rarity) == 0; }).run();
+      if (std::string broken =
+              RandomHost(turn, seed, [&] { return below(random, rarity) == 0; }).run();
           broken != whole)
         return acts + firstDifference(whole, broken);
     ++cases;

@@ -5,14 +5,14 @@
 namespace dialc {
 namespace {
 
-using Names = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
-Names operator+(Names a, const Names &b) {
+Words operator+(Words a, const Words &b) {
   a.insert(a.end(), b.begin(), b.end());
   return a;
 }
 
-std::string spelt(const Names &names, const char *separator = " ") {
+std::string spelt(const Words &names, const char *separator = " ") {
   std::string list;
   for (const std::string &name : names)
     list += (list.empty() ? " " : separator) + name;
@@ -20,16 +20,16 @@ std::string spelt(const Names &names, const char *separator = " ") {
 }
 
 /// Returns the element with its attributes from `yield` on, and fills in the outcomes.
-std::pair<std::string, std::string> randomAct(Random &random, ModelNode &node, Names &yielded) {
+std::pair<std::string, std::string> randomAct(Random &random, ModelNode &node, Words &yielded) {
   auto some = [&](const char *word) {
-    Names names;
+    Words names;
     for (size_t count = below(random, 3); count > 0; --count)
       names.push_back("e" + std::to_string(below(random, 4)) + ":" + word);
     yielded = yielded + names;
     return names;
   };
-  Names good = some("ok");
-  Names bad = some("failed");
+  Words good = some("ok");
+  Words bad = some("failed");
   std::string yield = " yield=\"" + spelt(good + bad);
   switch (below(random, 5)) {
   case 0:
@@ -42,16 +42,16 @@ std::pair<std::string, std::string> randomAct(Random &random, ModelNode &node, N
     node.outcomes = {{"yes", good}, {"no", bad}};
     return {"dial-ask", yield + spelt(some("timeout")) + R"(" response-type="confirm">)"};
   case 3: {
-    Names late = some("timeout");
+    Words late = some("timeout");
     node.outcomes = {{"yes", good}, {"no", bad}, {"timeout", late.empty() ? bad : late}};
     return {"dial-ask", yield + spelt(late) + R"(" response-type="confirm" timeout="9">)"};
   }
   default:
-    Names red = some("red");
-    yielded = yielded + Names{"choice:red", "choice:blue", "choice:cancel"};
-    node.outcomes = {{"red", good + red + Names{"choice:red"}},
-                     {"blue", good + Names{"choice:blue"}},
-                     {"cancel", bad + Names{"choice:cancel"}},
+    Words red = some("red");
+    yielded = yielded + Words{"choice:red", "choice:blue", "choice:cancel"};
+    node.outcomes = {{"red", good + red + Words{"choice:red"}},
+                     {"blue", good + Words{"choice:blue"}},
+                     {"cancel", bad + Words{"choice:cancel"}},
                      {"dismissed", bad}};
     return {
         "dial-ask",
@@ -86,7 +86,7 @@ std::set<std::string> ModelTurn::startedBy(const std::vector<size_t> &choice) co
 ModelTurn randomTurn(Random &random, size_t mostNodes, bool repeats) {
   ModelTurn turn{R"(<dial version="0.1" actor="agent">)"};
   turn.nodes.resize(2 + below(random, mostNodes - 1));
-  Names yielded = {"e0:ok"};
+  Words yielded = {"e0:ok"};
   std::vector<std::pair<std::string, std::string>> acts;
   for (ModelNode &node : turn.nodes)
     acts.push_back(randomAct(random, node, yielded));
@@ -109,7 +109,7 @@ ModelTurn randomTurn(Random &random, size_t mostNodes, bool repeats) {
 }
 
 std::string awkwardText(Random &random) {
-  static const Names pieces = {"a",
+  static const Words pieces = {"a",
                                "word",
                                " ",
                                "  ",

@@ -12,6 +12,10 @@ using Random = std::mt19937;
 
 inline size_t below(Random &random, size_t limit) { return random() % limit; }
 
+template <typename List> const auto &anyOf(Random &random, const List &list) {
+  return list[below(random, std::size(list))];
+}
+
 struct ModelNode {
   std::string id;
   /// Each is a name, or two with a `|` between them.

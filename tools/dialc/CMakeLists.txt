@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(dialc ${sources})
+dialc_unity(dialc)
 target_link_libraries(dialc PRIVATE dialcFiles dialcLsp dialcMcp dialcReview dialcStore dialcTerminal dialcTesting)
 add_dependencies(dialc xerces)
 if(DIALC_STATIC AND NOT DIALC_SANITIZE)

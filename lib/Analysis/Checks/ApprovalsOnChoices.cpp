@@ -6,7 +6,7 @@
 namespace dialc {
 namespace {
 
-void checkChoice(const PassContext &context, NodeId choice) {
+void checkApprovalsOn(const PassContext &context, NodeId choice) {
   const Graph &graph = context.graph;
   auto isApproval = [&](StringRef word) {
     return classOfWord(word, context.options) == WordClass::Approval;
@@ -47,7 +47,7 @@ void checkChoice(const PassContext &context, NodeId choice) {
 void checkApprovalsOnChoices(const PassContext &context) {
   for (NodeId node : context.graph.outer().nodes)
     if (context.graph[node].askType == AskType::Choice && !context.graph[node].hasMisplacedName)
-      checkChoice(context, node);
+      checkApprovalsOn(context, node);
 }
 
 } // namespace dialc

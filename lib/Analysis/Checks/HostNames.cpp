@@ -8,10 +8,8 @@
 namespace dialc {
 namespace {
 
-using Names = HostDescription::Names;
-
 void report(const PassContext &context, NodeId node, StringRef attributeName, StringRef noun,
-            const Names &known) {
+            const HostDescription::Names &known) {
   const Item &item = *context.graph[node].item;
   const Attribute *attribute = item.find(attributeName);
   StringRef value = valueOrDefault(item, attributeName);
@@ -37,7 +35,7 @@ bool hasEnv(const HostDescription &host, StringRef env) {
          });
 }
 
-void checkRenders(const PassContext &context, const Names &renders) {
+void checkRenders(const PassContext &context, const HostDescription::Names &renders) {
   const Graph &graph = context.graph;
   for (NodeId node : graph.outer().nodes) {
     const Attribute *render = graph[node].item->find("render");

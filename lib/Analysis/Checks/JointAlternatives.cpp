@@ -55,7 +55,8 @@ void adviseOnChoice(Diagnostic &diagnostic, const PassContext &context, NodeId c
   diagnostic.withHelp("end each name in its option's value, or observe choice:VALUE");
 }
 
-void report(const PassContext &context, const Yield &name, const Yield &other, NodeId observer) {
+void reportAlternatives(const PassContext &context, const Yield &name, const Yield &other,
+                        NodeId observer) {
   const Graph &graph = context.graph;
   const Node &node = graph[name.node];
   const Yield &first = *std::min(&name, &other);
@@ -102,7 +103,7 @@ void checkNode(const PassContext &context, NodeId node) {
     for (const Yield *other : ArrayRef<const Yield *>(names).take_front(mostCompared))
       if (other != name && areAlternatives(graph, *name, *other))
         if (NodeId observer = context.observerWithout(*name, *other))
-          return report(context, *name, *other, observer);
+          return reportAlternatives(context, *name, *other, observer);
   }
 }
 

@@ -6,7 +6,8 @@
 namespace dialc {
 namespace {
 
-void report(const PassContext &context, const Yield &name, const Yield &other, NodeId observer) {
+void reportFailures(const PassContext &context, const Yield &name, const Yield &other,
+                    NodeId observer) {
   const Graph &graph = context.graph;
   StringRef kept = graph[name.event].name;
   Diagnostic &both = context
@@ -44,7 +45,7 @@ void checkCommand(const PassContext &context, NodeId node) {
         if (NodeId observer = context.observerWithout(*name, *other);
             observer && (context.observerWithout(*other, *name) ||
                          (!shareJob(name, other) && hasJob(name) && hasJob(other))))
-          return report(context, *name, *other, observer);
+          return reportFailures(context, *name, *other, observer);
 }
 
 } // namespace

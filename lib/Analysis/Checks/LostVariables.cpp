@@ -8,8 +8,6 @@
 namespace dialc {
 namespace {
 
-using Use = VariableUse::Kind;
-
 /// Each step has these from the environment or from bash, whatever another step does to them.
 bool isAlwaysSet(StringRef name) {
   static constexpr StringRef names[] = {"PATH", "HOME",   "USER",   "PWD",     "OLDPWD",
@@ -19,7 +17,9 @@ bool isAlwaysSet(StringRef name) {
   return llvm::is_contained(names, name);
 }
 
-bool sets(const VariableUse &use) { return use.kind == Use::Set || use.kind == Use::FinalExport; }
+bool sets(const VariableUse &use) {
+  return use.kind == VariableUse::Kind::Set || use.kind == VariableUse::Kind::FinalExport;
+}
 
 llvm::StringSet<> namesSetIn(const StepFacts &facts) {
   llvm::StringSet<> names;
@@ -54,7 +54,7 @@ private:
     // In `PORT=${PORT:-80}` the step itself expects that the environment may have it.
     llvm::StringSet<> defaulted;
     for (const VariableUse &use : facts.variables)
-      if (use.kind == Use::ReadWithDefault)
+      if (use.kind == VariableUse::Kind::ReadWithDefault)
         defaulted.insert(use.name);
     for (const VariableUse &use : facts.variables)
       if (sets(use) && !defaulted.contains(use.name) && !isAlwaysSet(use.name))
@@ -142,8 +142,9 @@ private:
     if (NodeId follower = facts.finalSource ? findFollower(facts.step, sourcesToo) : NodeId())
       report(*facts.finalSource, follower, "what this sets is lost when the step ends");
 
-    auto exported = llvm::find_if(
-        facts.variables, [](const VariableUse &use) { return use.kind == Use::FinalExport; });
+    auto exported = llvm::find_if(facts.variables, [](const VariableUse &use) {
+      return use.kind == VariableUse::Kind::FinalExport;
+    });
     if (exported == facts.variables.end() ||
         llvm::any_of(facts.variables, [&](const VariableUse &use) {
           auto setter = setters.find(use.name);

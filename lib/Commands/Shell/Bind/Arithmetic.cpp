@@ -12,7 +12,7 @@ constexpr StringRef role = "evaluated as arithmetic, which can run commands";
 constexpr StringRef help =
     R"(ask with response-type="number"; or compare with [ {{name}} -gt 1 ]; or assign it first, )"
     "as in n={{name}}, and then the step fails unless it is a number";
-constexpr StringRef place = "is used in arithmetic";
+constexpr StringRef inArithmetic = "is used in arithmetic";
 
 /// Whether the node is the subscript of an associative array.
 bool isKey(const Judgement &judgement, const ShellNode &node) {
@@ -57,7 +57,7 @@ public:
           judgeName(part, name, range, isSet);
         });
       else if (part.range.begin < keyEnd)
-        judgement.demand(Need::Key, part, place);
+        judgement.demand(Need::Key, part, inArithmetic);
       else if (part.is(ShellKind::Array))
         judgement.refuse(nullptr, judgement.flow.of(part).all(), role, help);
       else
@@ -88,7 +88,7 @@ private:
       judgement.refuse(nullptr, values, role, "copy the element to a plain variable first");
     else
       judgement.demands.push_back(
-          {isSet ? Need::Counter : Need::Number, &part, place, {}, {range.begin, end}});
+          {isSet ? Need::Counter : Need::Number, &part, inArithmetic, {}, {range.begin, end}});
   }
 
   void judgePart(const ShellNode &part, const ShellNode *previous) {
@@ -102,11 +102,11 @@ private:
     };
     StringRef before = previous && previous->is(ShellKind::Text) ? previous->text : "";
     if (endsWith(before, "#") || endsWith(before, "0x"))
-      judgement.demand(Need::Only, part, place, "0123456789abcdefABCDEF");
+      judgement.demand(Need::Only, part, inArithmetic, "0123456789abcdefABCDEF");
     else if (continues(previous, true) || continues(part.next, false))
-      judgement.demand(Need::Only, part, place, decimalDigits);
+      judgement.demand(Need::Only, part, inArithmetic, decimalDigits);
     else
-      judgement.demand(Need::Number, part, place);
+      judgement.demand(Need::Number, part, inArithmetic);
   }
 
   Judgement &judgement;

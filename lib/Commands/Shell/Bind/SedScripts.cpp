@@ -4,7 +4,7 @@
 namespace dialc {
 namespace {
 
-constexpr StringRef place = "is in the script of sed; edit the file in a python step";
+constexpr StringRef inSedScript = "is in the script of sed; edit the file in a python step";
 
 /// Follows a script of sed, one character at a time.
 class SedReader {
@@ -113,12 +113,12 @@ void judgeSedScript(Judgement &judgement, const Argument &code) {
     isUnsafe = isUnsafe || state == State::Delimiter || state == State::AddressDelimiter ||
                (judgement.flow.of(part) && (isEscaped || (state == State::Command && !part.next)));
     if (state == State::Command || state == State::Flags || state == State::Label)
-      judgement.demand(Need::Only, part, place,
+      judgement.demand(Need::Only, part, inSedScript,
                        state == State::Command ? "0123456789,$~+" : "0123456789gI");
     else if (state == State::Line)
-      judgement.demand(Need::Lacks, part, place, "\\\n");
+      judgement.demand(Need::Lacks, part, inSedScript, "\\\n");
     else
-      judgement.demand(Need::Lacks, part, place,
+      judgement.demand(Need::Lacks, part, inSedScript,
                        std::string(state == State::Replacement ? "&\\\n" : "\\\n") +
                            reader.delimiter);
   }

@@ -5,7 +5,7 @@
 namespace dialc {
 namespace {
 
-constexpr StringRef place = "has no quotes around it";
+constexpr StringRef withoutQuotes = "has no quotes around it";
 
 /// Whether the word is an item of a `for` or of an array.
 bool isListItem(const ShellNode &word) {
@@ -23,11 +23,11 @@ void judgeInWord(Judgement &judgement, const ShellNode &part, const ShellNode &w
   bool isAlone = word.first == word.last;
   if (part.is(ShellKind::Substitution)) {
     if (owner.is(ShellKind::Simple) || isListItem(word))
-      judgement.demand(Need::Words, part, place);
+      judgement.demand(Need::Words, part, withoutQuotes);
     return;
   }
   if (isAlone && isListItem(word))
-    return judgement.demand(Need::Words, part, place);
+    return judgement.demand(Need::Words, part, withoutQuotes);
   if (isRegularExpression(judgement.script, word))
     return;
   // As in bash, an empty variable is no argument; but it must reach a destructive command's guard.
@@ -36,7 +36,7 @@ void judgeInWord(Judgement &judgement, const ShellNode &part, const ShellNode &w
                     part.expansion == Expansion::Value && part.text != "@" &&
                     owner.range.size() <= maxCommandSize &&
                     !isDestructive({judgement.script, owner});
-  judgement.demand(isOptional ? Need::OptionalWord : Need::OneWord, part, place);
+  judgement.demand(isOptional ? Need::OptionalWord : Need::OneWord, part, withoutQuotes);
 }
 
 } // namespace
@@ -54,7 +54,7 @@ void judgeSplitting(Judgement &judgement, const ShellNode &part) {
     judgeInWord(judgement, part, parent);
   else if (parent.is(ShellKind::Parameter) &&
            (parent.expansion == Expansion::Edit || parent.quoting == Quotes::None))
-    judgement.demand(Need::OneWord, part, place);
+    judgement.demand(Need::OneWord, part, withoutQuotes);
 }
 
 } // namespace dialc

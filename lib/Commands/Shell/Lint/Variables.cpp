@@ -5,9 +5,7 @@
 namespace dialc {
 namespace {
 
-using Use = VariableUse::Kind;
-
-void note(CommandFacts &facts, Use kind, StringRef name, Range range) {
+void note(CommandFacts &facts, VariableUse::Kind kind, StringRef name, Range range) {
   if (size_t size = shellNameSize(name))
     facts.variables.push_back({kind, name.take_front(size).str(), range});
 }
@@ -58,16 +56,18 @@ void noteVariables(const ShellScript &script, const ShellNode &node, CommandFact
   if (node.is(ShellKind::Parameter)) {
     bool hasDefault = node.expansion == Expansion::Default ||
                       node.expansion == Expansion::Indirect || isTestedForEmptiness(script, node);
-    Use read = hasDefault ? Use::ReadWithDefault : Use::Read;
-    note(facts, node.expansion == Expansion::Assign ? Use::Set : read, node.text, node.range);
+    VariableUse::Kind read =
+        hasDefault ? VariableUse::Kind::ReadWithDefault : VariableUse::Kind::Read;
+    note(facts, node.expansion == Expansion::Assign ? VariableUse::Kind::Set : read, node.text,
+         node.range);
   } else if (node.is(ShellKind::For) && node.first->is(ShellKind::Word)) {
-    note(facts, Use::Set, node.first->text, node.first->range);
+    note(facts, VariableUse::Kind::Set, node.first->text, node.first->range);
   } else if (node.is(ShellKind::Redirect) && script.text[node.range.begin] == '{') {
-    note(facts, Use::Set, script.written(node).drop_front(), node.range);
+    note(facts, VariableUse::Kind::Set, script.written(node).drop_front(), node.range);
   } else if (node.is(ShellKind::Arithmetic) && startsWith(script.written(node).ltrim('$'), "((")) {
     // A name in a subscript may be a key, and no variable.
     forEachArithmeticName(node, [&](StringRef name, Range range, bool isSet) {
-      note(facts, isSet ? Use::Set : Use::Read, name, range);
+      note(facts, isSet ? VariableUse::Kind::Set : VariableUse::Kind::Read, name, range);
     });
   }
 }
@@ -95,13 +95,14 @@ void noteVariables(const ShellCalls &calls, CommandFacts &facts) {
   if (calls.empty())
     for (const ShellNode &child : calls.command.children())
       if (child.is(ShellKind::Assignment))
-        note(facts, Use::Set, child.text, child.range);
+        note(facts, VariableUse::Kind::Set, child.text, child.range);
   StringRef program = calls.program();
   bool isLast = endsScript(calls.command);
   for (const Argument &name : namedVariables(calls))
     if (program != "unset")
-      note(facts, program == "export" && isLast ? Use::FinalExport : Use::Set, name.text,
-           name.word->range);
+      note(facts,
+           program == "export" && isLast ? VariableUse::Kind::FinalExport : VariableUse::Kind::Set,
+           name.text, name.word->range);
   StringRef subcommand = calls.arguments().empty() ? "" : calls.arguments().front().text;
   bool sources = program == "source" || program == "." ||
                  (program == "nvm" && subcommand == "use") ||
