@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(dialc VERSION 0.2.0 LANGUAGES C CXX
+project(dialc VERSION 0.3.0 LANGUAGES C CXX
   DESCRIPTION "Compiler and validator for DIAL, the markup of an AI agent's turn")
 
 option(DIALC_STATIC "Link libraries statically, which cuts start-up time to a fifth" ON)

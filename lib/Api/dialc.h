@@ -59,7 +59,7 @@ typedef struct dialc_stream dialc_stream;
 typedef struct dialc_turn dialc_turn;
 typedef struct dialc_conversation dialc_conversation;
 
-/* "0.2.0". Not to be freed. */
+/* "0.3.0". Not to be freed. */
 const char *dialc_version(void);
 /* This and the other functions that free take NULL too. */
 void dialc_free(char *string);
