@@ -21,7 +21,8 @@
   EACH(conversation_push) EACH(conversation_replied) EACH(conversation_finish) \
   EACH(conversation_returned) EACH(conversation_save) EACH(conversation_saved) \
   EACH(conversation_unsaved) EACH(conversation_pause) EACH(conversation_stop) \
-  EACH(conversation_abandon) EACH(conversation_context_at) EACH(conversation_variables_at)
+  EACH(conversation_abandon) EACH(conversation_context_at) EACH(conversation_variables_at) \
+  EACH(turn_nodes)
 // clang-format on
 
 namespace dialc::binding {

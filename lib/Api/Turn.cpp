@@ -203,6 +203,33 @@ std::string Turn::state() const {
   return toText(state);
 }
 
+std::string Turn::nodes() const {
+  const Record &record = own.record();
+  auto writeNode = [&](JsonWriter &json, NodeId node) {
+    json.key("node").string(graph.fullId(node));
+    if (record.scheduler.stateOf(node) == Scheduler::State::Idle) {
+      json.key("state").string("idle");
+      json.key("missing").strings(record.missing(node));
+    } else if (record.scheduler.stateOf(node) == Scheduler::State::Resolved) {
+      auto kept = record.resolutions.find(node);
+      Outcome outcome = kept != record.resolutions.end() ? kept->second.outcome
+                                                         : outcomeOn(graph, node, Side::Positive);
+      json.key("state").string("ended");
+      json.key("outcome").string(nameOf(graph, outcome));
+      json.key("positive").boolean(outcome.condition.side == Side::Positive);
+    } else {
+      json.key("state").string("open");
+    }
+  };
+  return printed([&](raw_ostream &out) {
+    JsonWriter json(out);
+    json.array([&] {
+      for (NodeId node : graph.allNodes())
+        json.object([&] { writeNode(json, node); });
+    });
+  });
+}
+
 std::string Turn::deadline() const {
   std::optional<Time> time = own.nextDeadline();
   return time ? std::to_string(*time) : "";

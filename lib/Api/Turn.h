@@ -27,6 +27,7 @@ public:
   void saved();
   void stop();
   std::string state() const;
+  std::string nodes() const;
   std::string deadline() const;
   std::string context() const override;
   std::string contextAt(int64_t version) const;

@@ -281,6 +281,10 @@ dialc_status dialc_turn_state(dialc_turn *turn, char **out) {
   return use(turn, out, std::mem_fn(&Turn::state));
 }
 
+dialc_status dialc_turn_nodes(dialc_turn *turn, char **out) {
+  return use(turn, out, std::mem_fn(&Turn::nodes));
+}
+
 dialc_status dialc_turn_deadline(dialc_turn *turn, char **out) {
   return use(turn, out, std::mem_fn(&Turn::deadline));
 }

@@ -143,7 +143,9 @@ dialc_status dialc_turn_context_at(dialc_turn *turn, int64_t version, char **out
 dialc_status dialc_turn_variables_at(dialc_turn *turn, int64_t version, char **out);
 /* {"status", "waiting", "needsReply", "deadline"} */
 dialc_status dialc_turn_state(dialc_turn *turn, char **out);
-/* Only that deadline, or the empty text. This takes no longer for a large turn. */
+/* A JSON array with {"node", "state", "outcome", "positive", "missing"} for each act and step. */
+dialc_status dialc_turn_nodes(dialc_turn *turn, char **out);
+/* Only the deadline, or the empty text. This takes no longer for a large turn. */
 dialc_status dialc_turn_deadline(dialc_turn *turn, char **out);
 /* A JSON object of the context's keys, less secrets, to start the next turn with. */
 dialc_status dialc_turn_context(dialc_turn *turn, char **out);

@@ -1,3 +1,4 @@
+#include "Basic/Text.h"
 #include "Emit/Palette.h"
 
 #include "llvm/Support/raw_ostream.h"
@@ -87,6 +88,12 @@ private:
       out << ",fontcolor=\"" << paint.text
           << (figure.health == Health::Dead ? "\",style=\"filled,dashed\""
                                             : "\",style=\"filled,bold\"");
+    // SVG keeps an id, so that a page can find the node's figure.
+    if (!figure.node.empty()) {
+      out << ",id=\"node:";
+      writeText(printable(figure.node));
+      out << '"';
+    }
   }
 
   /// Graphviz gives a meaning to backslashes and to HTML entities, even in a plain label.

@@ -83,6 +83,7 @@ private:
   Figure figureOf(NodeId id) const {
     const Node &node = graph[id];
     Figure figure{firstId + id.index, node.kind, isDead(id) ? Health::Dead : Health::Fine};
+    figure.node = graph.fullId(id);
     std::string name = graph.localId(id);
     StringRef role = roleOf(node);
     figure.lines.push_back(shown(name));

@@ -16,6 +16,8 @@ struct Figure {
   Health health = Health::Fine;
   /// Printable and short.
   SmallVector<std::string, 4> lines;
+  /// The full id of its node, if it is one.
+  std::string node;
 };
 
 struct Endpoint {

@@ -194,6 +194,13 @@ class Package(Case):
         self.assertEqual(compiler.test(turn, verdict.counter_example).failed, 1)
         self.assertTrue(compiler.test(turn, compiler.test(turn, "", update=True).updated_tests).ok)
 
+    def test_nodes_say_where_each_stands(self):
+        turn = compiler.start(envelope('<dial-ask id="q" yield="a">?</dial-ask><dial-inform id="i" observe="a"/>'))
+        turn.next()
+        turn.answer("q", False)
+        ended = dialc.NodeState(node="q", state="ended", outcome="dismissed", positive=False)
+        self.assertEqual(turn.nodes, [ended, dialc.NodeState(node="i", state="idle", missing=["a"])])
+
     def test_a_million_calls_leak_nothing(self):
         reply = envelope('<dial-ask id="q">?</dial-ask>')
 

@@ -404,6 +404,13 @@ export interface Result {
   directory?: string;
 }
 
+/** Where an act or a step stands, in its latest round. */
+export type NodeState = { node: string } & (
+  | { state: "idle"; /** The events that it still waits for. */ missing: string[] }
+  | { state: "open" }
+  | { state: "ended"; outcome: string; positive: boolean }
+);
+
 export interface Turn<Tasks = Task> {
   /** The tasks that have become ready. Each comes once. `now` is in milliseconds since 1970. */
   next(now?: number): Tasks[];
@@ -425,6 +432,8 @@ export interface Turn<Tasks = Task> {
   readonly status: "waiting" | "ok" | "failed";
   /** The nodes that hold the turn up. */
   readonly waiting: string[];
+  /** Each act and step, as for a picture of the run. */
+  readonly nodes: NodeState[];
   /** The turn is over, and something has ended that only the model can act on. */
   readonly needsReply: boolean;
   /** When to call `next` again, even if nothing else happens. */

@@ -121,6 +121,11 @@ class Turn {
     return this.#state().waiting;
   }
 
+  /** @type {dialc.Turn["nodes"]} */
+  get nodes() {
+    return JSON.parse(this.#port("nodes"));
+  }
+
   get needsReply() {
     return this.#state().needsReply;
   }

@@ -331,6 +331,17 @@ test("workers load it, and may be ended at any time", async () => {
   await Promise.all([one(), one(), one()]);
 });
 
+test("nodes says where each act and step stands", () => {
+  const steps = '<step id="a" yield="x">ls</step><step id="b" observe="x">ls</step>';
+  const turn = compiler.start(dial(`<dial-inform id="hi">Hi.</dial-inform><dial-execute id="op">${steps}</dial-execute>`));
+  turn.next();
+  const [hi, b] = [{ node: "hi", state: "ended", outcome: "done", positive: true }, { node: "op/b", state: "idle", missing: ["x"] }];
+  assert.deepEqual(turn.nodes, [hi, { node: "op", state: "open" }, { node: "op/a", state: "open" }, b]);
+  turn.finish("op/a", { ok: false });
+  const failed = (node) => ({ node, state: "ended", outcome: "failure", positive: false });
+  assert.deepEqual(turn.nodes, [hi, failed("op"), failed("op/a"), b]);
+});
+
 test("handles may be collected while a call fails", () => {
   const script = `
     const compiler = new (require("dialc").Compiler)();

@@ -139,6 +139,19 @@ class Option:
 
 
 @dataclass(kw_only=True)
+class NodeState:
+    """Where an act or a step stands, in its latest round."""
+
+    node: str
+    state: Literal["idle", "open", "ended"]
+    # The events that an idle node still waits for.
+    missing: list[str] | None = None
+    # How it ended.
+    outcome: str | None = None
+    positive: bool | None = None
+
+
+@dataclass(kw_only=True)
 class _Task:
     node: str
     kind: str

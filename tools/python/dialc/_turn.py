@@ -8,7 +8,7 @@ from typing import Literal
 
 from . import _native
 from ._json import build, build_each, build_typed, camel_cased, result_to_json, to_json
-from ._records import Answer, Json, PlanResult, StreamEvent, Task, Text
+from ._records import Answer, Json, NodeState, PlanResult, StreamEvent, Task, Text
 
 
 def clock() -> int:
@@ -129,6 +129,11 @@ class Turn:
     def waiting(self) -> list[str]:
         """The nodes that hold the turn up."""
         return list(self._state()["waiting"])
+
+    @property
+    def nodes(self) -> list[NodeState]:
+        """Each act and step, as for a picture of the run."""
+        return [NodeState(**each) for each in json.loads(self._port("nodes"))]
 
     @property
     def needs_reply(self) -> bool:
