@@ -1,4 +1,4 @@
-// What `save` writes. It is a stored format, which docs/library.md describes.
+// What `save` writes. It is a stored format, which docs/formats.md describes.
 #pragma once
 
 #include "Api/Compiler.h"

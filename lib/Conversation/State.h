@@ -1,4 +1,4 @@
-// All that a conversation keeps. It is a stored format, which docs/conversation.md describes.
+// All that a conversation keeps. It is a stored format, which docs/formats.md describes.
 #pragma once
 
 #include "Basic/Failure.h"

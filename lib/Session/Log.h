@@ -1,4 +1,4 @@
-// The events of a session, which are also its saved form. docs/state.md has the format.
+// The events of a session, which are also its saved form. docs/formats.md has the format.
 #pragma once
 
 #include "Basic/Failure.h"

@@ -1,4 +1,4 @@
-// The tables of a state file, version 2. docs/state.md describes them.
+// The tables of a state file, version 2. docs/formats.md describes them.
 #pragma once
 
 #include "Session/Context.h"
