@@ -28,6 +28,29 @@ void writeIndented(raw_ostream &out, StringRef text) {
     out << "    " << line << '\n';
 }
 
+/// Writes two texts as the body of a diff, so that the lines which they share at both ends stand
+/// once.
+void writeRepair(raw_ostream &out, StringRef wrong, StringRef right) {
+  SmallVector<StringRef> before(llvm::split(wrong.rtrim(), '\n'));
+  SmallVector<StringRef> after(llvm::split(right.rtrim(), '\n'));
+  size_t shorter = std::min(before.size(), after.size());
+  size_t head = 0;
+  while (head < shorter && before[head] == after[head])
+    ++head;
+  size_t tail = 0;
+  while (head + tail < shorter && before.rbegin()[tail] == after.rbegin()[tail])
+    ++tail;
+
+  auto write = [&](char mark, ArrayRef<StringRef> lines) {
+    for (StringRef line : lines)
+      out << mark << line << '\n';
+  };
+  write(' ', ArrayRef<StringRef>(before).take_front(head));
+  write('-', ArrayRef<StringRef>(before).drop_front(head).drop_back(tail));
+  write('+', ArrayRef<StringRef>(after).drop_front(head).drop_back(tail));
+  write(' ', ArrayRef<StringRef>(before).take_back(tail));
+}
+
 } // namespace
 
 void writeCodeList(raw_ostream &out, ArrayRef<CodeInfo> codes) {
@@ -46,20 +69,19 @@ void writeExplanation(raw_ostream &out, const CodeInfo &code) {
 }
 
 void writeCodesAsMarkdown(raw_ostream &out, ArrayRef<CodeInfo> codes) {
-  out << "# Diagnostic codes\n\n`dialc explain CODE` prints the same text. Both are made from "
+  out << "# Diagnostic codes\n\nEach example is wrong with its `-` lines, and right with its `+` "
+         "lines.\n`dialc explain CODE` prints both in full. This page is made from "
          "`lib/Basic/Codes.def`.\n\n| code | severity | meaning |\n| --- | --- | --- |\n";
   for (const CodeInfo &code : codes)
     out << "| [`" << code.name << "`](#" << code.name << ") | " << nameOf(code.severity) << " | "
         << code.summary << " |\n";
   for (const CodeInfo &code : codes) {
-    StringRef fence = endsWith(code.command, ".json") ? "```json" : "```xml";
-    out << "\n## " << code.name << "\n\n";
+    out << "\n## " << code.name << "\n\n```diff no-check\n";
+    if (StringRef(code.command) != "check turn.dial")
+      out << "# dialc " << code.command << '\n';
+    writeRepair(out, code.wrong, code.right);
+    out << "```\n\n";
     writeWrapped(out, code.explanation, 120);
-    out << "\nWrong, for `dialc " << code.command << "`:\n\n"
-        << fence << " no-check\n"
-        << code.wrong << "```\n\nRight:\n\n"
-        << fence << '\n'
-        << code.right << "```\n";
   }
 }
 
