@@ -14,6 +14,8 @@ config.excludes = ["lit.cfg.py", "Support", "Inputs"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(parameters["build"], "test")
 config.available_features.update({"release", "sanitize"} & parameters.keys())
+if os.path.exists(os.path.join(parameters["build"], "release-tools")):
+    config.available_features.add("release-tools")
 
 config.environment.update(
     PATH=os.pathsep.join([os.path.join(parameters["build"], "bin"), os.environ["PATH"], "/usr/lib/llvm-14/bin"]),

@@ -13,12 +13,11 @@ function(dialc_export target pattern)
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})
 endfunction()
 
-# dialc_module(TARGET SOURCE PATTERN) is one for a package. It finds the libraries that tools/pack puts beside it.
+# dialc_module(TARGET SOURCE PATTERN) is one for a package.
 function(dialc_module target source pattern)
   add_library(${target} MODULE ${source})
   dialc_export(${target} "${pattern}")
-  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
-  set_target_properties(${target} PROPERTIES PREFIX "" INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+  set_target_properties(${target} PROPERTIES PREFIX "")
 endfunction()
 
 add_library(libdialc SHARED $<TARGET_OBJECTS:dialcApi>)

@@ -1,5 +1,8 @@
 find_package(nlohmann_json 3.11 REQUIRED)
 dialc_library(LLVMSupport Threads::Threads nlohmann_json::nlohmann_json)
+add_library(portable OBJECT ${PROJECT_SOURCE_DIR}/cmake/Portable.cpp)
+target_link_libraries(dialcBasic INTERFACE $<TARGET_OBJECTS:portable>)
+add_dependencies(dialcBasic portable)
 target_include_directories(dialcBasic PUBLIC .. ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(dialcBasic SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 target_compile_definitions(dialcBasic PUBLIC DIALC_VERSION="${PROJECT_VERSION}")

@@ -10,6 +10,10 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 
+#include <cstdio>
+
+#include <sys/wait.h>
+
 namespace dialc {
 namespace {
 
@@ -71,6 +75,25 @@ std::string clientPath(StringRef name) {
   std::string self = llvm::sys::fs::getMainExecutable("dialc", nullptr);
   StringRef prefix = llvm::sys::path::parent_path(llvm::sys::path::parent_path(self));
   return (prefix.rtrim('/') + "/libexec/dialc/" + name).str();
+}
+
+Expected<std::string> loadableClientPath(StringRef name) {
+  constexpr int loaderFailure = 127;
+  std::string path = clientPath(name);
+  if (!llvm::sys::fs::can_execute(path))
+    return path;
+  // With no job, a program that has loaded ends at once.
+  FILE *pipe = popen(("exec " + shellQuote(path) + " 2>&1 </dev/null").c_str(), "re");
+  if (!pipe)
+    return path;
+  std::array<char, BUFSIZ> buffer;
+  StringRef said(buffer.data(), std::fread(buffer.data(), 1, buffer.size(), pipe));
+  int status = pclose(pipe);
+  if (!WIFEXITED(status) || WEXITSTATUS(status) != loaderFailure)
+    return path;
+  said.consume_front(path + ": ");
+  return failure("needs a library that " + name + " cannot load (" + said.rtrim() +
+                 "); install the package that has it");
 }
 
 Launch launchClient(StringRef name, function_ref<void(JsonWriter &)> writeJob) {

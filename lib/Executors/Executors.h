@@ -67,6 +67,9 @@ Error checkStep(const Session &session, NodeId step, const ExecutorOptions &opti
 
 /// The path of one of the programs in tools/clients, such as "dialc-http".
 std::string clientPath(StringRef name);
+/// The same, for a program whose shared library may not be installed. An error names what is
+/// missing.
+Expected<std::string> loadableClientPath(StringRef name);
 /// `writeJob` gives the members of the object that the program reads.
 Launch launchClient(StringRef name, function_ref<void(JsonWriter &)> writeJob);
 

@@ -42,7 +42,7 @@ Expected<Launch> prepareHttp(const StepInput &input) {
   });
 }
 
-Expected<std::string> httpProgram(const ExecutorOptions &) { return clientPath(client); }
+Expected<std::string> httpProgram(const ExecutorOptions &) { return loadableClientPath(client); }
 
 } // namespace
 

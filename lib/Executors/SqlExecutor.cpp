@@ -40,7 +40,8 @@ Expected<std::string> sqlProgram(const ExecutorOptions &options) {
   if (database.empty() ||
       (database.contains("://") && !isPostgres(database) && !startsWith(database, "file:")))
     return failure("is SQL, and needs --db FILE for SQLite or --db postgresql://…");
-  return clientPath(clientFor(database));
+  StringRef client = clientFor(database);
+  return isPostgres(database) ? loadableClientPath(client) : clientPath(client);
 }
 
 } // namespace

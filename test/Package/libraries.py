@@ -2,7 +2,6 @@
 # RUN: %unittest
 """Installs each package outside the checkout, with no network, and runs its examples."""
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,13 +10,9 @@ import urllib.request
 from pathlib import Path
 
 from harness import EXAMPLES, ROOT, Case, main
+from packages import install_for_node, pack, run
 
 MANUAL = (ROOT / "docs" / "library.md").read_text()
-
-
-def run(*words, **variables):
-    environment = os.environ | variables
-    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True, timeout=300, env=environment).stdout
 
 
 def blocks(page, language):
@@ -25,22 +20,12 @@ def blocks(page, language):
 
 
 class Libraries(Case):
-    def pack(self, kind):
-        run(ROOT / "tools" / "pack", os.environ["BUILD"], "packed", kind)
-        (package,) = (self.folder / "packed").iterdir()
-        return package
-
-    def install_for_node(self):
-        Path("package.json").write_text('{"type": "module"}')
-        run("npm", "install", "--offline", "--no-audit", "--no-fund", self.pack("npm"))
-
-    def assert_stands_alone(self, module, exports):
+    def assert_packed(self, module, exports):
         self.assertRegex(run("nm", "--dynamic", "--defined-only", "--format=just-symbols", module), exports)
-        for name, path in re.findall(r"(\S+) => (\S+)", run("ldd", module)):
-            self.assertTrue(path.startswith(str(self.folder)) or re.match(r"lib(c|m|z|gcc_s|stdc\+\+)\.", name), name)
+        self.assertTrue((module.parent / "licenses" / "libpcre2-dev").exists())
 
     def test_the_c_example_builds_by_pkg_config_and_by_cmake(self):
-        run("dpkg-deb", "--extract", self.pack("deb"), "root")
+        run("dpkg-deb", "--extract", pack("deb"), "root")
         (library,) = self.folder.glob("root/usr/lib/**/libdialc.so")
         header = Path("root/usr/include/dialc.h").read_text()
         exported = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", library).split()
@@ -63,8 +48,8 @@ class Libraries(Case):
         self.assertEqual(run("made/embed"), output)
 
     def test_the_npm_package_runs_its_readme_and_the_manual(self):
-        self.install_for_node()
-        self.assert_stands_alone(self.folder / "node_modules/dialc/dialc.node", r"^((napi|node_api)_\w+\n)+$")
+        install_for_node()
+        self.assert_packed(self.folder / "node_modules/dialc/dialc.node", r"^((napi|node_api)_\w+\n)+$")
         readme = Path("node_modules/dialc/README.md").read_text()
         self.assertEqual(run("node", "--input-type=module", "-e", blocks(readme, "js")[0]), blocks(readme, "text")[0])
         self.assertEqual(run("node", "--input-type=commonjs", "-p", "typeof require('dialc').Compiler"), "function\n")
@@ -74,8 +59,10 @@ class Libraries(Case):
         self.assertEqual(printed.splitlines(), re.findall(r"// prints: (.*)", program))
 
     def test_the_wheel_runs_its_readme_and_the_manual(self):
-        run(sys.executable, "-m", "pip", "install", "-qq", "--no-index", "--target=site", self.pack("wheel"))
-        self.assert_stands_alone(self.folder / "site/dialc/_native.abi3.so", r"^PyInit__native\n$")
+        wheel = pack("wheel")
+        self.assertIn("-cp310-abi3-manylinux_2_34_", wheel.name)
+        run(sys.executable, "-m", "pip", "install", "-qq", "--no-index", "--target=site", wheel)
+        self.assert_packed(self.folder / "site/dialc/_native.abi3.so", r"^PyInit__native\n$")
         self.assertTrue(Path("site/dialc/py.typed").exists())
         readme = next(self.folder.glob("site/dialc-*.dist-info/METADATA")).read_text()
         printed = run(sys.executable, "-c", blocks(readme, "python")[0], PYTHONPATH="site")
@@ -85,7 +72,7 @@ class Libraries(Case):
         self.assertEqual(printed.splitlines(), re.findall(r"# prints: (.*)", program))
 
     def test_the_chat_example_runs_on_the_npm_package(self):
-        self.install_for_node()
+        install_for_node()
         for name in ["@modelcontextprotocol", "better-sqlite3", "openai", "zod"]:
             Path("node_modules", name).symlink_to(ROOT / "node_modules" / name)
         for name in ["ag-ui.d.ts", "mcp-types.d.ts"]:

@@ -16,6 +16,8 @@ Expected<Exit> runLsp(const Invocation &invocation) {
   cl::opt<std::string> schemaPath("schema", cl::value_desc("FILE"), shown(),
                                   cl::desc("Judge envelopes by this XSD, as check does"));
   cl::opt<bool> stdio("stdio", shown(), cl::desc("Changes nothing; some editors pass it"));
+  cl::opt<std::string> editor("clientProcessId", cl::value_desc("PID"), shown(),
+                              cl::desc("Changes nothing; some editors pass it"));
   if (Error error = invocation.parse())
     return error;
   if (noConfig && !configPath.empty())

@@ -16,8 +16,6 @@ endforeach()
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS README.md)
 file(READ README.md readme)
-execute_process(COMMAND getconf GNU_LIBC_VERSION OUTPUT_VARIABLE libc)
-string(REGEX REPLACE "glibc ([0-9]+)\\.([0-9]+).*" "manylinux_\\1_\\2" platform "${libc}")
 file(CONFIGURE OUTPUT ${site}/dialc-${PROJECT_VERSION}.dist-info/METADATA @ONLY CONTENT [[
 Metadata-Version: 2.1
 Name: dialc
@@ -27,9 +25,10 @@ Requires-Python: >=3.10
 Description-Content-Type: text/markdown
 
 @readme@]])
+# tools/pack puts into the tag the glibc that the module needs.
 file(CONFIGURE OUTPUT ${site}/dialc-${PROJECT_VERSION}.dist-info/WHEEL @ONLY CONTENT [[
 Wheel-Version: 1.0
 Generator: dialc
 Root-Is-Purelib: false
-Tag: cp310-abi3-@platform@_@CMAKE_SYSTEM_PROCESSOR@
+Tag: cp310-abi3-linux_@CMAKE_SYSTEM_PROCESSOR@
 ]])

@@ -1,0 +1,4 @@
+import { Compiler } from "dialc";
+import { job } from "./job.js";
+
+job(Compiler).then(console.log);
