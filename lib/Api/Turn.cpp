@@ -13,6 +13,16 @@ namespace {
 /// A loop of acts needs nothing from the host, so nothing else would end it.
 constexpr size_t maxRepeatsInOneCall = 100'000;
 
+void writeEnding(JsonWriter &json, const Graph &graph, const Resolution &ending) {
+  json.key("state").string("ended");
+  json.key("outcome").string(nameOf(graph, ending.outcome));
+  json.key("positive").boolean(ending.isPositive());
+  if (ending.step && !ending.step->problem.empty())
+    json.key("error").string(ending.step->problem);
+  else if (ending.action && ending.action->status == ActionStatus::Invalid)
+    json.key("error").string(ending.action->hint);
+}
+
 } // namespace
 
 Time checkedTime(Time now) {
@@ -212,11 +222,10 @@ std::string Turn::nodes() const {
       json.key("missing").strings(record.missing(node));
     } else if (record.scheduler.stateOf(node) == Scheduler::State::Resolved) {
       auto kept = record.resolutions.find(node);
-      Outcome outcome = kept != record.resolutions.end() ? kept->second.outcome
-                                                         : outcomeOn(graph, node, Side::Positive);
-      json.key("state").string("ended");
-      json.key("outcome").string(nameOf(graph, outcome));
-      json.key("positive").boolean(outcome.condition.side == Side::Positive);
+      writeEnding(json, graph,
+                  kept != record.resolutions.end()
+                      ? kept->second
+                      : Resolution{outcomeOn(graph, node, Side::Positive)});
     } else {
       json.key("state").string("open");
     }

@@ -143,7 +143,7 @@ dialc_status dialc_turn_context_at(dialc_turn *turn, int64_t version, char **out
 dialc_status dialc_turn_variables_at(dialc_turn *turn, int64_t version, char **out);
 /* {"status", "waiting", "needsReply", "deadline"} */
 dialc_status dialc_turn_state(dialc_turn *turn, char **out);
-/* A JSON array with {"node", "state", "outcome", "positive", "missing"} for each act and step. */
+/* For each act and step: [{"node", "state", "missing", "outcome", "positive", "error"}] */
 dialc_status dialc_turn_nodes(dialc_turn *turn, char **out);
 /* Only the deadline, or the empty text. This takes no longer for a large turn. */
 dialc_status dialc_turn_deadline(dialc_turn *turn, char **out);

@@ -408,7 +408,7 @@ export interface Result {
 export type NodeState = { node: string } & (
   | { state: "idle"; /** The events that it still waits for. */ missing: string[] }
   | { state: "open" }
-  | { state: "ended"; outcome: string; positive: boolean }
+  | { state: "ended"; outcome: string; positive: boolean; /** Why it failed, if that is known. */ error?: string }
 );
 
 export interface Turn<Tasks = Task> {

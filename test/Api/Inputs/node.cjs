@@ -337,9 +337,9 @@ test("nodes says where each act and step stands", () => {
   turn.next();
   const [hi, b] = [{ node: "hi", state: "ended", outcome: "done", positive: true }, { node: "op/b", state: "idle", missing: ["x"] }];
   assert.deepEqual(turn.nodes, [hi, { node: "op", state: "open" }, { node: "op/a", state: "open" }, b]);
-  turn.finish("op/a", { ok: false });
+  turn.finish("op/a", { ok: false, error: "no disk" });
   const failed = (node) => ({ node, state: "ended", outcome: "failure", positive: false });
-  assert.deepEqual(turn.nodes, [hi, failed("op"), failed("op/a"), b]);
+  assert.deepEqual(turn.nodes, [hi, failed("op"), { ...failed("op/a"), error: "no disk" }, b]);
 });
 
 test("handles may be collected while a call fails", () => {

@@ -149,6 +149,7 @@ class NodeState:
     # How it ended.
     outcome: str | None = None
     positive: bool | None = None
+    error: str | None = None
 
 
 @dataclass(kw_only=True)
