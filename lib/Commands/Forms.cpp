@@ -11,11 +11,11 @@ namespace dialc {
 namespace {
 
 constexpr StringRef kindNames[] = {
-    "wrapper", "timer",  "remote", "image",    "interpreter", "client",  "database", "filter",
-    "joiner",  "login",  "trap",   "download", "test",        "search",  "listing",  "kills",
-    "reader",  "unfed",  "pastes", "partial",  "interactive", "endless", "deletes",  "writes",
-    "makes",   "moves",  "copies", "edits",    "outputs",     "alters",  "needs",    "shell",
-    "sql",     "python", "http",   "harmless", "stream",      "rebuilt", "variable"};
+    "wrapper", "timer", "remote", "image",    "interpreter", "client",      "database", "filter",
+    "joiner",  "login", "trap",   "download", "test",        "search",      "listing",  "kills",
+    "reader",  "unfed", "pastes", "flagged",  "partial",     "interactive", "endless",  "deletes",
+    "writes",  "makes", "moves",  "copies",   "edits",       "outputs",     "alters",   "needs",
+    "shell",   "sql",   "python", "http",     "harmless",    "stream",      "rebuilt",  "variable"};
 static_assert(std::size(kindNames) == static_cast<size_t>(FormKind::CodeVariable) + 1);
 
 /// As StringRef::split, which in LLVM 14 prepares a search for a whole string each time.

@@ -25,6 +25,7 @@ enum class FormKind : uint8_t {
   Reader,
   ReadsNothing,
   Pastes,
+  Flagged,
   Partial,
   Interactive,
   Endless,

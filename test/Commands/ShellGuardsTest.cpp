@@ -42,7 +42,8 @@ SHELL_CASES(FirstFailure, ShellStops, {"Command", "false"}, {"BareGrep", "grep -
             {"StatusReadAfterALoop", "for i in 1; do false; true; done; [ $? = 0 ]"},
             {"StrictAgain", "set +e; set -e; false | cat"}, {"InEval", "eval 'false; echo on'"},
             {"TrapThatIsAlsoForErr", "trap : EXIT ERR; false"},
-            {"ReadAtTheEnd", "read -r a </dev/null"});
+            {"ReadAtTheEnd", "read -r a </dev/null"},
+            {"ReadOfAMissingFile", "read -r -d '' a <missing"});
 
 SHELL_CASES(
     Tested, ShellSucceeds,
@@ -136,6 +137,8 @@ SHELL_CASES(
     {"ProbeOnTheLastLine", "test -f a && echo found"},
     {"ProbeBeforeALastExit", "grep a /dev/null && exit 1"},
     {"ProbeEndsALoop", "for i in 1 2; do [ $i = 1 ] && echo $i; done", "1\n"},
+    {"ReadOfAWholeHeredoc", "read -r -d '' a <<E\nb\nc\nE\necho \"$a\"", "b\nc\n"},
+    {"ReadOfAWholeString", "IFS=, read -rd '' -a all <<<b,c; echo ${all[0]}", "b\n"},
     {"ProbeEndsAStage", "seq 2 | while read -r i; do [ $i = 1 ] && echo $i; done; echo z",
      "1\nz\n"},
     {"ProbeEndsAFunction", R"x(log() { [ -n "$LOUD" ] && echo "$1"; }; log a; echo z)x", "z\n"},

@@ -66,6 +66,7 @@ public:
       if (call.program == "parallel" || call.program == "env")
         judgeCommandLine(call);
       judgeArguments(call);
+      judgeOperands(call);
       if (readings < maxReadings && !isGuess)
         judgement.definitions.forEachReading(calls, call, [&](const ShellCalls &other, bool guess) {
           ProgramJudge(judgement, other).judge(guess, readings + 1);
@@ -167,6 +168,17 @@ private:
     }
     if (pastes)
       refuseFile(call.program == "just" ? "justfile" : "Makefile");
+  }
+
+  void judgeOperands(const ShellCall &call) {
+    const Form *form = call.find(FormKind::Flagged);
+    if (!form)
+      return;
+    Arguments open =
+        call.arguments.take_until([](const Argument &word) { return word.text == "--"; });
+    for (const Argument &operand : operandsOf(*form, open))
+      if (const ShellNode *part = operand.word->first; part && part->is(ShellKind::Slot))
+        judgement.demand(Need::NoFlag, *part, "would be a flag; write ./ or -- before it");
   }
 
   void judgeCode(const ShellCall &call, const CalledCode &code) {

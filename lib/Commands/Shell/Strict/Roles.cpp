@@ -77,6 +77,14 @@ std::string requiredVariable(const ShellScript &script, const ShellNode &part) {
   return rest.substr(index.size(), 1) == "]" ? (part.text + "[" + index + "]").str() : "";
 }
 
+/// `read -d '' text <<EOF` gives 1 because it meets the end of the text, as it is meant to.
+bool readsWholeText(const ShellCalls &calls) {
+  return calls.program() == "read" && matchesForm({.with = "-d"}, calls.arguments()) &&
+         llvm::any_of(calls.command.children(), [](const ShellNode &child) {
+           return child.is(ShellKind::Redirect) && startsWith(child.text, "<<");
+         });
+}
+
 class RoleFinder {
 public:
   explicit RoleFinder(const ShellScript &script) : script(script), probes(script) {
@@ -225,7 +233,7 @@ private:
     Probe probe = place.isCaptured && !(command.is(ShellKind::Simple) && calls.empty())
                       ? probes.of(command)
                       : Probe::None;
-    if (probe == Probe::Search || isCalculation(script, command))
+    if (probe == Probe::Search || isCalculation(script, command) || readsWholeText(calls))
       return Role::MayFindNothing;
     // A test that more commands follow is an assertion.
     if (probe == Probe::SilentSearch || (probe == Probe::Test && place.isLast))
