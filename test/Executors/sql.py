@@ -87,6 +87,7 @@ TURNS = [
     Turn("an empty value is stored", ["UPDATE item SET name = trim({{v}}) WHERE id = 1"], {"v": ""}),
     delete("name LIKE '%{{v}}%'", "", None),
     delete("name LIKE '%' || {{v}} || '%'", "%", None),
+    delete("name LIKE '%{{v}}%'", "_", None),
     delete("name LIKE '{{v}}%'", "Lamp", (2, 3)),
     delete("price * 2 < {{v}}", "9,5", None),
     delete("\"nmae\" <> {{v}}", "x", None),

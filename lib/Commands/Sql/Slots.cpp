@@ -14,16 +14,22 @@ public:
       : text(text), slots(slots), tokens(tokens), facts(facts) {}
 
   void check() {
-    // Whether each open bracket holds a query; in any other, FROM belongs to a function's call.
-    SmallVector<bool, 8> isQuery = {!tokens.front().is("copy")};
+    struct Bracket {
+      /// In any other bracket, FROM belongs to a function's call.
+      bool isQuery;
+      bool isInOrderBy = false;
+    };
+    SmallVector<Bracket, 8> open = {{!tokens.front().is("copy")}};
     for (index = 0; index < tokens.size(); ++index) {
       const SqlToken &token = tokens[index];
       if (token.is("("))
-        isQuery.push_back(tokenAt(1).isOneOf({"select", "delete", "with"}));
-      else if (token.is(")") && isQuery.size() > 1)
-        isQuery.pop_back();
+        open.push_back({tokenAt(1).isOneOf({"select", "delete", "with"})});
+      else if (token.is(")") && open.size() > 1)
+        open.pop_back();
+      else if (token.isOneOf({"by", "limit", "offset", "on", "returning"}))
+        open.back().isInOrderBy = token.is("by") && tokenAt(-1).is("order");
       for (const Slot &slot : slotsWithin(slots, rangeIn(text, token.text)))
-        checkSlot(slot, isQuery.back());
+        checkSlot(slot, open.back().isQuery, open.back().isInOrderBy && endsSortTerm());
     }
   }
 
@@ -59,6 +65,14 @@ private:
            (before.is("by") && tokenAt(-2).isOneOf({"order", "group", "partition"}));
   }
 
+  /// Whether the token is a whole term of a list, or follows its one name or its bracket.
+  bool endsSortTerm() const {
+    return (index + 1 == tokens.size() ||
+            tokenAt(1).isOneOf({",", ")", "limit", "offset", "nulls"})) &&
+           (tokenAt(-1).isOneOf({",", ")"}) ||
+            (tokenAt(-1).kind != Kind::Symbol && tokenAt(-2).isOneOf({"by", ",", "."})));
+  }
+
   bool isClause() const {
     bool endsClause = index + 1 == tokens.size() ||
                       tokenAt(1).isOneOf({")", "order", "group", "limit", "returning"});
@@ -78,7 +92,7 @@ private:
            (tokenAt(-1).isOneOf({"x", "b", "n"}) || (tokenAt(-1).is("&") && tokenAt(-2).is("u")));
   }
 
-  void checkSlot(const Slot &slot, bool inQuery) {
+  void checkSlot(const Slot &slot, bool inQuery, bool sorts) {
     Kind kind = tokens[index].kind;
     std::string written = text.slice(slot.range.begin, slot.range.end).str();
     auto report = [&](StringRef role, const Twine &help) {
@@ -90,8 +104,11 @@ private:
                "use the value in a plain statement, or pass it to a function as an argument");
     } else if (kind == Kind::String && isEncodedString()) {
       report("part of an encoded string", "join it to the string with ||");
-    } else if (kind == Kind::Slot && isName(inQuery)) {
+    } else if (kind == Kind::Slot && (isName(inQuery) || (sorts && tokenAt(-1).is(",")))) {
       report("a name in the SQL", "put the whole name in double quotes, as \"" + written + "\"");
+    } else if (kind == Kind::Slot && sorts) {
+      report("the direction of a sort",
+             "write ASC or DESC, with a step for each if both are needed");
     } else if (kind == Kind::Slot && isClause()) {
       report("SQL code", "write the SQL out, and use a reference for each single value, as in "
                          "WHERE id = " +

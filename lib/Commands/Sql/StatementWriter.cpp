@@ -319,8 +319,8 @@ std::string StatementWriter::writeName(StringRef name) {
 
 void StatementWriter::checkNotEmpty(StringRef json, const SqlUse &use) {
   std::string text = json == "null" ? "" : valueText(json);
-  if (use.isChangePattern && StringRef(text).trim(" \t\r\n%*").empty())
-    fail("is empty or only a wildcard, so the pattern would let the statement change other rows");
+  if (use.isChangePattern && StringRef(text).trim(" \t\r\n%_*?").empty())
+    fail("is empty or only wildcards, so the pattern would let the statement change other rows");
   if (use.isExclusion && (isAllBlank(text) || text == "[]"))
     fail("is empty, so the statement would change every row");
 }
