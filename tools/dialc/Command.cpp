@@ -71,6 +71,10 @@ Error Invocation::parse() const {
   if (cl::ParseCommandLineOptions(static_cast<int>(pointers.size()), pointers.data(), summary,
                                   &stream))
     return Error::success();
+  // The value of a mistyped flag may be a secret, and LLVM quotes it with the flag.
+  for (StringRef argument : safe)
+    if (startsWith(argument, "-") && argument.contains('='))
+      problems = replaceAll(problems, argument.substr(argument.find('=')).str() + "'", "'");
   for (StringRef line : llvm::split(problems, '\n'))
     if (!line.empty())
       llvm::errs() << printable(line) << '\n';

@@ -53,7 +53,7 @@ Expected<Exit> dispatch(ArrayRef<const char *> arguments) {
       return command.run({command.name, command.summary, arguments.drop_front()});
   StringRef near = Speller().nearest(name, std::size(commands),
                                      [](size_t index) { return commands[index].name; });
-  return failure("unknown command " + quote(name) + "; " +
+  return failure("unknown command " + quote(name.split('=').first) + "; " +
                  (near.empty() ? "see 'dialc --help'" : "did you mean " + quote(near) + "?"));
 }
 
