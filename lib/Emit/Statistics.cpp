@@ -95,6 +95,19 @@ void Statistics::add(Standing standing, const Diagnostics &diagnostics, const Gr
 void Statistics::add(const Statistics &other) {
   for (const auto &[group, counts] : other.groups)
     groups[group].add(counts);
+  if (skipped == 0)
+    firstSkipped = other.firstSkipped;
+  skipped += other.skipped;
+}
+
+void Statistics::skip(const Twine &why) {
+  if (skipped++ == 0)
+    firstSkipped = why.str();
+}
+
+std::string Statistics::describeSkipped() const {
+  return skipped == 0 ? ""
+                      : "skipped " + countOf(skipped, "line") + " with no reply; " + firstSkipped;
 }
 
 Counts Statistics::total() const {
@@ -114,7 +127,7 @@ void Statistics::writeText(raw_ostream &out, StringRef noun, bool isGrouped) con
     labels.push_back({infoOf(code).name.str()});
 
   std::vector<Row> rows = labels;
-  if (!isGrouped || groups.empty()) {
+  if (!isGrouped) {
     addColumns(rows, "", all, codes);
     return writeRows(out, ArrayRef<Row>(rows).drop_front());
   }
@@ -131,6 +144,8 @@ void Statistics::writeJson(raw_ostream &out, bool isGrouped) const {
   JsonWriter json(out);
   json.object([&] {
     writeCounts(json, total());
+    if (skipped > 0)
+      json.key("skipped").number(static_cast<int64_t>(skipped));
     if (isGrouped)
       json.key("groups").array([&] {
         for (const auto &entry : groups)

@@ -14,6 +14,12 @@ public:
 
   void add(Standing standing, const Diagnostics &diagnostics, const Group &group = {});
   void add(const Statistics &other);
+  /// For a line of a log that holds no reply. It is in no count or share.
+  void skip(const Twine &why);
+  /// Says how many lines were skipped, and why the first was; empty if none was.
+  std::string describeSkipped() const;
+  bool isEmpty() const { return groups.empty(); }
+  bool hasNamedGroup() const { return !isEmpty() && groups.rbegin()->first; }
 
   /// `noun` says what the inputs are: "files".
   void writeText(raw_ostream &out, StringRef noun, bool isGrouped) const;
@@ -35,6 +41,8 @@ private:
   Counts total() const;
 
   std::map<Group, Counts> groups;
+  size_t skipped = 0;
+  std::string firstSkipped;
 };
 
 } // namespace dialc

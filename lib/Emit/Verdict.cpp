@@ -11,6 +11,7 @@
 namespace dialc {
 namespace {
 
+/// Its source has no text, not even an empty one.
 Compilation badLine(Code code, const Twine &message, const Twine &help) {
   Compilation bad{.source = {.name = replyName.str()}};
   bad.diagnostics.report(code, {}, message).withHelp(help);
@@ -103,10 +104,14 @@ Standing standingOf(const Compilation &compilation, const Settings &settings, bo
   return mendToOk(compilation, settings, strict) ? Standing::Mendable : Standing::Refused;
 }
 
-bool countVerdict(Statistics &statistics, StringRef line, const VerdictOptions &options,
-                  const Settings &settings) {
+bool countVerdict(Statistics &statistics, StringRef line, size_t number,
+                  const VerdictOptions &options, const Settings &settings) {
   JsonValue request;
   Compilation compilation = checkLine(line, request, options, settings);
+  if (!compilation.source.text.data()) {
+    statistics.skip("on line " + Twine(number) + ", " + compilation.diagnostics.begin()->message);
+    return false;
+  }
   Standing standing = standingOf(compilation, settings, options.strict);
   Statistics::Group group;
   if (const JsonValue *name =

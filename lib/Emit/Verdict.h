@@ -20,8 +20,8 @@ bool writeVerdict(raw_ostream &out, StringRef line, size_t number, const Verdict
                   const Settings &settings);
 
 /// In place of `writeVerdict`.
-bool countVerdict(Statistics &statistics, StringRef line, const VerdictOptions &options,
-                  const Settings &settings);
+bool countVerdict(Statistics &statistics, StringRef line, size_t number,
+                  const VerdictOptions &options, const Settings &settings);
 
 Standing standingOf(const Compilation &compilation, const Settings &settings, bool strict);
 

@@ -62,7 +62,7 @@ void Filter::answer(ArrayRef<StringRef> lines, raw_ostream &out) {
         if (skipsBlankLines && isAllBlank(line))
           continue;
         bool ok = statistics
-                      ? countVerdict(counted, line, options, settings)
+                      ? countVerdict(counted, line, lineNumber + index + 1, options, settings)
                       : writeVerdict(stream, line, lineNumber + index + 1, options, settings);
         bad += ok ? 0 : 1;
       }

@@ -62,6 +62,17 @@ private:
       statistics.writeText(out, noun, !groupBy.empty());
   }
 
+  Error finishStatistics(raw_ostream &out) const {
+    if (std::string skipped = statistics.describeSkipped(); !skipped.empty())
+      printWarning(skipped);
+    if (statistics.isEmpty())
+      return failure("nothing to count: no line holds a reply at " + quote(field));
+    if (!groupBy.empty() && !statistics.hasNamedGroup())
+      return failure("--group-by: no line with a reply has " + quote(groupBy));
+    writeStatistics(out, "lines");
+    return Error::success();
+  }
+
   Expected<Exit> filter() {
     if (!linters.empty())
       return failure("--lint takes files, and does not go with --jsonl");
@@ -77,9 +88,8 @@ private:
     paths.resize(std::max<size_t>(paths.size(), 1), "-");
     if (Error error = writeOutputOrFail(output, [&](raw_ostream &out) {
           Error unread = filter.run(paths, out);
-          if (!unread && countsOnly)
-            writeStatistics(out, "lines");
-          return unread;
+          return unread || !countsOnly || filter.lineCount() == 0 ? std::move(unread)
+                                                                  : finishStatistics(out);
         }))
       return error;
     if (filter.lineCount() == 0 && !exitZero)
