@@ -9,6 +9,7 @@
 #include "IR/Values.h"
 #include "Syntax/TextValue.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
@@ -165,6 +166,20 @@ private:
   std::vector<std::string> path;
 };
 
+/// Readers of JSON differ on which one counts, so a person could approve one and the action get the
+/// other. `path` is empty or ends in a dot.
+void findRepeatedKeys(const JsonValue &value, const Twine &path, std::vector<CallFault> &faults) {
+  llvm::SmallDenseSet<StringRef, 16> seen;
+  for (const JsonValue &member : value.members) {
+    std::string name =
+        value.isObject() ? member.key.str() : std::to_string(&member - value.members.data());
+    if (value.isObject() && !seen.insert(member.key).second)
+      faults.push_back({{(path + name).str(), member.writtenKey,
+                         quote((path + name).str()) + " is given twice", "keep one of the two"}});
+    findRepeatedKeys(member, path + name + ".", faults);
+  }
+}
+
 } // namespace
 
 std::optional<Call> callOf(const Item &item, const Item *next) {
@@ -257,13 +272,12 @@ std::optional<CallFault> checkActionName(const HostDescription *host, StringRef 
 std::vector<CallFault> checkArguments(const HostAction *action, StringRef arguments,
                                       Placeholders placeholders, Speller &speller) {
   JsonValue root;
-  size_t depth = action || !placeholders.refs || arguments.contains('[') ? maxJsonDepth : 0;
-  std::optional<JsonFault> jsonFault = readJson(arguments, depth, root);
+  std::optional<JsonFault> jsonFault = readJson(arguments, maxJsonDepth, root);
   // Each bare reference becomes a string of the same size, so that offsets stay as they are.
   std::string quoted;
   if (jsonFault && placeholders.references && arguments.contains("{{")) {
     quoted = quoteReferences(arguments, "\"{", "}\"");
-    jsonFault = readJson(quoted, depth, root = {});
+    jsonFault = readJson(quoted, maxJsonDepth, root = {});
   }
   if (jsonFault)
     return {explain(*jsonFault, arguments)};
@@ -280,6 +294,7 @@ std::vector<CallFault> checkArguments(const HostAction *action, StringRef argume
     return original(value.written).front() == '{' ? Known::Nothing : knownOfString(value);
   };
   std::vector<CallFault> faults;
+  findRepeatedKeys(root, "", faults);
   if (placeholders.refs)
     findDanglingRefs(root, faults);
   else
