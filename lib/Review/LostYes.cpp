@@ -3,8 +3,6 @@
 #include "Analysis/Facts/Gates.h"
 #include "Review/Needs.h"
 
-#include <bit>
-
 namespace dialc {
 namespace {
 
@@ -58,13 +56,16 @@ Table<Node, SmallVector<NodeId, 1>> heirsOf(const Meaning &before, const Meaning
   return heirs;
 }
 
-/// A gate search can miss a need that a proof finds. A proof takes a pass over the graph, so only
-/// the first few losses get one.
+/// A gate search can miss a need that a proof finds. A proof takes a pass over the graph, so a
+/// large graph gets only a few.
 class SecondOpinion {
 public:
-  SecondOpinion(const Graph &graph, const Options &options) : graph(graph), options(options) {}
+  SecondOpinion(const Graph &graph, Options given)
+      : graph(graph), options(std::move(given)), proofsLeft(4 + 4000 / (graph.nodes.size() + 1)) {
+    options.joinBudget = options.joinBudget.value_or(50'000 + 500 * graph.nodes.size());
+  }
 
-  bool isStillNeeded(NodeId command, const Gate &gate) {
+  bool isNeeded(NodeId command, const Gate &gate) {
     if (!gate.question || proofsLeft == 0)
       return false;
     std::optional<Outcome> outcome =
@@ -76,8 +77,8 @@ public:
 
 private:
   const Graph &graph;
-  const Options &options;
-  int proofsLeft = 4;
+  Options options;
+  size_t proofsLeft;
 };
 
 } // namespace
@@ -92,7 +93,8 @@ std::map<NodeId, std::vector<std::string>> findLostYeses(const Meaning &before,
   Table<Node, SmallVector<NodeId, 1>> heirs = heirsOf(before, after, matching);
   GateSearch oldSearch(before.graph);
   GateSearch newSearch(after.graph);
-  SecondOpinion proof(after.graph, options);
+  SecondOpinion oldProof(before.graph, options);
+  SecondOpinion newProof(after.graph, options);
   std::map<NodeId, std::vector<std::string>> lost;
   for (size_t first = 0; first < gates.size(); first += GateSearch::width) {
     ArrayRef<Gate> some = ArrayRef<Gate>(gates).drop_front(first).take_front(GateSearch::width);
@@ -102,9 +104,10 @@ std::map<NodeId, std::vector<std::string>> findLostYeses(const Meaning &before,
     (void)newSearch.follow(partners);
     for (NodeId block : oldSearch.follow(some))
       for (NodeId heir : heirs[block])
-        for (uint64_t bits = oldSearch.needsOf(block) & ~newSearch.needsOf(after.graph.actOf(heir));
-             bits != 0 && lost[heir].size() <= mostNamed; bits &= bits - 1)
-          if (int bit = std::countr_zero(bits); !proof.isStillNeeded(heir, partners[bit]))
+        for (size_t bit = 0; bit < some.size() && lost[heir].size() <= mostNamed; ++bit)
+          if (!(newSearch.needsOf(after.graph.actOf(heir)) >> bit & 1) &&
+              (oldSearch.needsOf(block) >> bit & 1 || oldProof.isNeeded(block, some[bit])) &&
+              !newProof.isNeeded(heir, partners[bit]))
             lost[heir].push_back(lost[heir].size() < mostNamed ? nameOf(before.graph, some[bit])
                                                                : "…");
   }
