@@ -1,6 +1,7 @@
 #include "IR/Outcomes.h"
 
 #include "Basic/Text.h"
+#include "IR/RowQueries.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -99,7 +100,7 @@ void forEachFired(const Graph &graph, NodeId node, const Outcome &outcome,
       visitOnce(*own);
   }
   for (const Yield &yield : shared)
-    if (outcome.fires(yield.when))
+    if (outcome.fires(yield.when) && !(outcome.isQueryError && saysNoRows(graph, yield)))
       visitOnce(yield);
 }
 

@@ -10,6 +10,9 @@ struct Outcome {
   /// "yes", "failure"; for an option, "choice".
   StringRef kind;
   Condition condition;
+  /// The failure is an error in a query that was to tell whether there are rows. It has not told,
+  /// so a name that says there are none does not fire.
+  bool isQueryError = false;
 
   /// Whether a name with this condition fires.
   bool fires(Condition when) const;

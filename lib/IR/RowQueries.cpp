@@ -39,6 +39,11 @@ bool endsWithQuery(StringRef text) {
 
 } // namespace
 
+bool saysNoRows(const Graph &graph, const Yield &yield) {
+  StringRef name = graph[yield.event].name;
+  return endsInListed(name, WordList::Presence) || endsInListed(name, WordList::Absence);
+}
+
 bool needsRows(const Graph &graph, NodeId step) {
   if (graph[step].env != Env::Sql)
     return false;

@@ -6,8 +6,10 @@
 namespace dialc {
 namespace {
 
-Outcome failureOf(const Graph &graph, NodeId node, bool timedOut) {
-  return timedOut ? timeoutOutcome(graph, node) : outcomeOn(graph, node, Side::Negative);
+Outcome failureOf(const Graph &graph, NodeId node, bool timedOut, bool isQueryError) {
+  Outcome outcome = timedOut ? timeoutOutcome(graph, node) : outcomeOn(graph, node, Side::Negative);
+  outcome.isQueryError = isQueryError;
+  return outcome;
 }
 
 } // namespace
@@ -125,6 +127,7 @@ std::optional<Task> Session::startStep(NodeId step) {
 
 void Session::finishStep(NodeId step, StepResult result) {
   StringRef text = result.out.ends(CappedText::capacity).head;
+  bool isQueryError = graph[step].failsWithoutRows && !result.succeeded();
   std::optional<Rows> rows;
   if (graph[step].env == Env::Sql && result.succeeded())
     rows = Rows::read(result.rows.empty() ? text : result.rows);
@@ -143,7 +146,7 @@ void Session::finishStep(NodeId step, StepResult result) {
   if (kept.directory.empty())
     llvm::consumeError(binding.directoryFor(step).moveInto(kept.directory));
   resolve(step, {result.succeeded() ? outcomeOn(graph, step, Side::Positive)
-                                    : failureOf(graph, step, result.timedOut),
+                                    : failureOf(graph, step, result.timedOut, isQueryError),
                  {},
                  std::move(kept)});
   finishIfDone(graph.blockOf(step));
@@ -160,9 +163,11 @@ void Session::finishIfDone(NodeId block) {
     const Resolution &ended = turn.resolutions[step];
     return ended.step ? ended.step->timedOut : ended.outcome.kind == "timeout";
   });
+  bool isQueryError = llvm::any_of(
+      failed, [&](NodeId step) { return turn.resolutions[step].outcome.isQueryError; });
   const std::unique_ptr<Resolution> &pretended = nodes[block].answer;
   if (!failed.empty())
-    resolve(block, {failureOf(graph, block, timedOut)});
+    resolve(block, {failureOf(graph, block, timedOut, isQueryError)});
   else
     resolve(block, {pretended ? pretended->outcome : outcomeOn(graph, block, Side::Positive)});
 }

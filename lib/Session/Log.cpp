@@ -38,6 +38,8 @@ std::string toJson(const Graph &graph, const LogEntry &entry) {
       json.key("rows").raw(resolution.step->rows);
     if (resolution.step && resolution.step->timedOut)
       json.key("timed-out").boolean(true);
+    if (resolution.outcome.isQueryError)
+      json.key("query-error").boolean(true);
     if (Flaw flaw =
             std::max(resolution.step ? resolution.step->flaw : Flaw::None, resolution.value.flaw);
         flaw != Flaw::None)
@@ -85,6 +87,7 @@ Expected<LogEntry> readLogEntry(const Graph &graph, NodeIndex &index, StringRef 
   if (!outcome)
     return failure("the node has no such outcome");
   entry.resolution.outcome = *outcome;
+  entry.resolution.outcome.isQueryError = object.find("query-error") != nullptr;
   if (object.find("exit"))
     entry.resolution.step = {numberAt<int>(object, "exit"),
                              object.stringAt("stdout").str(),
