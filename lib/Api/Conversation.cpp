@@ -19,11 +19,11 @@ constexpr StringRef keys =
 /// The conversation saves and cancels, in place of each turn.
 ConversationOptions takeOptions(const Fields &fields, HostOptions &host) {
   ConversationOptions options{.id = fields.string("id").value_or(""),
-                              .replyLimit = host.replyStyle.limit,
                               .saves = std::exchange(host.session.saves, false)};
   host.cancels = true;
   if (!host.session.allowed.envs)
     host.session.allowed.envs = {"read-only"};
+  options.replyLimit = host.replyLimit.value_or(options.replyLimit);
   options.maxTurns = fields.integer("maxTurns", 1).value_or(options.maxTurns);
   options.maxRepairs = fields.integer("maxRepairs", 0).value_or(options.maxRepairs);
   if (std::optional<double> seconds = fields.seconds("modelTimeout"))

@@ -14,7 +14,9 @@ std::optional<Names> namesAt(const Fields &fields, StringRef key) {
 
 HostOptions::HostOptions(const Compiler &compiler, const Fields &fields)
     : executors(namesAt(fields, "executors")), actions(namesAt(fields, "actions")),
-      fired(fields.strings("fired").value_or(Fields::Strings())) {
+      fired(fields.strings("fired").value_or(Fields::Strings())),
+      allowDestructive(fields.flag("allowDestructive")),
+      literalBraces(fields.flag("literalBraces")), replyLimit(fields.integer("replyLimit", 0)) {
   session.host = compiler.settings().options.host;
   for (const std::string &env : executors.value_or(Names()))
     if (mainEnvName(env) != env)
@@ -28,9 +30,7 @@ HostOptions::HostOptions(const Compiler &compiler, const Fields &fields)
     return !known || known->contains(std::string_view(action)) ? ActionRoute::Executor
                                                                : ActionRoute::None;
   };
-  session.allowed = {namesAt(fields, "allow"), namesAt(fields, "allowActions").value_or(Names()),
-                     fields.flag("allowDestructive").value_or(false)};
-  session.literalBraces = fields.flag("literalBraces").value_or(false);
+  session.allowed = {namesAt(fields, "allow"), namesAt(fields, "allowActions").value_or(Names())};
 
   Names handled = namesAt(fields, "handles").value_or(Names());
   session.saves = handled.erase("save") > 0;
@@ -53,8 +53,6 @@ HostOptions::HostOptions(const Compiler &compiler, const Fields &fields)
   }
   if (std::optional<int> most = fields.integer("jobs", 1))
     jobs = *most;
-  if (std::optional<int> bytes = fields.integer("replyLimit", 0))
-    replyStyle.limit = *bytes;
 }
 
 } // namespace dialc::api

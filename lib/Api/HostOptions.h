@@ -2,7 +2,6 @@
 #pragma once
 
 #include "Api/Compiler.h"
-#include "Session/Reply.h"
 #include "Session/Session.h"
 
 namespace dialc::api {
@@ -27,7 +26,9 @@ struct HostOptions {
   std::optional<Names> executors, actions;
   std::vector<std::string> fired;
   size_t jobs = SIZE_MAX;
-  ReplyStyle replyStyle;
+  /// Where one of these is not set, a saved turn keeps its own.
+  std::optional<bool> allowDestructive, literalBraces;
+  std::optional<int> replyLimit;
   bool hasEnvironment = false;
   /// The host takes `cancel` tasks.
   bool cancels = false;

@@ -7,10 +7,14 @@ namespace dialc::api {
 namespace {
 
 SavedTurn readContent(StringRef json) {
-  Fields fields(json, "reply externals keys envelope allow mended context log");
+  Fields fields(json, "reply externals keys envelope allow mended context log allowDestructive "
+                      "literalBraces replyLimit");
   SavedTurn turn{.reply = fields.string("reply").value_or(""),
                  .log = fields.string("log").value_or(""),
-                 .allow = fields.strings("allow")};
+                 .allow = fields.strings("allow"),
+                 .allowDestructive = fields.flag("allowDestructive").value_or(false),
+                 .literalBraces = fields.flag("literalBraces").value_or(false),
+                 .replyLimit = fields.integer("replyLimit", 0)};
   if (turn.log.empty() || !fields.find("context"))
     fail(DIALC_BAD_SAVE, "a part is missing");
   turn.context = fields.find("context")->written;
@@ -31,6 +35,12 @@ std::string SavedTurn::write(StringRef sessionLog) const {
       json.key("envelope").number(*options.envelope);
     if (allow)
       json.key("allow").strings(*allow);
+    if (allowDestructive)
+      json.key("allowDestructive").boolean(true);
+    if (literalBraces)
+      json.key("literalBraces").boolean(true);
+    if (replyLimit)
+      json.key("replyLimit").number(*replyLimit);
     if (!mendedFaults.empty())
       json.key("mended").strings(mendedFaults);
     json.key("context").raw(context);

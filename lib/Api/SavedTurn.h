@@ -17,6 +17,9 @@ struct SavedTurn {
   std::optional<std::vector<std::string>> allow;
   /// What was mended to make `reply` of the model's text.
   std::vector<std::string> mendedFaults;
+  /// These last until the host gives others. `allowDestructive` is a part of `allow`.
+  bool allowDestructive = false, literalBraces = false;
+  std::optional<int> replyLimit;
 
   std::string write(StringRef sessionLog) const;
   static SavedTurn read(StringRef saved);

@@ -75,8 +75,13 @@ ValidTurn Turn::admit(const Compiler &compiler) {
   }
   compilation.mendedFaults = origin.mendedFaults;
   // A turn that asked for consent goes on asking, though the host does not say so again.
-  if (const std::optional<Names> &envs = host->session.allowed.envs)
+  if (const std::optional<Names> &envs = host->session.allowed.envs) {
     origin.allow.emplace(envs->begin(), envs->end());
+    origin.allowDestructive = false;
+  }
+  origin.allowDestructive = host->allowDestructive.value_or(origin.allowDestructive);
+  origin.literalBraces = host->literalBraces.value_or(origin.literalBraces);
+  origin.replyLimit = host->replyLimit ? host->replyLimit : origin.replyLimit;
   if (!origin.log.empty() && compilation.graphs.size() == 1) {
     if (std::optional<ValidTurn> sound = ValidTurn::despite(compilation, dependsOnHost))
       return *sound;
@@ -91,6 +96,8 @@ ValidTurn Turn::admit(const Compiler &compiler) {
 
 SessionOptions Turn::sessionOptions() const {
   SessionOptions options = host->session;
+  options.literalBraces = origin.literalBraces;
+  options.allowed.destructive = origin.allowDestructive;
   if (isSuspect)
     options.allowed = {};
   else if (origin.allow)
@@ -258,7 +265,11 @@ std::string Turn::variablesAt(int64_t version) const {
   return variablesJson(own.context(), version);
 }
 
-std::string Turn::reply() const { return replyTo(own.record(), host->replyStyle); }
+std::string Turn::reply() const {
+  ReplyStyle style;
+  style.limit = origin.replyLimit.value_or(style.limit);
+  return replyTo(own.record(), style);
+}
 
 std::string Turn::save() { return origin.write(own.save()); }
 

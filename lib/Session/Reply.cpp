@@ -205,8 +205,10 @@ std::string writeReply(const Record &record, const ReplyStyle &style, Room room)
           json.string(graph.fullId(node));
       });
     };
-    bool isClosed = style.isSuperseded && record.status() == Status::Waiting;
-    json.key("status").string(isClosed ? "superseded" : nameOf(record.status()));
+    StringRef status = record.stopped ? nameOf(ActionStatus::Interrupted) : nameOf(record.status());
+    json.key("status").string(style.isSuperseded && status == nameOf(Status::Waiting)
+                                  ? nameOf(ActionStatus::Superseded)
+                                  : status);
     writeIds("waiting", style.isSuperseded ? std::vector<NodeId>() : record.waiting());
     writeIds("skipped", record.skipped());
     if (!record.mendedFaults.empty())

@@ -237,7 +237,7 @@ Error Session::finish(NodeId node, const StepResult &result) {
   if (!nodes[node].isUnfinished())
     return failure(graph.describe(node) + " is no step or action that is running");
   // What a stop cut short has not failed: what it did is unknown, as after a crash.
-  if (turn.stopped && !result.problem.empty())
+  if (turn.stopped && (!result.problem.empty() || result.endedBySignal()))
     enter(node, Phase::Interrupted);
   else if (graph[node].kind == Tag::Step)
     finishStep(node, result);

@@ -50,6 +50,7 @@ struct StepResult {
   std::string rows;
 
   bool succeeded() const { return exit == 0 && problem.empty() && !timedOut; }
+  bool endedBySignal() const { return exit > 128; }
 };
 
 } // namespace dialc

@@ -73,6 +73,27 @@ test("a yes to a question that was shown with another value is refused", () => {
   assert.deepEqual(Object.values(turn.next()[0].values), ["prod"]);
 });
 
+test("a resumed turn keeps its options until the host gives others", () => {
+  const reply = dial(block('<step id="s">rm -r {{attic}}</step>'));
+  const saved = plain.start(reply, { allow: ["shell"], allowDestructive: true, literalBraces: true, replyLimit: 2000 }).save();
+  const turn = plain.resume(saved);
+  assert.deepEqual(names(turn.next()), ["step op/s"]);
+  turn.finish("op/s", { ok: true, output: "x".repeat(9000) });
+  assert.ok(plain.resume(turn.save()).reply().length <= 2000);
+  assert.ok(plain.resume(turn.save(), { replyLimit: 0 }).reply().length > 9000);
+  for (const options of [{ allow: ["shell"] }, { allowDestructive: false }]) assert.deepEqual(names(plain.resume(saved, options).next()), ["consent op"]);
+  assert.throws(() => plain.resume(saved, { literalBraces: false }), /attic/);
+});
+
+test("the reply says that a stopped turn, and a step that its signal ended, were interrupted", () => {
+  const turn = plain.start(dial(block('<step id="s">sleep 9</step>')));
+  turn.next();
+  turn.stop();
+  turn.finish("op/s", { ok: false, exit: 130 });
+  assert.match(turn.reply(), /"outcome":"interrupted".*"status":"interrupted"/s);
+  assert.doesNotMatch(turn.reply(), /fail/);
+});
+
 test("a syntax error that the host finds fails the block with no step run", async () => {
   const executors = { shell: assert.fail, python: assert.fail };
   const reply = dial(block('<step>date</step><step env="python">if True print(1)</step>'));
