@@ -16,6 +16,15 @@ std::string withoutForgedResults(StringRef words) {
   return text;
 }
 
+/// The model may have failed on a message because of its length, and then would on each later one.
+/// So its words are cut, and the results that it may start with stay whole.
+std::string withShortWords(StringRef owed) {
+  constexpr size_t keptBytes = 16 << 10;
+  size_t wordsAt =
+      startsWith(owed, R"(<dial version="0.1" actor="system")") ? owed.find("</dial>") : 0;
+  return owed.take_front(wordsAt).str() + cutMiddle(owed.substr(wordsAt), keptBytes);
+}
+
 } // namespace
 
 Conversation::Conversation(const ConversationHost &host, ConversationOptions given)
@@ -79,7 +88,8 @@ Error Conversation::send(StringRef words) {
   closeTurn(true);
   if (!isAllBlank(words)) {
     std::string &owed = state.owed.user;
-    owed += (owed.empty() ? "" : "\n") + withoutForgedResults(host.secrets().mask(words));
+    owed = withShortWords(owed) + (owed.empty() ? "" : "\n") +
+           withoutForgedResults(host.secrets().mask(words));
     state.owed.startsExchange = true;
   }
   state.isHeld = false;

@@ -54,6 +54,21 @@ class Blocking(Case):
     def call(self, chat, name, *arguments):
         return list(getattr(chat, name)(*arguments))
 
+    def test_a_message_that_is_too_long_for_the_model_is_cut_by_the_next(self):
+        def model(request):
+            if len(request.messages[-1]["content"]) > 50_000:
+                raise OSError("too long")
+            return self.model(request)
+
+        steps = "".join(f'<dial-suggest id="f{n}" action="find" yield="f{n}:done"><dial-payload>{{"n": {n}}}</dial-payload></dial-suggest>'
+                        f'<dial-inform observe="f{n}:done">Found.</dial-inform>' for n in range(2))
+        chat = self.open(f"<dial>{steps}</dial>", SAY, model=model, actions={"find": lambda _: "r" * 12_000})
+        self.call(chat, "send", "Look")
+        self.assertEqual(self.call(chat, "send", "First " + "x" * 200_000 + " last")[-1].status, "no-reply")
+        self.assertEqual(texts(self.call(chat, "send", "Sorry")), ["Twelve."])
+        self.assertEqual(self.told.count("r" * 12_000), 2)
+        self.assertRegex(self.told, r"First x+\n.dialc: output truncated, \d+ bytes cut.\nx+ last\nSorry$")
+
     def test_a_look_up_a_proposal_and_a_stale_click(self):
         events = self.call(self.open(FIND, iter(REFUND)), "send", "Refund it")
         self.assertEqual([event.type for event in events], ["start", "result", "ask", "end"])
