@@ -35,7 +35,9 @@ Expected<StringRef> unseal(StringRef noun, StringRef saved) {
                    ", and this dialc reads version 1; use a newer dialc");
   const JsonValue *content = root.find(noun);
   if (fault || !content || root.stringAt("checksum") != checksumOf(content->written))
-    return failure("the saved " + noun + " is damaged: it was cut off or changed");
+    return failure(
+        "the saved " + noun +
+        " is damaged: it was cut off or changed; store it as a string, not as parsed JSON");
   return content->written;
 }
 

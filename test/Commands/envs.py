@@ -17,7 +17,8 @@ SQL = {
         "DELETE FROM t WHERE a IN (SELECT a FROM u WHERE true); DELETE FROM t WHERE random() = random()",
         "DELETE FROM t WHERE a NOT LIKE '%'; DELETE FROM t WHERE a IS NOT a; DELETE FROM t WHERE a < a",
         "BEGIN; SELECT :v, a[1:n], b::int, c ? 'k', json_object('k':d), e<f AND g>h, i<j>k; COMMIT",
-        "SELECT a FROM t ORDER BY a = {{v}}, coalesce(b, {{v}}), c LIKE {{v}}, CASE {{v}} WHEN 1 THEN 2 END LIMIT 1, {{v}}",
+        "SELECT a FROM t ORDER BY a = {{v}}, coalesce(b, {{v}}), c LIKE {{v}}, CASE {{v}} WHEN 1 THEN 2 END"
+        " LIMIT 1, {{v}}",
         "PREPARE p AS SELECT $1",
         "INSERT INTO t SELECT 1 WHERE a ON CONFLICT (b) DO UPDATE SET c = NULL, d = NULL",
         "DELETE FROM t WHERE (a = 1 OR a = 2) AND b < 3",

@@ -60,8 +60,8 @@ class Blocking(Case):
                 raise OSError("too long")
             return self.model(request)
 
-        steps = "".join(f'<dial-suggest id="f{n}" action="find" yield="f{n}:done"><dial-payload>{{"n": {n}}}</dial-payload></dial-suggest>'
-                        f'<dial-inform observe="f{n}:done">Found.</dial-inform>' for n in range(2))
+        step = '<dial-suggest action="find" yield="fN:done"><dial-payload>{"n": N}</dial-payload></dial-suggest>'
+        steps = "".join((step + '<dial-inform observe="fN:done">Found.</dial-inform>').replace("N", n) for n in "12")
         chat = self.open(f"<dial>{steps}</dial>", SAY, model=model, actions={"find": lambda _: "r" * 12_000})
         self.call(chat, "send", "Look")
         self.assertEqual(self.call(chat, "send", "First " + "x" * 200_000 + " last")[-1].status, "no-reply")
