@@ -331,6 +331,11 @@ test("workers load it, and may be ended at any time", async () => {
   await Promise.all([one(), one(), one()]);
 });
 
+test("a large number in a payload keeps its digits after a blank", () => {
+  const [{ payloads }] = compiler.start(dial("<dial-inform><dial-payload>[1, 12345678901234567890]</dial-payload></dial-inform>")).next();
+  assert.deepEqual(payloads[0].value, [1, 12345678901234567890n]);
+});
+
 test("nodes says where each act and step stands", () => {
   const steps = '<step id="a" yield="x">ls</step><step id="b" observe="x">ls</step>';
   const turn = compiler.start(dial(`<dial-inform id="hi">Hi.</dial-inform><dial-execute id="op">${steps}</dial-execute>`));
