@@ -40,6 +40,8 @@ public:
   std::string format(StringRef reply) const;
   std::string graph(StringRef reply, StringRef format, StringRef options) const;
   std::string convert(StringRef source, StringRef target, StringRef options) const;
+  std::string test(StringRef turn, StringRef tests, StringRef options) const;
+  std::string diff(StringRef before, StringRef after, StringRef options) const;
 
   /// The result points into `reply`.
   Compilation compileReply(StringRef reply, const ReplyOptions &options) const;

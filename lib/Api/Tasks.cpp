@@ -9,12 +9,6 @@
 namespace dialc::api {
 namespace {
 
-void writeHead(JsonWriter &json, const Graph &graph, NodeId node) {
-  json.key("node").string(graph.fullId(node));
-  json.key("kind").string(kindName(graph[node].kind));
-  writeNodeAttributes(json, graph[node]);
-}
-
 void writePayload(JsonWriter &json, const Item &payload, StringRef value) {
   json.object([&] {
     json.key("type").string(valueOrDefault(payload, "type"));
@@ -32,14 +26,12 @@ void writeContent(JsonWriter &json, const Content &content) {
   });
 }
 
-void write(JsonWriter &json, const Session &session, const ShowTask &task) {
-  writeHead(json, session.record().graph, task.node);
+void write(JsonWriter &json, const Session &, const ShowTask &task) {
   writeContent(json, task.content);
 }
 
 void write(JsonWriter &json, const Session &session, const AskTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node);
   writeContent(json, task.content);
   json.key("options").array([&] {
     const std::string *label = task.content.labels.data();
@@ -61,7 +53,6 @@ void write(JsonWriter &json, const Session &session, const AskTask &task) {
 
 void write(JsonWriter &json, const Session &session, const BlockTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node);
   json.key("envs").strings(task.envs);
   json.key("destructive").boolean(task.isDestructive);
   json.key("steps").array([&] {
@@ -84,7 +75,6 @@ void write(JsonWriter &json, const Session &session, const BlockTask &task) {
 void write(JsonWriter &json, const Session &session, const StepTask &task) {
   const Graph &graph = session.record().graph;
   const Node &step = graph[task.node];
-  writeHead(json, graph, task.node);
   json.key("interrupted").boolean(false);
   json.key("env").string(graph.envName(task.node));
   json.key("text").string(task.text);
@@ -102,8 +92,7 @@ void write(JsonWriter &json, const Session &session, const StepTask &task) {
     json.key("directory").string(task.directory);
 }
 
-void write(JsonWriter &json, const Session &session, const ActionTask &task) {
-  writeHead(json, session.record().graph, task.node);
+void write(JsonWriter &json, const Session &, const ActionTask &task) {
   json.key("interrupted").boolean(false);
   json.key("action").string(task.action);
   json.key("arguments").raw(task.arguments);
@@ -113,7 +102,6 @@ void write(JsonWriter &json, const Session &session, const ActionTask &task) {
 
 void write(JsonWriter &json, const Session &session, const SyntaxTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node);
   json.key("scripts").array([&] {
     for (const Script &script : task.scripts)
       json.object([&] {
@@ -126,7 +114,6 @@ void write(JsonWriter &json, const Session &session, const SyntaxTask &task) {
 
 void write(JsonWriter &json, const Session &session, const InterruptedTask &task) {
   const Graph &graph = session.record().graph;
-  writeHead(json, graph, task.node);
   json.key("interrupted").boolean(true);
   if (const std::unique_ptr<Resolution> &yes = session.record().nodes[task.node].answer) {
     json.key("action").string(actionOf(graph[task.node]));
@@ -134,10 +121,7 @@ void write(JsonWriter &json, const Session &session, const InterruptedTask &task
   }
 }
 
-void write(JsonWriter &json, const Session &session, const CancelTask &task) {
-  writeHead(json, session.record().graph, task.node);
-}
-
+void write(JsonWriter &, const Session &, const CancelTask &) {}
 void write(JsonWriter &, const Session &, const SaveTask &) {}
 
 } // namespace
@@ -164,6 +148,12 @@ StringRef taskType(const Task &task, bool asAction) {
 }
 
 void writeTask(JsonWriter &json, const Session &session, const Task &task, bool asAction) {
+  const Graph &graph = session.record().graph;
+  if (NodeId node = nodeOf(task)) {
+    json.key("node").string(graph.fullId(node));
+    json.key("kind").string(kindName(graph[node].kind));
+    writeNodeAttributes(json, graph[node]);
+  }
   if (const auto *step = std::get_if<StepTask>(&task); step && asAction)
     return write(json, session,
                  ActionTask{step->node, actionNameOf(session, step->node), step->arguments,

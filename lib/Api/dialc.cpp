@@ -1,8 +1,6 @@
 // The C functions. No exception gets past them.
 #include "Api/Conversation.h"
-#include "Api/Diff.h"
 #include "Api/Stream.h"
-#include "Api/Testing.h"
 #include "Api/Turn.h"
 #include "Basic/JsonWriter.h"
 
@@ -183,13 +181,13 @@ dialc_status dialc_convert(const dialc_compiler *compiler, dialc_text source, di
 dialc_status dialc_test(const dialc_compiler *compiler, dialc_text turn, dialc_text tests,
                         dialc_text options, char **out) {
   return guard(
-      out, [&] { return test(*require(compiler).object, view(turn), view(tests), view(options)); });
+      out, [&] { return require(compiler).object->test(view(turn), view(tests), view(options)); });
 }
 
 dialc_status dialc_diff(const dialc_compiler *compiler, dialc_text before, dialc_text after,
                         dialc_text options, char **out) {
   return guard(out, [&] {
-    return api::diff(*require(compiler).object, view(before), view(after), view(options));
+    return require(compiler).object->diff(view(before), view(after), view(options));
   });
 }
 

@@ -1,6 +1,5 @@
 #include "Testing/Expectations.h"
 
-#include "Basic/Document.h"
 #include "Commands/Slots.h"
 #include "Syntax/TextValue.h"
 
@@ -14,12 +13,6 @@ constexpr NodeRole speaker = {"an act with a text",
 constexpr NodeRole caller = {"a call of an action",
                              [](const Node &node) { return !actionOf(node).empty(); }};
 constexpr NodeRole step = {"a step", [](const Node &node) { return node.kind == Tag::Step; }};
-
-/// The order of an object's members does not count.
-bool isSameJson(StringRef a, StringRef b) {
-  return !checkJson(a) && !checkJson(b) &&
-         nlohmann::json::parse(a, nullptr, false) == nlohmann::json::parse(b, nullptr, false);
-}
 
 bool matchesText(const TomlValue &expected, StringRef text) {
   return trimBlanks(expected.text) == trimBlanks(text);

@@ -57,8 +57,6 @@ SqlToken verbOf(ArrayRef<SqlToken> tokens) {
 struct Clause {
   /// The token is within a WHERE, an ON or a HAVING.
   bool isCondition = false;
-  /// It is also in a statement that updates or deletes.
-  bool picksChangedRows = false;
   /// Its number in a row of VALUES, if it is a whole member.
   size_t column = npos;
 };
@@ -66,11 +64,10 @@ struct Clause {
 std::vector<Clause> clausesOf(ArrayRef<SqlToken> tokens, const SqlUses &uses) {
   std::vector<Clause> clauses;
   SmallVector<Clause, 8> levels(2);
-  bool changes = false, hasValues = false;
+  bool hasValues = false;
   for (size_t index = 0; index < tokens.size(); ++index) {
     const SqlToken &token = tokens[index];
     SqlToken before = uses.at(index - 1);
-    changes |= token.isOneOf({"update", "delete"}) && !before.isOneOf({"for", "on", "key"});
     hasValues = token.is("values") || (hasValues && !token.isOneOf({"conflict", "returning"}));
     Clause &level = levels.back();
     if (token.isOneOf({"where", "on", "having"}))
@@ -87,8 +84,6 @@ std::vector<Clause> clausesOf(ArrayRef<SqlToken> tokens, const SqlUses &uses) {
     else if (token.is(")") && levels.size() > 2)
       levels.pop_back();
   }
-  for (Clause &clause : clauses)
-    clause.picksChangedRows = changes && clause.isCondition;
   return clauses;
 }
 
@@ -127,7 +122,7 @@ std::string faultInCondition(const SqlValue &value, const SqlUses &uses, size_t 
     return severalItems.str() + ", with no quotes";
   bool isPlainEquality = use.role == Role::Equal && (uses.at(index - 1).isOneOf({"=", "=="}) ||
                                                      uses.at(index + 1).isOneOf({"=", "=="}));
-  if (clause.picksChangedRows && !isPlainEquality && use.role != Role::Member &&
+  if (uses.isChange() && clause.isCondition && !isPlainEquality && use.role != Role::Member &&
       isEmptyValue(jsonOf(value)))
     return "is empty, so the statement could change every row";
   return "";

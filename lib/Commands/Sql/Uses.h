@@ -39,6 +39,8 @@ public:
   explicit SqlUses(ArrayRef<SqlToken> statement);
 
   SqlUse of(size_t index) const;
+  /// Whether the statement updates or deletes.
+  bool isChange() const { return changesRows; }
   /// Outside the statement there are empty tokens.
   SqlToken at(size_t index) const { return index < tokens.size() ? tokens[index] : SqlToken{}; }
   /// Whether an expression may follow the token, which is so after a symbol and most keywords.

@@ -1,11 +1,12 @@
-#include "Api/Testing.h"
-
+// The part of the compiler that tests a turn, and compares two.
+#include "Api/Compiler.h"
+#include "Review/DiffReport.h"
 #include "Testing/Reports.h"
 #include "Testing/Tester.h"
 
 namespace dialc::api {
 
-std::string test(const Compiler &compiler, StringRef turn, StringRef tests, StringRef options) {
+std::string Compiler::test(StringRef turn, StringRef tests, StringRef options) const {
   Fields fields(options, "externals envelope filter update coverage strict");
   bool isStrict = fields.flag("strict").value_or(false);
   TestOptions asked{fields.string("filter").value_or(""), fields.flag("update").value_or(false),
@@ -13,9 +14,8 @@ std::string test(const Compiler &compiler, StringRef turn, StringRef tests, Stri
   std::vector<TestFile> files = {readTestFile(checkedInput({"<tests>", tests}))};
   ReplyOptions replyOptions(fields);
   replyOptions.suppliedKeys = keysSetBy(files);
-  Compilation compilation = compiler.compileReply(turn, replyOptions);
-  std::vector<FileVerdicts> found =
-      testTurn(compilation, compiler.settings(), std::move(files), asked);
+  Compilation compilation = compileReply(turn, replyOptions);
+  std::vector<FileVerdicts> found = testTurn(compilation, settings(), std::move(files), asked);
   if (TestTotals(found).isEmpty())
     fail(DIALC_BAD_ARGUMENT, "there is no test to run; the option 'update' writes some");
 
@@ -27,6 +27,22 @@ std::string test(const Compiler &compiler, StringRef turn, StringRef tests, Stri
       json.key("updatedTests")
           .string((file.source.encoding.byteOrderMark + file.source.text).str());
   });
+}
+
+std::string Compiler::diff(StringRef before, StringRef after, StringRef options) const {
+  ReplyOptions replyOptions(Fields(options, ReplyOptions::keys));
+  auto read = [&](StringRef text, StringRef name) {
+    Compilation compilation = compileReply(text, replyOptions);
+    compilation.source.name = name;
+    if (!accepts(compilation, replyOptions))
+      refuse(compilation);
+    return compilation;
+  };
+  Compilation older = read(before, "<before>");
+  Compilation newer = read(after, "<after>");
+  FileDiff file{older.source.name, newer.source.name,
+                dialc::diff(ValidTurn::of(older), ValidTurn::of(newer), settings().options)};
+  return DiffReport({std::move(file)}, false).libraryResult();
 }
 
 } // namespace dialc::api
