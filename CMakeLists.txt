@@ -8,6 +8,7 @@ option(DIALC_PACKAGES "Build the Node and Python packages, as the tests do too" 
 option(DIALC_UNITY "Compile each folder as one unit: a full build is faster, and one after an edit slower" ON)
 option(DIALC_WERROR "Treat compiler warnings as errors" OFF)
 set(DIALC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(DIALC_PROFILE "" CACHE STRING "GCC's -fprofile-generate=DIR or -fprofile-use=DIR, which tools/profile sets")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,6 +31,12 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers $<$<CXX_COMPIL
 if(DIALC_SANITIZE)
   add_compile_options(-fsanitize=${DIALC_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${DIALC_SANITIZE})
+endif()
+if(DIALC_PROFILE)
+  # What the training does not reach is optimised as without a profile.
+  add_compile_options(${DIALC_PROFILE} -fprofile-prefix-path=${PROJECT_BINARY_DIR} -fprofile-partial-training
+    -Wno-missing-profile)
+  add_link_options(${DIALC_PROFILE})
 endif()
 add_link_options(LINKER:--as-needed)
 

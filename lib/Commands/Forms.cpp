@@ -188,6 +188,9 @@ bool anyWord(StringRef list, function_ref<bool(StringRef)> test) {
 bool matchesPattern(StringRef pattern, StringRef word) {
   for (StringRef alternative; !pattern.empty();) {
     std::tie(alternative, pattern) = splitAt(pattern, '|');
+    // Most differ from the word in their first byte.
+    if (!alternative.empty() && !word.empty() && alternative[0] != '*' && alternative[0] != word[0])
+      continue;
     auto [start, end] = splitAt(alternative, '*');
     StringRef rest = word;
     if (start.empty() && end.consume_back("*") && word.contains(end))
