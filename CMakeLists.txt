@@ -5,7 +5,6 @@ project(dialc VERSION 0.3.0 LANGUAGES C CXX
 option(DIALC_STATIC "Link libraries statically, which cuts start-up time to a fifth" ON)
 option(DIALC_TESTS "Define the test programs (tools/test builds them)" OFF)
 option(DIALC_PACKAGES "Build the Node and Python packages, as the tests do too" OFF)
-option(DIALC_UNITY "Compile each folder as one unit: a full build is faster, and one after an edit slower" ON)
 option(DIALC_WERROR "Treat compiler warnings as errors" OFF)
 set(DIALC_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(DIALC_PROFILE "" CACHE STRING "GCC's -fprofile-generate=DIR or -fprofile-use=DIR, which tools/profile sets")
@@ -40,19 +39,7 @@ if(DIALC_PROFILE)
 endif()
 add_link_options(LINKER:--as-needed)
 
-# dialc_unity(TARGET) compiles the sources of each folder as one unit, so that headers are read once.
-# Names in anonymous namespaces must therefore differ within a folder.
-function(dialc_unity target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${DIALC_UNITY} UNITY_BUILD_MODE GROUP)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME folder)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-  endforeach()
-endfunction()
-
+include(cmake/Unity.cmake)
 add_subdirectory(schema)
 add_subdirectory(lib)
 add_subdirectory(tools/dialc)

@@ -16,6 +16,8 @@ config.test_exec_root = os.path.join(parameters["build"], "test")
 config.available_features.update({"release", "sanitize"} & parameters.keys())
 if os.path.exists(os.path.join(parameters["build"], "release-tools")):
     config.available_features.add("release-tools")
+if os.path.exists(os.path.join(parameters["build"], "node", "node_modules", "dialc", "dialc.wasm")):
+    config.available_features.add("wasm")
 
 config.environment.update(
     PATH=os.pathsep.join([os.path.join(parameters["build"], "bin"), os.environ["PATH"], "/usr/lib/llvm-14/bin"]),

@@ -1,8 +1,9 @@
-// What the Node and Python packages share: a way to call any function of dialc.h by its type.
+// What the bindings share: a way to call any function of dialc.h by its type.
 #pragma once
 
 #include "Api/dialc.h"
 
+#include <cmath>
 #include <memory>
 #include <tuple>
 #include <utility>
@@ -50,6 +51,18 @@ private:
 struct WrongType {
   const char *message;
 };
+
+// What both bindings for JavaScript say.
+constexpr const char *expectedText = "expected a string or a Uint8Array";
+constexpr const char *expectedHandle = "expected a handle";
+constexpr const char *outOfMemory =
+    R"({"code":"limit","message":"out of memory","diagnostics":[],"feedback":""})";
+
+inline dialc_time timeOf(double number) {
+  if (!(std::abs(number) < 1e18))
+    throw WrongType{"expected a time, in milliseconds"};
+  return static_cast<dialc_time>(number);
+}
 
 struct Result {
   Result() = default;

@@ -8,6 +8,10 @@
 #include "llvm/Support/raw_ostream.h"
 
 #include <charconv>
+#include <clocale>
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
 #include <rapidjson/encodings.h>
 #include <rapidjson/memorystream.h>
 
@@ -135,10 +139,22 @@ void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write) {
   out.flush();
 }
 
+double parseDouble(StringRef text) {
+  // Emscripten's library has no from_chars for a double.
+  static const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", nullptr);
+  return strtod_l(text.str().c_str(), nullptr, plain);
+}
+
+std::string formatDouble(double number) {
+  // The tables of to_chars would be a tenth of the WebAssembly module.
+  std::string text = std::isfinite(number) ? nlohmann::json(number).dump() : "inf";
+  return endsWith(text, ".0") ? text.substr(0, text.size() - 2) : text;
+}
+
 raw_ostream &operator<<(raw_ostream &out, Decimal number) {
   std::array<char, std::numeric_limits<int64_t>::digits10 + 2> digits;
-  char *end = std::to_chars(digits.begin(), digits.end(), number.value).ptr;
-  for (char digit : llvm::make_range(digits.begin(), end))
+  char *end = std::to_chars(digits.data(), digits.data() + digits.size(), number.value).ptr;
+  for (char digit : llvm::make_range(digits.data(), end))
     out << digit;
   return out;
 }

@@ -108,6 +108,11 @@ std::string excerpt(StringRef text, size_t limit);
 std::string printed(function_ref<void(raw_ostream &)> write);
 void appendPrinted(std::string &text, function_ref<void(raw_ostream &)> write);
 
+/// The number at the start of the text, whatever the locale. One that is too large is infinite.
+double parseDouble(StringRef text);
+/// As a JSON number that reads back the same, and with no point if it is whole.
+std::string formatDouble(double number);
+
 /// Prints a number in a third of the time that a stream takes for it.
 struct Decimal {
   int64_t value;

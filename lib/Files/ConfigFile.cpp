@@ -8,6 +8,15 @@
 
 namespace dialc {
 
+Expected<Source> readText(StringRef path) {
+  Expected<Input> input = readInput(path);
+  if (!input)
+    return input.takeError();
+  if (!input->faults.empty())
+    return failure(path + ": " + input->faults.front().message);
+  return std::move(input->source);
+}
+
 std::string findConfig(StringRef folder) {
   std::string start = absolutePath(folder);
   for (StringRef at = start; !at.empty(); at = llvm::sys::path::parent_path(at))

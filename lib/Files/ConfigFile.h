@@ -6,6 +6,9 @@
 
 namespace dialc {
 
+/// For a file of settings, where a fault of encoding is an error.
+Expected<Source> readText(StringRef path);
+
 /// The nearest .dialc.toml at or above the folder; empty if there is none.
 std::string findConfig(StringRef folder = ".");
 

@@ -79,13 +79,4 @@ Expected<Input> readInput(StringRef path) {
   return input;
 }
 
-Expected<Source> readText(StringRef path) {
-  Expected<Input> input = readInput(path);
-  if (!input)
-    return input.takeError();
-  if (!input->faults.empty())
-    return failure(path + ": " + input->faults.front().message);
-  return std::move(input->source);
-}
-
 } // namespace dialc

@@ -8,7 +8,4 @@ namespace dialc {
 /// `-` is standard input.
 Expected<Input> readInput(StringRef path);
 
-/// For a file of settings, where a fault of encoding is an error.
-Expected<Source> readText(StringRef path);
-
 } // namespace dialc

@@ -17,7 +17,7 @@ public:
       : path(path), readText(readText), config(config) {}
 
   Error read(StringRef text) {
-    toml::parse_result parsed = toml::parse(std::string_view(text));
+    toml::parse_result parsed = parseToml(text);
     if (!parsed)
       return fail(parsed.error(), StringRef(parsed.error().description()));
     for (const auto &[key, value] : parsed.table())

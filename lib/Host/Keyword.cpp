@@ -1,8 +1,8 @@
 #include "Host/Keyword.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "Basic/Text.h"
 
-#include <charconv>
+#include "llvm/ADT/StringSwitch.h"
 
 namespace dialc {
 namespace {
@@ -53,16 +53,11 @@ bool isRequired(const JsonValue &schema, StringRef name) {
                       [&](const JsonValue &required) { return required.string == name; });
 }
 
-double numberOf(const JsonValue &number) {
-  // The JSON reader refuses a number that is too large, and one that is too small stays 0.
-  double value = 0;
-  std::from_chars(number.written.begin(), number.written.end(), value);
-  return value;
-}
+double numberOf(const JsonValue &number) { return parseDouble(number.written); }
 
 size_t sizeOf(const JsonValue &count) {
   double value = numberOf(count);
-  return value < 0x1p63 ? static_cast<size_t>(value) : SIZE_MAX;
+  return value < static_cast<double>(SIZE_MAX / 2) ? static_cast<size_t>(value) : SIZE_MAX;
 }
 
 const JsonValue *schemaOfElement(const JsonValue &schema, size_t index) {

@@ -12,9 +12,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
-#include <charconv>
-#include <limits>
-
 namespace dialc {
 namespace {
 
@@ -145,11 +142,8 @@ private:
     node.askType = askTypeOf(*node.item);
     if (const Attribute *timeout = node.item->find("timeout")) {
       node.hasTimeout = true;
-      StringRef seconds = trimBlanks(timeout->value).ltrim('+');
       // A number too large to hold is as good as no limit.
-      if (std::from_chars(seconds.begin(), seconds.end(), node.timeout).ec ==
-          std::errc::result_out_of_range)
-        node.timeout = std::numeric_limits<double>::infinity();
+      node.timeout = parseDouble(timeout->value);
     }
     if (node.askType != AskType::Choice)
       return;

@@ -14,7 +14,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <charconv>
 #include <set>
 
 namespace dialc {
@@ -84,11 +83,8 @@ void addAttributes(const Node &node, Fields &fields) {
         fields[rule.name.str()] = std::move(value);
   if (node.kind == Tag::Ask)
     fields["response-type"] = nameOf(node.askType);
-  if (node.hasTimeout) {
-    std::array<char, 32> digits{};
-    fields["timeout"] = {digits.data(),
-                         std::to_chars(digits.begin(), digits.end(), node.timeout).ptr};
-  }
+  if (node.hasTimeout)
+    fields["timeout"] = formatDouble(node.timeout);
   fields.erase("until");
   if (node.until > 1)
     fields["until"] = "runs >= " + std::to_string(node.until);

@@ -1,5 +1,7 @@
 #include "Testing/Rewriting.h"
 
+#include "Frontend/TomlParser.h"
+
 namespace dialc {
 namespace {
 
@@ -7,15 +9,6 @@ namespace {
 bool isOneValue(const TomlValue &value) {
   const TomlValue &first = value.isArray() && !value.members.empty() ? value.members[0] : value;
   return !first.isTable() || first.isInline;
-}
-
-/// The offset after the string that opens at `at`.
-size_t skipString(StringRef text, size_t at) {
-  char mark = text[at];
-  std::string closer(startsWith(text.substr(at), std::string(3, mark)) ? 3 : 1, mark);
-  for (at += closer.size(); at < text.size() && !startsWith(text.substr(at), closer);)
-    at += mark == '"' && text[at] == '\\' ? 2 : 1;
-  return closer.size() == 1 ? at + 1 : text.find_first_not_of(mark, at);
 }
 
 } // namespace
@@ -40,7 +33,7 @@ std::string TestRewriter::commentsIn(Range range) const {
       size_t begin = std::exchange(at, part.find_first_of("\r\n", at));
       lines += part.slice(begin, at).str() + "\n";
     } else {
-      at = skipString(part, at);
+      at = skipTomlString(part, at);
     }
   return lines;
 }

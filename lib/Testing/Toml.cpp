@@ -1,6 +1,7 @@
 #include "Testing/Toml.h"
 
 #include "Basic/JsonWriter.h"
+#include "Basic/Text.h"
 #include "Frontend/TomlParser.h"
 #include "Syntax/Json.h"
 
@@ -8,7 +9,6 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Format.h"
 
-#include <charconv>
 #include <cmath>
 
 namespace dialc {
@@ -77,8 +77,7 @@ private:
     double real = node.as_floating_point()->get();
     if (!std::isfinite(real))
       faults.push_back({rangeOf(node.source()), "a number must be finite"});
-    std::array<char, 32> digits{};
-    return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), real).ptr};
+    return formatDouble(real);
   }
 
   StringRef text;
@@ -141,7 +140,7 @@ std::string TomlValue::toJson() const {
 
 TomlValue readToml(StringRef text, std::vector<TestFailure> &faults) {
   TreeBuilder builder(text, faults);
-  toml::parse_result parsed = toml::parse(std::string_view(text));
+  toml::parse_result parsed = parseToml(text);
   if (parsed)
     return builder.convert(parsed.table(), 0);
   size_t at = builder.offsetOf(parsed.error().source().begin);

@@ -42,12 +42,12 @@ def time_python(turns: list[str]) -> dict[str, float]:
     return time_in_turn(calls, turns)
 
 
-def time_node(turns: list[str], replies: dict[str, str]) -> dict[str, float]:
+def time_node(turns: list[str], replies: dict[str, str], **variables: str) -> dict[str, float]:
     done = subprocess.run(
         ["node", Path(__file__).with_suffix(".cjs")],
         input=json.dumps({"turns": turns, "replies": replies, "rounds": ROUNDS}).encode(),
         stdout=subprocess.PIPE,
-        env=os.environ | {"NODE_PATH": str(BUILD / "node" / "node_modules")},
+        env=os.environ | variables | {"NODE_PATH": str(BUILD / "node" / "node_modules")},
         check=True,
     )
     return dict(json.loads(done.stdout))

@@ -20,6 +20,7 @@ from proposals import Host
 from review import CHANGES, parallel_chains
 from state import at_once, first_and_late
 from suites import write_tests
+from wasm import PACKAGE, check_and_peer, loading_seconds, packed_bytes
 
 ROOT = Path(__file__).resolve().parents[2]
 DIALC = str(ROOT / "build" / "bin" / "dialc")
@@ -232,6 +233,19 @@ def library(seed: int) -> None:
             row(*cells)
 
 
+def wasm(seed: int) -> None:
+    table(["work", "WebAssembly", "peer", "peer's time", "times as fast"])
+    own, other = check_and_peer(turns(seed, 2000))
+    row("`check`, for each turn", duration(own), "fast-xml-parser", duration(other), f"{other / own:.1f}")
+    files = save_all("clean", turns(seed, 10_000))
+    for work, path, paths in (("10,000 turns", "clean", files), ("one turn", files[0], files[:1])):
+        program = Job([str(shutil.which("node")), str(PACKAGE / "cli.js"), "check", path])
+        own, other = medians(program, validate(*paths))
+        row(f"the package's `dialc check`, {work}", duration(own), "`xmllint`", duration(other), f"{other / own:.2f}")
+    row("loading, and a first `check`", duration(loading_seconds()), "", "", "")
+    row("the module, with gzip", f"{packed_bytes() / 1000:.0f} KB", "", "", "")
+
+
 def conversation(_: int) -> None:
     table(["work", "time", "result"])
     own, other = beside_peer()
@@ -308,8 +322,8 @@ def growth(seed: int) -> None:
 
 
 def main() -> None:
-    every = (check, lint, emit, wuce, jsonl, test, review, host, run, state, library, conversation, editor, growth)
-    groups = {group.__name__: group for group in every}
+    commands = (check, lint, emit, wuce, jsonl, test, review, host, run, state)
+    groups = {group.__name__: group for group in (*commands, library, wasm, conversation, editor, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)

@@ -1,6 +1,7 @@
 #include "ConfigFlags.h"
 #include "Files/Output.h"
 #include "Host/Description.h"
+#include "Mcp/Servers.h"
 #include "McpFlags.h"
 
 namespace dialc {

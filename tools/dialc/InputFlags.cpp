@@ -1,5 +1,6 @@
 #include "InputFlags.h"
 
+#include "Files/ConfigFile.h"
 #include "Files/Input.h"
 #include "Files/Output.h"
 

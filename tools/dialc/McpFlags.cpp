@@ -3,6 +3,7 @@
 #include "ConfigFlags.h"
 #include "Executors/Environment.h"
 #include "Host/Description.h"
+#include "Mcp/Servers.h"
 
 namespace dialc {
 
@@ -21,6 +22,12 @@ Error McpFlags::start(McpServers &servers, Config &config) const {
       config.editHost().addActions(servers.toolList(), "<mcp>", HostDescription::ListedBy::Server);
   printHostWarnings(config);
   return error;
+}
+
+Error McpFlags::addActions(Config &config) const {
+  EventLoop loop;
+  McpServers servers(loop);
+  return start(servers, config);
 }
 
 } // namespace dialc

@@ -3,14 +3,17 @@
 
 #include "Command.h"
 #include "Frontend/Config.h"
-#include "Mcp/Servers.h"
 
 namespace dialc {
+
+class McpServers;
 
 class McpFlags {
 public:
   /// Starts the servers, and adds their tools to the host's actions, in place of saved ones.
   Error start(McpServers &servers, Config &config) const;
+  /// The same, for a command that calls no tool: the servers end at once.
+  Error addActions(Config &config) const;
 
 private:
   cl::list<std::string> specifications{

@@ -35,9 +35,7 @@ Expected<Exit> runPrompt(const Invocation &invocation) {
     return error;
   if (llvm::sys::fs::equivalent(statePath, output) || configFlags.hasRead(output))
     return failure(quote(output) + " is an input, and would be overwritten");
-  EventLoop loop;
-  McpServers servers(loop);
-  if (Error error = mcp.start(servers, config))
+  if (Error error = mcp.addActions(config))
     return error;
 
   SessionState state;

@@ -28,22 +28,20 @@ public:
   dialc_text text(size_t index) {
     std::string &bytes = texts.at(index);
     if (!readString(arguments[index], bytes) && !readBytes(arguments[index], bytes))
-      throw WrongType{"expected a string or a Uint8Array"};
+      throw WrongType{expectedText};
     return {bytes.data(), bytes.size()};
   }
 
   dialc_time time(size_t index) {
-    double number = 0;
-    if (napi_get_value_double(env, arguments.at(index), &number) != napi_ok ||
-        !(std::abs(number) < 1e18))
-      throw WrongType{"expected a time, in milliseconds"};
-    return static_cast<dialc_time>(number);
+    double number = NAN;
+    napi_get_value_double(env, arguments.at(index), &number);
+    return timeOf(number);
   }
 
   Handle &handle(size_t index) {
     void *data = nullptr;
     if (napi_get_value_external(env, arguments.at(index), &data) != napi_ok)
-      throw WrongType{"expected a handle"};
+      throw WrongType{expectedHandle};
     return *static_cast<Handle *>(data);
   }
 
@@ -153,9 +151,7 @@ template <auto Function> napi_value bound(napi_env env, napi_callback_info info)
   } catch (const WrongType &error) {
     return caller.failure(wrongType, error.message);
   } catch (const std::bad_alloc &) {
-    return caller.failure(
-        DIALC_LIMIT,
-        R"({"code":"limit","message":"out of memory","diagnostics":[],"feedback":""})");
+    return caller.failure(DIALC_LIMIT, outOfMemory);
   }
 }
 

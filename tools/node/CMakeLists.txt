@@ -6,8 +6,6 @@ dialc_module(node-addon Addon.cpp "napi_register_module_v1; node_api_module_get_
 target_include_directories(node-addon SYSTEM PRIVATE ${NODE_API_INCLUDE_DIR})
 set_target_properties(node-addon PROPERTIES OUTPUT_NAME dialc SUFFIX .node LIBRARY_OUTPUT_DIRECTORY ${package})
 
-string(REPLACE x86_64 x64 cpu ${CMAKE_SYSTEM_PROCESSOR})
-string(REPLACE aarch64 arm64 cpu ${cpu})
 configure_file(package.json.in ${package}/package.json @ONLY)
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} README.md *.js *.d.ts)
 foreach(file ${files})

@@ -3,7 +3,7 @@
 
 const { answerOf, interruptOf, isOffer, textOf } = require("./ag-ui-interrupts.js");
 const { Transcript } = require("./ag-ui-transcript.js");
-const { DialError } = require("./native.js");
+const { DialError } = require("./core.js");
 
 /** @import * as dialc from "./index.js" */
 /** @import * as agUi from "./ag-ui.js" */

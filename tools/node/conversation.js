@@ -5,7 +5,7 @@ const { Dispatcher } = require("./dispatch.js");
 const { toJson } = require("./json.js");
 
 /** @import * as dialc from "./index.js" */
-/** @import { Port } from "./native.js" */
+/** @import { Port } from "./core.js" */
 /** @typedef {dialc.Conversation} DeclaredConversation */
 
 /** @implements {DeclaredConversation} */

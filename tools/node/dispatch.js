@@ -4,7 +4,7 @@
 const { PairKeeper, describe, fromJson, resultToJson, toJson } = require("./json.js");
 
 /** @import * as dialc from "./index.js" */
-/** @import { Port } from "./native.js" */
+/** @import { Port } from "./core.js" */
 /** @typedef {Omit<dialc.Handlers, "save"> & Partial<dialc.ConversationHandlers>} Handlers */
 /** @typedef {{ type: "model", node?: undefined } & dialc.ModelRequest} ModelTask */
 /** @typedef {{ type: "event", node?: undefined, event: dialc.ConversationEvent }} EventTask */

@@ -1,247 +1,43 @@
-// The classes of index.d.ts. Every rule of DIAL is behind the addon.
+// The package in Node: on the addon where that loads, and otherwise on WebAssembly.
 "use strict";
 
-const { Conversation } = require("./conversation.js");
-const { Dispatcher, abilitiesOf, takeTasks } = require("./dispatch.js");
-const { postgresExecutor, sqliteExecutor } = require("./sql.js");
-const { PairKeeper, fromJson, resultToJson, toJson } = require("./json.js");
+const { Compiler } = require("./compiler.js");
+const { DialError, connect, isConnected } = require("./core.js");
 const { mcpActions } = require("./mcp.js");
-const { DialError, addon, portOf } = require("./native.js");
+const { platform } = require("./platform.js");
+const { postgresExecutor, sqliteExecutor } = require("./sql.js");
+const { bindInstance, importsFor } = require("./wasm.js");
 
-/** @import * as dialc from "./index.js" */
-/** @typedef {dialc.Compiler} DeclaredCompiler */
-/** @typedef {dialc.Stream} DeclaredStream */
-/** @typedef {dialc.Turn} DeclaredTurn */
-/** @import { Handle, Port } from "./native.js" */
+// A bundle in the form of an ES module has no `require`, and Node before 20.16 has nothing else.
+const builtin = Reflect.get(process, "getBuiltinModule");
+/** @type {typeof import("node:fs")} */
+const fs = builtin?.("node:fs") ?? require("node:fs");
+/** @type {typeof import("node:util")} */
+const util = builtin?.("node:util") ?? require("node:util");
 
-/** The usual result, which is not worth parsing. */
-const CLEAN = '{"ok":true,"diagnostics":[],"feedback":""}';
+platform.warn = (message, code) => process.emitWarning(message, "DialWarning", code);
+platform.inspect = (value) => util.inspect(value, { depth: 8 });
+platform.readFile = (path) => fs.readFileSync(path);
 
-/** @implements {DeclaredStream} */
-class Stream {
-  #handle;
-  #pairs = new PairKeeper();
-
-  /** @param {Handle} handle */
-  constructor(handle) {
-    this.#handle = handle;
-  }
-
-  /** @type {dialc.Stream["push"]} */
-  push(chunk) {
-    return this.#push(this.#pairs.take(chunk));
-  }
-
-  /** @type {dialc.Stream["flush"]} */
-  flush() {
-    return [...this.#pushHalf(), ...fromJson(addon.stream_flush(this.#handle))];
-  }
-
-  /** @type {dialc.Stream["end"]} */
-  end() {
-    this.#pushHalf();
-    return fromJson(addon.stream_end(this.#handle));
-  }
-
-  /**
-   * @param {dialc.Text} chunk
-   * @returns {dialc.StreamEvent[]}
-   */
-  #push(chunk) {
-    const events = addon.stream_push(this.#handle, chunk);
-    return events === "[]" ? [] : fromJson(events);
-  }
-
-  #pushHalf() {
-    const half = this.#pairs.rest();
-    return half ? this.#push(half) : [];
+/** It is missing from a bundle, and loads only on the kind of machine that it was built for. */
+function loadAddon() {
+  const addon = { exports: {} };
+  try {
+    Reflect.get(process, "dlopen")(addon, [__dirname, "dialc.node"].join("/"));
+    return addon.exports;
+  } catch {
+    return undefined;
   }
 }
 
-/** @implements {DeclaredTurn} */
-class Turn {
-  #port;
-
-  /** @param {Port} port */
-  constructor(port) {
-    this.#port = port;
-  }
-
-  /** @type {dialc.Turn["next"]} */
-  next(now = Date.now()) {
-    return /** @type {dialc.Task[]} */ (takeTasks(this.#port, now));
-  }
-
-  /** @type {dialc.Turn["answer"]} */
-  answer(node, answer, now = Date.now()) {
-    this.#port("answer", node, toJson(answer), now);
-  }
-
-  /** @type {dialc.Turn["finish"]} */
-  finish(node, result) {
-    this.#port("finish", node, resultToJson(result));
-  }
-
-  /** @type {dialc.Turn["retry"]} */
-  retry(node) {
-    this.#port("retry", node);
-  }
-
-  /** @type {dialc.Turn["fire"]} */
-  fire(event) {
-    this.#port("fire", event);
-  }
-
-  /** @type {dialc.Turn["checked"]} */
-  checked(node, faults) {
-    this.#port("returned", node, toJson(faults));
-  }
-
-  saved() {
-    this.#port("saved");
-  }
-
-  stop() {
-    this.#port("stop");
-  }
-
-  reply() {
-    return this.#port("reply");
-  }
-
-  save() {
-    return this.#port("save");
-  }
-
-  get status() {
-    return this.#state().status;
-  }
-
-  get waiting() {
-    return this.#state().waiting;
-  }
-
-  /** @type {dialc.Turn["nodes"]} */
-  get nodes() {
-    return JSON.parse(this.#port("nodes"));
-  }
-
-  get needsReply() {
-    return this.#state().needsReply;
-  }
-
-  get deadline() {
-    return this.#state().deadline;
-  }
-
-  /** @type {dialc.Turn["context"]} */
-  get context() {
-    return fromJson(this.#port("context"));
-  }
-
-  /** @returns {Pick<dialc.Turn, "status" | "waiting" | "needsReply" | "deadline">} */
-  #state() {
-    return JSON.parse(this.#port("state"));
-  }
+function loadWasm() {
+  /** @type {typeof import("node:zlib")} */
+  const zlib = builtin?.("node:zlib") ?? require("node:zlib");
+  // @ts-expect-error: the build makes it.
+  const module = new WebAssembly.Module(zlib.gunzipSync(Buffer.from(require("./wasm-text.js"), "base64"), { chunkSize: 1 << 22 }));
+  return bindInstance(new WebAssembly.Instance(module, importsFor(module)));
 }
 
-/** @implements {DeclaredCompiler} */
-class Compiler {
-  #handle;
-
-  /** @param {dialc.CompilerOptions} [options] */
-  constructor(options) {
-    const [handle, warnings] = addon.compiler_new(toJson(options));
-    this.#handle = handle;
-    /** @type {string[]} */
-    this.warnings = JSON.parse(warnings);
-    for (const warning of this.warnings) process.emitWarning(warning, "DialWarning");
-  }
-
-  /** @type {dialc.Compiler["prompt"]} */
-  prompt(options) {
-    return addon.prompt(this.#handle, toJson(options));
-  }
-
-  /** @type {dialc.Compiler["check"]} */
-  check(reply, options) {
-    const result = addon.check(this.#handle, reply, toJson(options));
-    return result === CLEAN ? { ok: true, diagnostics: [], feedback: "" } : JSON.parse(result);
-  }
-
-  /** @type {dialc.Compiler["plan"]} */
-  plan(reply, options) {
-    return fromJson(addon.plan(this.#handle, reply, toJson(options)));
-  }
-
-  /** @type {dialc.Compiler["format"]} */
-  format(reply) {
-    return JSON.parse(addon.format(this.#handle, reply)).text;
-  }
-
-  /** @type {dialc.Compiler["graph"]} */
-  graph(reply, format = "dot", options) {
-    return JSON.parse(addon.graph(this.#handle, reply, format, toJson(options))).text;
-  }
-
-  /** @type {dialc.Compiler["convert"]} */
-  convert(source, target, { onWarning = emitWarning, ...options } = {}) {
-    const { text, diagnostics } = JSON.parse(addon.convert(this.#handle, source, target, toJson(options)));
-    for (const diagnostic of diagnostics) onWarning(diagnostic);
-    return text;
-  }
-
-  /** @type {dialc.Compiler["test"]} */
-  test(turn, tests, options) {
-    return JSON.parse(addon.test(this.#handle, turn, tests, toJson(options)));
-  }
-
-  /** @type {dialc.Compiler["diff"]} */
-  diff(before, after, options) {
-    return JSON.parse(addon.diff(this.#handle, before, after, toJson(options)));
-  }
-
-  /** @type {dialc.Compiler["stream"]} */
-  stream(options) {
-    return new Stream(addon.stream_new(this.#handle, toJson(options))[0]);
-  }
-
-  /** @type {(...given: Parameters<dialc.Compiler["start"]>) => Turn} */
-  start(reply, options) {
-    return new Turn(portOf("turn", addon.start(this.#handle, reply, toJson(options))[0]));
-  }
-
-  /** @type {(...given: Parameters<dialc.Compiler["resume"]>) => Turn} */
-  resume(saved, options) {
-    return new Turn(portOf("turn", addon.resume(this.#handle, saved, toJson(options))[0]));
-  }
-
-  /** @type {dialc.Compiler["run"]} */
-  async run(reply, { show, ask, consent, interrupted, syntax, save, executors, actions, signal, allow, ...rest } = {}) {
-    const handlers = { show, ask, consent, interrupted, syntax, save, executors, actions, signal };
-    const options = toJson({ ...abilitiesOf(handlers), ...rest, allow: allow ?? [] });
-    const [handle] =
-      typeof reply === "object" && reply !== null && "saved" in reply
-        ? addon.resume(this.#handle, reply.saved, options)
-        : addon.start(this.#handle, reply, options);
-    const port = portOf("turn", handle);
-    await new Dispatcher(port, handlers).run();
-    return new Turn(port);
-  }
-
-  /** @type {dialc.Compiler["conversation"]} */
-  conversation({ model, syntax, save, executors, actions, signal, ...rest }) {
-    if (typeof model !== "function") throw new TypeError("a conversation needs a function as its 'model'");
-    const handlers = { model, syntax, save, executors, actions, signal };
-    const id = [1, 2, 3].map(() => Math.random().toString(36).slice(2, 10)).join("");
-    const [handle] = addon.conversation_new(this.#handle, toJson({ ...abilitiesOf(handlers), ...rest, id: rest.id ?? id }));
-    return new Conversation(portOf("conversation", handle), handlers);
-  }
-}
-
-/** @param {dialc.Diagnostic} diagnostic */
-function emitWarning({ line, message, code }) {
-  process.emitWarning(`line ${line}: ${message}`, "DialWarning", code);
-}
+if (!isConnected()) connect((process.env.DIALC_WASM !== "1" && loadAddon()) || loadWasm());
 
 module.exports = { Compiler, DialError, mcpActions, postgresExecutor, sqliteExecutor };

@@ -1,7 +1,7 @@
 // How values cross to the core and back, with each whole number exact.
 "use strict";
 
-const { inspect } = require("node:util");
+const { platform } = require("./platform.js");
 
 /** A BigInt passes through JSON.parse and JSON.stringify as a string with this start, which no text can guess. */
 const MARK = `bigint-${Math.random().toString(36).slice(2)}-${Math.random().toString(36).slice(2)}:`;
@@ -60,7 +60,7 @@ function toJson(value) {
  * @param {unknown} value
  */
 function describe(value) {
-  const text = (value instanceof Error && value.message) || (typeof value === "string" ? value : inspect(value, { depth: 8 }));
+  const text = (value instanceof Error && value.message) || (typeof value === "string" ? value : platform.inspect(value));
   return text.replace(/\p{Surrogate}/gu, "\ufffd");
 }
 

@@ -1,9 +1,9 @@
 // The tools of a connected client of MCP's SDK, as a compiler's actions and their handlers.
 "use strict";
 
-const { isDeepStrictEqual } = require("node:util");
 const { fromJson, toJson } = require("./json.js");
-const { DialError, addon } = require("./native.js");
+const { DialError, core } = require("./core.js");
+const { platform } = require("./platform.js");
 
 /** @import * as dialc from "./index.js" */
 /** @typedef {dialc.Action & { execution?: { taskSupport?: string } }} Tool */
@@ -43,7 +43,7 @@ function faultOf(namesakes) {
   if (namesakes.length > 1) return "another tool has the same name";
   if (namesakes[0]?.execution?.taskSupport === "required") return "it runs only as an MCP task, which dialc does not support";
   try {
-    addon.compiler_new(toJson({ actions: namesakes }));
+    core.compiler_new(toJson({ actions: namesakes }));
     return undefined;
   } catch (error) {
     if (!(error instanceof DialError)) throw error;
@@ -84,15 +84,27 @@ function mapMembers(value, change) {
 }
 
 /**
+ * Whatever the order of their members.
+ * @param {unknown} a
+ * @param {unknown} b
+ * @returns {boolean}
+ */
+function isSameJson(a, b) {
+  if (a !== Object(a) || b !== Object(b) || Array.isArray(a) !== Array.isArray(b)) return a === b;
+  const members = Object.entries(Object(a));
+  return members.length === Object.keys(Object(b)).length && members.every(([key, member]) => isSameJson(member, Object(b)[key]));
+}
+
+/**
  * The SDK reads with JSON.parse, which rounds a large number. The text that repeats the structured content has its digits.
  * @param {ToolResult} result
  */
 function exactContentOf({ content = [], structuredContent }) {
   const marked = withRoundingSaid(structuredContent);
-  if (isDeepStrictEqual(marked, structuredContent)) return structuredContent;
+  if (isSameJson(marked, structuredContent)) return structuredContent;
   for (const { text = "" } of content) {
     try {
-      if (isDeepStrictEqual(JSON.parse(text), structuredContent)) return fromJson(text.replace(STRING_OR_SPACE, "$1"));
+      if (isSameJson(JSON.parse(text), structuredContent)) return fromJson(text.replace(STRING_OR_SPACE, "$1"));
     } catch {
       // This text is no JSON.
     }
@@ -122,7 +134,7 @@ async function mcpActions(client, { prefix = "", timeout, signal } = {}) {
       return { content: [], ...result, structuredContent: exactContentOf(result) };
     };
   }
-  for (const warning of found.warnings) process.emitWarning(warning, "DialWarning");
+  for (const warning of found.warnings) platform.warn(warning);
   return found;
 }
 

@@ -67,3 +67,11 @@ def make_folder(spec: Json, base: Path, folder: Path) -> Json:
     options: Json = {"externals": values_of(flags, "--external")}
     options |= {"actions": str(folder / path) for path in values_of(flags, "--actions")}
     return options | {"config": str(path) for path in folder.glob(".dialc.toml")}
+
+
+def package_commands(script: str) -> dict[str, list[str]]:
+    """How each package that has been built runs the script of this name."""
+    node = ["node", f"{HERE}/{script}.cjs"]
+    commands = {"Node": node, "Python": [sys.executable, "-B", f"{HERE}/{script}.py"]}
+    has_wasm = (BUILD / "node" / "node_modules" / "dialc" / "dialc.wasm").exists()
+    return commands | ({"WebAssembly": ["env", "DIALC_WASM=1", *node]} if has_wasm else {})

@@ -1,4 +1,4 @@
-"""Gives the input of each case to the command line and to both packages, and compares what they make of it.
+"""Gives the input of each case to the command line and to each package, and compares what they make of it.
 
 cases.py describes a case. A run with --dry-run starts no command, and neither does any run of a case with a `path`.
 All other runs must be harmless, since real.py gives them real executors.
@@ -12,8 +12,8 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from cases import BUILD, HERE, PACKAGE_PATHS, STATUSES, Flags, Json
-from cases import answers_of, make_folder, pairs_of, table_of, text_of, values_of, walk
+from cases import BUILD, PACKAGE_PATHS, STATUSES, Flags, Json
+from cases import answers_of, make_folder, package_commands, pairs_of, table_of, text_of, values_of, walk
 from real import RealRuns
 
 TEXTS = {
@@ -87,8 +87,7 @@ def main() -> int:
         ]
         cases = [Case(spec, file.parent, Path(scratch, str(number))) for number, (file, spec) in enumerate(specs)]
         differences = 0
-        drivers = {"Node": ["node", f"{HERE}/drive.cjs"], "Python": [sys.executable, "-B", f"{HERE}/drive.py"]}
-        for package, command in drivers.items():
+        for package, command in package_commands("drive").items():
             for (_, spec), case, got in zip(specs, cases, drive(command, cases), strict=True):
                 for key in [key for key, wanted in case.wanted.items() if got[key] != wanted]:
                     differences += 1

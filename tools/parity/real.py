@@ -14,10 +14,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from cases import BUILD, HERE, PACKAGE_PATHS, STATUSES, Flags, Json
-from cases import answers_of, make_folder, pairs_of, table_of, text_of, values_of
+from cases import BUILD, PACKAGE_PATHS, STATUSES, Flags, Json
+from cases import answers_of, make_folder, package_commands, pairs_of, table_of, text_of, values_of
 
-PACKAGES = {"Node": ["node", f"{HERE}/host.cjs"], "Python": [sys.executable, "-B", f"{HERE}/host.py"]}
+PACKAGES = package_commands("host")
 FLAGS_WITH_COUNTERPART = {
     *("--allow", "--allow-action", "--allow-destructive", "--answer", "--set", "--secret", "--action-executor"),
     *("--literal-braces", "--reply", "--reply-limit", "--state"),

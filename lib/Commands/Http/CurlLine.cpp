@@ -155,7 +155,9 @@ private:
   bool setValue(StringRef name, StringRef value) {
     if (name == "max-time" || name == "connect-timeout") {
       double &limit = name == "max-time" ? request.timeLimit : request.connectTimeLimit;
-      return !value.getAsDouble(limit) && limit >= 0 && limit < 1e6;
+      limit = parseDouble(value);
+      return value.find_first_not_of("0123456789.") == npos && value.count('.') <= 1 &&
+             llvm::any_of(value, llvm::isDigit) && limit < 1e6;
     }
     if (name == "url" && !request.url.empty())
       fail("an http step makes one request, and this has two URLs", "use a step for each");

@@ -1,16 +1,17 @@
-// The addon, and how its errors become exceptions.
+// The functions of dialc.h, from the addon or from WebAssembly, and how their errors become exceptions.
 "use strict";
 
 /** @typedef {import("./index.js").Diagnostic} Diagnostic */
 /** @typedef {import("./index.js").ErrorCode} ErrorCode */
-/** @typedef {{ readonly opaque: unique symbol }} Handle */
+/** @typedef {object} Handle */
 /** @typedef {(...parts: (Handle | string | Uint8Array | number)[]) => string} Call */
 /** @typedef {(...parts: (Handle | string | Uint8Array)[]) => [Handle, string]} Create */
 /**
  * @typedef {Record<"compiler_new" | "stream_new" | "conversation_new" | "start" | "resume", Create>
  *   & Record<"prompt" | "check" | "plan" | "format" | "graph" | "convert" | "test" | "diff", Call>
- *   & Record<`stream_${"push" | "flush" | "end"}`, Call>} Addon
+ *   & Record<`stream_${"push" | "flush" | "end"}`, Call>} Core
  */
+/** @typedef {Record<string, (...parts: unknown[]) => string | [Handle | number, string]>} Binding */
 /** @typedef {(name: string, ...parts: (string | Uint8Array | number)[]) => string} Port */
 
 class DialError extends Error {
@@ -27,7 +28,7 @@ class DialError extends Error {
 
 /**
  * The function, with its errors as exceptions.
- * @param {(...parts: unknown[]) => string | [Handle | number, string]} call
+ * @param {Binding[string]} call
  * @returns {(...parts: unknown[]) => unknown}
  */
 function throwing(call) {
@@ -38,9 +39,25 @@ function throwing(call) {
   };
 }
 
-// @ts-expect-error: the build makes it.
-const functions = Object.entries(require("./dialc.node"));
-const addon = /** @type {Addon} */ (Object.fromEntries(functions.map(([name, call]) => [name, throwing(call)])));
+/** Each object begins with `compiler_new`, so until `connect` that is the only function. */
+const core = /** @type {Core} */ (/** @type {unknown} */ ({ compiler_new: refuseBeforeInit }));
+
+function refuseBeforeInit() {
+  throw new Error("dialc/web needs `await init()` first");
+}
+
+function isConnected() {
+  return core.compiler_new !== /** @type {unknown} */ (refuseBeforeInit);
+}
+
+/**
+ * Only the first binding counts, since a handle means nothing to another.
+ * @param {Binding} binding
+ */
+function connect(binding) {
+  if (isConnected()) return;
+  for (const [name, call] of Object.entries(binding)) Reflect.set(core, name, throwing(call));
+}
 
 /**
  * Calls the functions of dialc.h that take this handle, by the end of their names.
@@ -49,7 +66,7 @@ const addon = /** @type {Addon} */ (Object.fromEntries(functions.map(([name, cal
  * @returns {Port}
  */
 function portOf(kind, handle) {
-  return (name, ...parts) => /** @type {Call} */ (Reflect.get(addon, `${kind}_${name}`))(handle, ...parts);
+  return (name, ...parts) => /** @type {Call} */ (Reflect.get(core, `${kind}_${name}`))(handle, ...parts);
 }
 
-module.exports = { DialError, addon, portOf };
+module.exports = { DialError, connect, core, isConnected, portOf };

@@ -1,0 +1,65 @@
+# The library and the command line as WebAssembly. tools/build-wasm runs this under Emscripten.
+# NATIVE is the folder of a native build, which has the generated tables and the npm package.
+cmake_minimum_required(VERSION 3.22)
+project(dialc-wasm LANGUAGES C CXX)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+set(package ${NATIVE}/node/node_modules/dialc)
+load_cache(${NATIVE} READ_WITH_PREFIX native_ CMAKE_PROJECT_VERSION)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/CMakeLists.txt)
+find_program(WASM_OPT wasm-opt REQUIRED)
+
+set(CMAKE_BUILD_TYPE None CACHE STRING "")
+set(CMAKE_CXX_STANDARD 20)
+add_compile_options(-fwasm-exceptions -msimd128 -DNDEBUG)
+include(Dependencies.cmake)
+include(${root}/cmake/Unity.cmake)
+# Code that is built for size unrolls no loop, even where it is asked to.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-pass-failed)
+
+function(dialc_part name optimisation)
+  add_library(${name} STATIC ${ARGN})
+  dialc_unity(${name})
+  target_compile_options(${name} PRIVATE ${optimisation})
+  target_compile_definitions(${name} PUBLIC DIALC_VERSION="${native_CMAKE_PROJECT_VERSION}")
+  target_include_directories(${name} PUBLIC ${root}/lib ${root}/tools/dialc ${NATIVE}/generated)
+  target_link_libraries(${name} PUBLIC dependencies)
+endfunction()
+
+function(dialc_folders name optimisation)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${root}/lib/\\1/*.cpp")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  list(FILTER files EXCLUDE REGEX "/Xerces/|/Files/SchemaFile")
+  dialc_part(${name} "${optimisation}" ${files})
+endfunction()
+
+# What `check` spends its time in is built for speed, and the rest for size. Only a lack of memory is thrown through
+# the first three groups, so they go without the code that would clean up after it.
+dialc_folders(core "-O2;-fignore-exceptions" Syntax Schema IR)
+dialc_folders(checks "-Os;-fignore-exceptions" Commands Analysis)
+dialc_folders(extras "-Oz;-fignore-exceptions" Host Wuce Report Emit Review Testing Lsp)
+dialc_folders(basic -Os Basic Frontend)
+dialc_folders(rest -Oz Session Conversation Api)
+dialc_folders(files -Os Files)
+
+# Emscripten's own wasm-opt cannot read this code, so the link stays at -O1 and a newer one follows it.
+add_link_options(-fwasm-exceptions -O1 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
+  -sSTANDALONE_WASM LINKER:--stack-first)
+set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
+set(optimise ${WASM_OPT} -O2 --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
+  --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue --strip-debug --strip-producers)
+
+add_executable(library Library.cpp HostFiles.cpp ${root}/lib/Files/ConfigFile.cpp)
+target_compile_options(library PRIVATE -Os)
+target_link_libraries(library PRIVATE core checks extras basic rest)
+target_link_options(library PRIVATE --no-entry)
+add_custom_command(TARGET library POST_BUILD
+  COMMAND ${optimise} library.wasm -o ${package}/dialc.wasm
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/embed ${package}/dialc.wasm > ${package}/wasm-text.js)
+
+set(files Batch Check Command ConfigFlags Convert Diff Explain Fmt Graph InputFlags Lsp Plan Prompt Test)
+list(TRANSFORM files REPLACE "(.+)" "${root}/tools/dialc/\\1.cpp")
+dialc_part(commands -Os ${files})
+add_executable(program ${root}/tools/dialc/main.cpp NativeOnly.cpp NodeSystem.cpp)
+target_compile_options(program PRIVATE -Os)
+target_link_libraries(program PRIVATE commands files core checks extras basic rest)
+add_custom_command(TARGET program POST_BUILD COMMAND ${optimise} program.wasm -o ${package}/program.wasm)
