@@ -16,6 +16,7 @@ from editor import change_to_diagnostics, many_edits
 from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
+from playground import key_to_diagnostics
 from proposals import Host
 from review import CHANGES, parallel_chains
 from state import at_once, first_and_late
@@ -26,6 +27,8 @@ ROOT = Path(__file__).resolve().parents[2]
 DIALC = str(ROOT / "build" / "bin" / "dialc")
 XMLLINT, JQ = "/usr/bin/xmllint", "/usr/bin/jq"
 RATIOS = ["work", "dialc", "peer", "peer's time", "times as fast", "dialc's peak"]
+# The end of a turn, in whose `observe` a key makes an error.
+TYPED_IN = '<dial-phatic signal="typing" yield="typed"/><dial-inform observe="typed">Done.</dial-inform></dial>'
 
 
 def row(*cells: str) -> None:
@@ -258,14 +261,18 @@ def conversation(_: int) -> None:
 def editor(seed: int) -> None:
     table(["file", "from a change to its diagnostics", "`dialc check`", "times check's time"])
     for name, size in (("1 KB", 1000), ("10 KB", 10_000), ("100 KB", 100_000), ("1 MB", 1_000_000)):
-        last = '<dial-phatic signal="typing" yield="typed"/><dial-inform observe="typed">Done.</dial-inform></dial>'
-        file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", last))
+        file = save("open.dial", Writer(seed).envelope(size).replace("</dial>", TYPED_IN))
         own, [other] = change_to_diagnostics(DIALC, file), medians(dialc("check", file))
         row(name, duration(own), duration(other), f"{own / other:.2f}")
     table(["one `didChange`, with an edit in each act", "500 acts", "5,000 acts", "ratio"])
     for name, on_one_line in (("an act on each line", False), ("all on one line", True)):
         few, many = (many_edits(DIALC, count, on_one_line, seed) for count in (500, 5000))
         row(name, duration(few), duration(many), f"{many / few:.1f}")
+
+
+def playground(seed: int) -> None:
+    table(["turn", "from a key to the frame with its diagnostics", "the slowest of 40 keys"])
+    row("10 KB", *map(duration, key_to_diagnostics(Writer(seed).envelope(10_000).replace("</dial>", TYPED_IN))))
 
 
 def state(_: int) -> None:
@@ -323,7 +330,7 @@ def growth(seed: int) -> None:
 
 def main() -> None:
     commands = (check, lint, emit, wuce, jsonl, test, review, host, run, state)
-    groups = {group.__name__: group for group in (*commands, library, wasm, conversation, editor, growth)}
+    groups = {group.__name__: group for group in (*commands, library, wasm, conversation, editor, playground, growth)}
     parser = argparse.ArgumentParser(prog="tools/bench/run", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(groups)} (default: all)")
     parser.add_argument("--seed", type=int, default=1)
