@@ -73,10 +73,11 @@ before(async () => {
   });
   write(
     "extensions/test.formatter-1.0.0/main.js",
-    `const { languages, Position, TextEdit } = require("vscode");
-    exports.activate = () => languages.registerDocumentFormattingEditProvider("markdown", {
+    `const { languages, Position, TextEdit, window } = require("vscode");
+    languages.registerDocumentFormattingEditProvider("markdown", {
       provideDocumentFormattingEdits: () => [TextEdit.insert(new Position(0, 0), "Formatted\\n\\n")],
-    });`,
+    });
+    window.setStatusBarMessage("The formatter is ready");`,
   );
 
   const password = randomUUID();
@@ -92,7 +93,11 @@ before(async () => {
   await page.goto(`${address}?folder=${HERE}/work`);
 });
 
-afterEach((t) => page?.screenshot({ path: `${BUILD}/test/Package/editor/${t.name}.png` }));
+afterEach(async (t) => {
+  await page?.screenshot({ path: `${BUILD}/test/Package/editor/${t.name}.png` });
+  // What follows a failure is likely to fail too.
+  if (t.passed === false) page?.setDefaultTimeout(10_000);
+});
 
 after(async () => {
   await browser?.close();
@@ -132,6 +137,7 @@ test("it fixes the turn and formats it on save", async () => {
 test("it checks Markdown and leaves the formatting to its own formatter", async () => {
   await open("notes.md");
   await problem("count:gone").waitFor();
+  await page.locator(".statusbar").getByText("The formatter is ready").waitFor();
   await page.keyboard.press("Control+End");
   await page.keyboard.type("More");
   await page.keyboard.press("Control+s");
