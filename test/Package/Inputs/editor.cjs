@@ -88,7 +88,7 @@ before(async () => {
     args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
   });
   page = await browser.newPage({ viewport: { width: 1200, height: 700 } });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(60_000);
   await page.request.post(`${address}login`, { form: { password } });
   await page.goto(`${address}?folder=${HERE}/work`);
 });
@@ -126,7 +126,7 @@ test("with no dialc on the PATH it checks a turn", async () => {
 
 test("it fixes the turn and formats it on save", async () => {
   await page.locator(".view-line span span", { hasText: "count:dome" }).click();
-  await page.keyboard.press("Control+.");
+  await page.locator(".lightBulbWidget:visible, .codicon-gutter-lightbulb:visible").first().click();
   await page.locator(".action-widget .monaco-list-row", { hasText: "count:done" }).waitFor();
   await page.keyboard.press("Enter");
   await problem("count:dome").waitFor({ state: "detached" });
