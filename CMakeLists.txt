@@ -32,9 +32,9 @@ if(DIALC_SANITIZE)
   add_link_options(-fsanitize=${DIALC_SANITIZE})
 endif()
 if(DIALC_PROFILE)
-  # What the training does not reach is optimised as without a profile.
+  # What the training has not reached, or has changed since, is optimised as without a profile.
   add_compile_options(${DIALC_PROFILE} -fprofile-prefix-path=${PROJECT_BINARY_DIR} -fprofile-partial-training
-    -Wno-missing-profile)
+    -Wno-missing-profile -Wno-coverage-mismatch)
   add_link_options(${DIALC_PROFILE})
 endif()
 add_link_options(LINKER:--as-needed)

@@ -15,7 +15,8 @@ target_compile_definitions(dialcOracles PUBLIC DIALC_ROOT="${PROJECT_SOURCE_DIR}
 target_link_libraries(dialc-tests PRIVATE dialcOracles dialcLsp GTest::gtest_main ${RAPIDCHECK_LIBRARY})
 
 # These link only with Clang and a sanitizer; tools/fuzz builds them.
-foreach(target Markup JsonWuce HttpStep SqlStep PythonStep StateFile SessionLog Shell SavedTurn Calls TestFile)
+foreach(target Markup JsonWuce HttpStep SqlStep PythonStep StateFile SessionLog Shell SavedTurn SavedConversation Calls
+    TestFile)
   add_executable(fuzz-${target} EXCLUDE_FROM_ALL Fuzz/Target.cpp)
   target_compile_definitions(fuzz-${target} PRIVATE ORACLE=judge${target})
   target_link_libraries(fuzz-${target} PRIVATE dialcOracles -fsanitize=fuzzer)

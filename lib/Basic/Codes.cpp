@@ -8,10 +8,9 @@ namespace dialc {
 
 ArrayRef<CodeInfo> allCodes() {
   // An example starts on the line after its opening quote.
-  static const CodeInfo table[] = {
+  static constexpr CodeInfo table[] = {
 #define CODE(id, name, severity, summary, explanation, command, wrong, right)                      \
-  {Code::id,    name,    Severity::severity,       summary,                                        \
-   explanation, command, StringRef(wrong).ltrim(), StringRef(right).ltrim()},
+  {Code::id, name, Severity::severity, summary, explanation, command, &(wrong)[1], &(right)[1]},
 #include "Basic/Codes.def"
 #undef CODE
   };

@@ -10,6 +10,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 namespace dialc {
@@ -20,6 +22,8 @@ using ByteBlock = int8_t __attribute__((vector_size(16)));
 inline unsigned bitsOf(ByteBlock matches) {
 #ifdef __SSE2__
   return _mm_movemask_epi8(std::bit_cast<__m128i>(matches));
+#elif defined(__wasm_simd128__)
+  return wasm_i8x16_bitmask(std::bit_cast<v128_t>(matches));
 #else
   static_assert(std::endian::native == std::endian::little);
   auto gather = [](uint64_t half) {

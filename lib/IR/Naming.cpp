@@ -77,11 +77,7 @@ private:
     return node.isQuestion() && (node.kind != Tag::Ask || node.askType == AskType::Confirm);
   }
 
-  WordClass classOf(StringRef word) const {
-    return node.isCommand() && isListed(word, WordList::ContraryOnCommand)
-               ? WordClass::Contrary
-               : classOfWord(word, options);
-  }
+  WordClass classOf(StringRef word) const { return classOfWord(word, options, node.isCommand()); }
 
   /// The class of the last word, turned around by a negation before it.
   WordClass classOfEnding(Words words) const {

@@ -24,6 +24,8 @@ struct Listing {
   WordClass wordClass = WordClass::Unlisted;
   /// Each WordList has one bit.
   uint8_t lists = 0;
+
+  bool isOn(WordList list) const { return (lists >> static_cast<unsigned>(list) & 1) != 0; }
 };
 
 WordMap<Listing> readListings() {
@@ -123,9 +125,7 @@ bool shareStem(StringRef a, StringRef b) {
                     [](StringRef x, StringRef y) { return x.equals_insensitive(y); });
 }
 
-bool isListed(StringRef word, WordList list) {
-  return (listingOf(word).lists >> static_cast<unsigned>(list) & 1) != 0;
-}
+bool isListed(StringRef word, WordList list) { return listingOf(word).isOn(list); }
 
 bool endsInListed(StringRef name, WordList list) {
   SmallVector<StringRef, 6> words = wordsOf(name);
@@ -134,8 +134,11 @@ bool endsInListed(StringRef name, WordList list) {
           isListed(llvm::SmallString<32>({words.end()[-2], words.back()}), list));
 }
 
-WordClass classOfWord(StringRef word, const Options &options) {
-  WordClass builtIn = listingOf(word).wordClass;
+WordClass classOfWord(StringRef word, const Options &options, bool isOnCommand) {
+  Listing listing = listingOf(word);
+  if (isOnCommand && listing.isOn(WordList::ContraryOnCommand))
+    return WordClass::Contrary;
+  WordClass builtIn = listing.wordClass;
   if (builtIn != WordClass::Unlisted || options.outcomeWords.empty())
     return builtIn;
   auto added = options.outcomeWords.find(word.lower());

@@ -31,8 +31,8 @@ bool isListed(StringRef word, WordList list);
 /// Whether the name's last word is on the list, or its last two words joined.
 bool endsInListed(StringRef name, WordList list);
 
-/// The class of one whole word, in any letter case.
-WordClass classOfWord(StringRef word, const Options &options);
+/// The class of one whole word, in any letter case. Some words are contrary only on a command.
+WordClass classOfWord(StringRef word, const Options &options, bool isOnCommand = false);
 
 /// "approval", "refusal" and so on, as the data file and the configuration call the classes.
 std::optional<WordClass> wordClassNamed(StringRef name);

@@ -1,5 +1,6 @@
 #include "Syntax/ElementReader.h"
 
+#include "Basic/Scan.h"
 #include "Basic/Text.h"
 #include "Syntax/Escapes.h"
 #include "Syntax/StartTag.h"
@@ -93,7 +94,7 @@ ElementReader::Mode ElementReader::modeOf(Tag tag) const {
 bool ElementReader::readUpToNextMarkup() {
   at = std::max(at, nonBlank);
   if (at < text.size() && text[at] != '<')
-    at = std::min(text.find('<', at), text.size());
+    at = findAnyOf<'<'>(text, at);
   if (at == text.size()) {
     if (scanner.isComplete())
       endInput();

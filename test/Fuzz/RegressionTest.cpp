@@ -25,6 +25,7 @@ void replay(const std::string &target, std::string (*judge)(StringRef)) {
 
 TEST(Fuzz, Calls) { replay("Calls", judgeCalls); }
 TEST(Fuzz, SavedTurn) { replay("SavedTurn", judgeSavedTurn); }
+TEST(Fuzz, SavedConversation) { replay("SavedConversation", judgeSavedConversation); }
 TEST(Fuzz, TestFile) { replay("TestFile", judgeTestFile); }
 TEST(Fuzz, Markup) { replay("Markup", judgeMarkup); }
 TEST(Fuzz, JsonWuce) { replay("JsonWuce", judgeJsonWuce); }

@@ -1,5 +1,6 @@
 #include "Support/Library.h"
 
+#include "Basic/JsonWriter.h"
 #include "Syntax/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -128,11 +129,50 @@ private:
 
 } // namespace
 
+/// A save of this kind, with a checksum that fits.
+static std::string sealed(const std::string &kind, StringRef body) {
+  return R"({"format":"dialc-)" + kind + R"(","version":1,"checksum":")" +
+         llvm::utohexstr(llvm::xxHash64(body), true) + R"(",")" + kind + R"(":)" + body.str() + "}";
+}
+
+std::string judgeSavedConversation(StringRef text) {
+  static const Compiler compiler = compilerWith(
+      R"({"actions":[{"name":"find","annotations":{"readOnlyHint":true}},{"name":"refund"}]})");
+  std::shared_ptr<dialc_conversation> chat;
+  auto open = [&](StringRef saved) {
+    dialc_conversation *made = nullptr;
+    Reply reply =
+        call(dialc_conversation_new, compiler,
+             R"({"id":"a","actions":["find","refund"],"saved":)" + jsonString(saved) + "}", &made);
+    chat.reset(made, dialc_conversation_free);
+    return reply;
+  };
+  if (Reply reply = open(sealed("conversation", text.trim())); !reply.isOk())
+    return reply.status == DIALC_INTERNAL || checkJson(reply.text) ? reply.text : "";
+  std::string question;
+  call(dialc_conversation_resume, chat);
+  for (int round = 0; round < 20; ++round) {
+    Reply reply = call(dialc_conversation_next, chat, dialc_time{round});
+    JsonValue tasks;
+    if (!reply.isOk() || readJson(reply.text, 3, tasks, nullptr, 2 * maxJsonDepth))
+      return reply.status == DIALC_LIMIT || reply.status == DIALC_BAD_SAVE
+                 ? ""
+                 : "next gave " + reply.text;
+    for (const JsonValue &task : tasks.members) {
+      if (const JsonValue *event = task.find("event"); event && event->stringAt("type") == "ask")
+        question = event->stringAt("id");
+      call(dialc_conversation_replied, chat, task.stringAt("id"), "Done.");
+      call(dialc_conversation_finish, chat, task.stringAt("id"), R"({"ok":true})");
+    }
+    if (tasks.members.empty() &&
+        !call(dialc_conversation_answer, chat, question, "true", dialc_time{round}).isOk())
+      call(dialc_conversation_send, chat, "Go on");
+  }
+  return open(call(dialc_conversation_save, chat).text).isOk() ? "" : "it does not open again";
+}
+
 std::string judgeSavedTurn(StringRef text) {
-  text = text.trim();
-  std::string saved = R"({"format":"dialc-turn","version":1,"checksum":")" +
-                      llvm::utohexstr(llvm::xxHash64(text), true) + R"(","turn":)" + text.str() +
-                      "}";
+  std::string saved = sealed("turn", text.trim());
   dialc_turn *made = nullptr;
   Reply reply = call(dialc_resume, sharedCompiler(), saved, "", &made);
   Turn turn(made, dialc_turn_free);

@@ -54,6 +54,8 @@ namespace dialc {
 /// As the `turn` member of a saved turn, with a checksum that fits, it is refused; or it runs to an
 /// end, and saves again.
 std::string judgeSavedTurn(StringRef text);
+/// The same for the `conversation` member of a saved conversation.
+std::string judgeSavedConversation(StringRef text);
 /// Each byte is a call on a turn. One that fails changes nothing, no step or action comes twice
 /// unless it was retried, and none comes before the yes that it waits for.
 std::string judgeCalls(StringRef text);

@@ -179,19 +179,6 @@ def filled(size: int, piece: Callable[[int], str], opener: str = "", closer: str
     return OPEN + opener + "".join(pieces) + closer + "</dial>\n"
 
 
-# Large envelopes of one kind of content each, by their size in bytes.
-LARGE: dict[str, Callable[[Writer, int], str]] = {
-    "short acts": lambda writer, size: filled(
-        size,
-        lambda n: f'<dial-inform observe="e{n}" yield="e{n + 1}">{writer.sentence(6)}.</dial-inform>\n',
-        '<dial-inform yield="e0"/>\n',
-    ),
-    "steps": lambda writer, size: filled(size, lambda _: writer.steps(), "<dial-execute>\n", "</dial-execute>\n"),
-    "payloads": lambda writer, size: filled(size, lambda _: f"<dial-inform>\n{writer.payload()}</dial-inform>\n"),
-    "prose": lambda writer, size: filled(size, lambda _: f"<dial-inform>{writer.sentence(400)}.</dial-inform>\n"),
-}
-
-
 # Inputs that would expose work that grows faster than the input, by their number of nodes or faults.
 SHAPES: dict[str, Callable[[int], str]] = {
     "chain": lambda count: repeat(

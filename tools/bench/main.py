@@ -8,12 +8,13 @@ import subprocess
 import tempfile
 import textwrap
 from collections.abc import Callable, Iterable
+from itertools import cycle, islice
 from pathlib import Path
 from xml.etree import ElementTree
 
 from conversations import beside_peer, megabytes_at_once, tenth_and_thousandth
 from editor import change_to_diagnostics, many_edits
-from inputs import LARGE, OPEN, SHAPES, Writer, with_errors
+from inputs import OPEN, SHAPES, Writer, with_errors
 from library import tables as library_tables
 from measure import Job, medians, round_trip
 from playground import key_to_diagnostics
@@ -26,6 +27,8 @@ from wasm import PACKAGE, check_and_peer, loading_seconds, packed_bytes
 ROOT = Path(__file__).resolve().parents[2]
 DIALC = str(ROOT / "build" / "bin" / "dialc")
 XMLLINT, JQ = "/usr/bin/xmllint", "/usr/bin/jq"
+# Folders of turns that a model wrote, with colons between them.
+WRITTEN = os.environ.get("WRITTEN_TURNS")
 RATIOS = ["work", "dialc", "peer", "peer's time", "times as fast", "dialc's peak"]
 # The end of a turn, in whose `observe` a key makes an error.
 TYPED_IN = '<dial-phatic signal="typing" yield="typed"/><dial-inform observe="typed">Done.</dial-inform></dial>'
@@ -91,27 +94,25 @@ def check(seed: int) -> None:
             "xmllint --sax",
             validate("--sax", *faulty, status=3),
         )
+    if WRITTEN:
+        written = [path.read_text() for folder in WRITTEN.split(":") for path in sorted((ROOT / folder).glob("*.dial"))]
+        for folder in ("written", "tidy"):
+            tidy = save_all(folder, islice(cycle(written), 10_000))
+        subprocess.run([DIALC, "fmt", "tidy"], capture_output=True)
+        # Some of them are refused, and some break the XSD.
+        ours, peer = (job.with_own_status() for job in (dialc("check", "written"), validate("--sax", *tidy)))
+        compare("10,000 model-written turns (the peer gets clean XML)", ours, "xmllint --sax", peer)
     large = save("large.dial", Writer(seed).envelope(20_000_000))
     compare("one 20 MB envelope", dialc("check", large), "xmllint", validate(large))
-    compare("the same", dialc("check", large), "xmllint --sax", validate("--sax", large))
-    compare(
-        "the same, from standard input", dialc("check", "-", stdin=large), "xmllint --sax", validate("--sax", large)
-    )
-    for name, make in LARGE.items():
-        other = save("other.dial", make(Writer(seed), 20_000_000))
-        compare(f"one 20 MB envelope of {name}", dialc("check", other), "xmllint", validate("--huge", other))
-        compare("the same", dialc("check", other), "xmllint --sax", validate("--huge", "--sax", other))
     own_schema = ["--schema", str(ROOT / "schema" / "dial.xsd")]
     compare("10,000 turns, with `--schema`", dialc("check", *own_schema, "clean"), "xmllint --sax", sax)
     compare("one turn", dialc("check", clean[0]), "xmllint", validate(clean[0]))
-    unusual = save("unusual.dial", OPEN + '<dial-ask timeout="2.5">Which?</dial-ask></dial>')
-    compare('one turn with `timeout="2.5"`', dialc("check", unusual), "xmllint", validate(unusual))
 
 
 def lint(seed: int) -> None:
     table(RATIOS)
     texts = turns(seed, 1000)
-    save_all("turns", texts)
+    files = save_all("turns", texts)
     steps = [step for text in texts for step in ElementTree.fromstring(text).iter("step")]
     # dialc hands each distinct script over once, and so the peer gets no more.
     shell, python = (
@@ -122,11 +123,15 @@ def lint(seed: int) -> None:
     for work, jobs in (("1,000 turns, with `--lint`", "-j0"), ("the same, one process at a time", "-j1")):
         ours = dialc("check", "--lint=shellcheck,pyflakes", jobs, "turns")
         compare(work, ours, "shellcheck; pyflakes", Job(["/bin/sh", "-c", both]))
+    # Equal work: the schema, and each shell step.
+    pair = f"{' '.join(validate('--sax', *files).words)} && {both.partition(';')[0]}; true"
+    ours = dialc("check", "turns")
+    compare("1,000 turns, with no `--lint`", ours, "xmllint; shellcheck", Job(["/bin/sh", "-c", pair]))
 
 
 def emit(seed: int) -> None:
     table(RATIOS)
-    for size, text in (("20 MB", Writer(seed).envelope(20_000_000)), ("one turn", Writer(seed).turn())):
+    for size, text in (("1 MB", Writer(seed).envelope(1_000_000)), ("one turn", Writer(seed).turn())):
         file = save("input.dial", text)
         for command in ("plan", "plan --format=text", "graph", "graph --format=mermaid", "fmt -o -"):
             compare(
@@ -306,8 +311,7 @@ def growth(seed: int) -> None:
     def report(name: str, file: str, make: Callable[[int], str], *words: str) -> None:
         times, peaks = [], []
         for count in (10_000, 100_000, 1_000_000):
-            command = [DIALC, "check", *words, save(file, make(count))]
-            job = Job(command, min(subprocess.run(command, stdout=subprocess.DEVNULL).returncode, 1))
+            job = dialc("check", *words, save(file, make(count))).with_own_status()
             times += medians(job)
             peaks.append(job.megabytes())
         row(
@@ -318,6 +322,7 @@ def growth(seed: int) -> None:
 
     for name, make in SHAPES.items():
         report(name, "shape.dial", make)
+    report("an envelope of 20 bytes for each", "large.dial", lambda count: Writer(seed).envelope(20 * count))
     report(
         "new values through `--jsonl`",
         "values.jsonl",

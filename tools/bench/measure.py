@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 
@@ -32,6 +32,11 @@ class Job:
         if os.waitstatus_to_exitcode(status) != self.status:
             raise SystemExit(f"{' '.join(self.words[:8])}: exit {os.waitstatus_to_exitcode(status)}, not {self.status}")
         return elapsed
+
+    def with_own_status(self) -> "Job":
+        """For input that may have faults. dialc's status 2, for work that it has not done, still fails."""
+        status = subprocess.run(self.words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).returncode
+        return replace(self, status=status if status in (1, 3) else 0)
 
     def megabytes(self) -> float:
         # A child of Python would inherit Python's own peak.

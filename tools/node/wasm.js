@@ -55,12 +55,13 @@ class Handle {
  */
 function writeText(text, address) {
   const { written } = encoder.encodeInto(text, bytes.subarray(address, address + 3 * text.length));
-  if (written === text.length || !/\p{Surrogate}/u.test(text)) return written;
+  if (written === text.length || Reflect.get(String.prototype, "isWellFormed")?.call(text)) return written;
   let at = address;
   for (const [index, part] of text.split(/(\p{Surrogate})/u).entries()) {
     const unit = part.charCodeAt(0);
-    if (index % 2) bytes.set([0xed, 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f)], at);
-    at += index % 2 ? 3 : writeText(part, at);
+    const encoded = index % 2 ? [0xed, 0x80 | ((unit >> 6) & 0x3f), 0x80 | (unit & 0x3f)] : encoder.encode(part);
+    bytes.set(encoded, at);
+    at += encoded.length;
   }
   return at - address;
 }

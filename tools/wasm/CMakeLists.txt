@@ -10,7 +10,7 @@ find_program(WASM_OPT wasm-opt REQUIRED)
 
 set(CMAKE_BUILD_TYPE None CACHE STRING "")
 set(CMAKE_CXX_STANDARD 20)
-add_compile_options(-fwasm-exceptions -msimd128 -DNDEBUG)
+add_compile_options(-fwasm-exceptions -msimd128 -flto -DNDEBUG)
 include(Dependencies.cmake)
 include(${root}/cmake/Unity.cmake)
 # Code that is built for size unrolls no loop, even where it is asked to.
@@ -25,27 +25,31 @@ function(dialc_part name optimisation)
   target_link_libraries(${name} PUBLIC dependencies)
 endfunction()
 
-function(dialc_folders name optimisation)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${root}/lib/\\1/*.cpp")
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
-  list(FILTER files EXCLUDE REGEX "/Xerces/|/Files/SchemaFile")
-  dialc_part(${name} "${optimisation}" ${files})
-endfunction()
+file(GLOB_RECURSE remaining CONFIGURE_DEPENDS ${root}/lib/*.cpp)
+list(FILTER remaining EXCLUDE REGEX "/lib/(Executors|Mcp|Store|Terminal|Schema/Xerces)/|/SchemaFile.cpp")
+
+# dialc_group(NAME PATTERN FLAG...) makes a part of the sources that no earlier group has, and whose folder matches.
+macro(dialc_group name pattern)
+  set(files ${remaining})
+  list(FILTER files INCLUDE REGEX "/lib/(${pattern})/[^/]*$")
+  list(REMOVE_ITEM remaining ${files})
+  dialc_part(${name} "${ARGN}" ${files})
+endmacro()
 
 # What `check` spends its time in is built for speed, and the rest for size. Only a lack of memory is thrown through
-# the first three groups, so they go without the code that would clean up after it.
-dialc_folders(core "-O2;-fignore-exceptions" Syntax Schema IR)
-dialc_folders(checks "-Os;-fignore-exceptions" Commands Analysis)
-dialc_folders(extras "-Oz;-fignore-exceptions" Host Wuce Report Emit Review Testing Lsp)
-dialc_folders(basic -Os Basic Frontend)
-dialc_folders(rest -Oz Session Conversation Api)
-dialc_folders(files -Os Files)
+# the groups that ignore exceptions, so they go without the code that would clean up after it.
+dialc_group(files Files -Os)
+dialc_group(basic Basic -Os)
+dialc_group(rest "Conversation|Api" -Oz)
+dialc_group(core Syntax -O2 -fignore-exceptions)
+dialc_group(checks "Schema|IR|Analysis(/Facts)?|Commands(/Shell(/Parse|/Lint)?)?" -Os -fignore-exceptions)
+dialc_group(extras ".*" -Oz -fignore-exceptions)
 
 # Emscripten's own wasm-opt cannot read this code, so the link stays at -O1 and a newer one follows it.
 add_link_options(-fwasm-exceptions -O1 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
-  -sSTANDALONE_WASM LINKER:--stack-first)
+  -sSTANDALONE_WASM LINKER:--stack-first,--lto-O2)
 set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
-set(optimise ${WASM_OPT} -O2 --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
+set(optimise ${WASM_OPT} -O3 --shrink-level=1 --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
   --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue --strip-debug --strip-producers)
 
 add_executable(library Library.cpp HostFiles.cpp ${root}/lib/Files/ConfigFile.cpp)

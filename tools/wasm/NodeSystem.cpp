@@ -148,7 +148,7 @@ dirent *readdir(DIR *folder) {
   if (at >= entries.size())
     return nullptr;
   current.d_type = entries[at++];
-  at += strlcpy(current.d_name, &entries[at], sizeof current.d_name) + 1;
+  at += std::snprintf(current.d_name, sizeof current.d_name, "%s", &entries[at]) + 1;
   return &current;
 }
 

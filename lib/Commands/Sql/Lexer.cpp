@@ -104,7 +104,7 @@ private:
       return quoted(Kind::Identifier, at + 1, first == '[' ? ']' : first);
     if (operatorInitials.has(first))
       for (StringRef symbol : longOperators)
-        if (startsWith(text.substr(at), symbol))
+        if (symbol[0] == first && startsWith(text.substr(at), symbol))
           return finish(Kind::Symbol, at + symbol.size());
     std::optional<SqlToken> found = first == '$' ? dollarQuoted() : std::nullopt;
     found = found ? found : parameter();
