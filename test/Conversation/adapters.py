@@ -47,7 +47,7 @@ class Endpoint(BaseHTTPRequestHandler):
 class Adapters(Case):
     def need_sdks(self):
         if not SDK_PYTHON.exists():
-            reason = "Python's mcp and openai are not tested: tools/install-python-sdks needs micromamba"
+            reason = "Python's mcp and openai are not tested: tools/install/python-sdks needs micromamba"
             print(reason, file=sys.stderr)
             self.skipTest(reason)
 

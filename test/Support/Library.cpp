@@ -1,11 +1,11 @@
 #include "Support/Library.h"
 
 #include "Basic/JsonWriter.h"
+#include "Session/Seal.h"
 #include "Syntax/Json.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/xxhash.h"
 
 #include <set>
 
@@ -129,12 +129,6 @@ private:
 
 } // namespace
 
-/// A save of this kind, with a checksum that fits.
-static std::string sealed(const std::string &kind, StringRef body) {
-  return R"({"format":"dialc-)" + kind + R"(","version":1,"checksum":")" +
-         llvm::utohexstr(llvm::xxHash64(body), true) + R"(",")" + kind + R"(":)" + body.str() + "}";
-}
-
 std::string judgeSavedConversation(StringRef text) {
   static const Compiler compiler = compilerWith(
       R"({"actions":[{"name":"find","annotations":{"readOnlyHint":true}},{"name":"refund"}]})");
@@ -147,7 +141,7 @@ std::string judgeSavedConversation(StringRef text) {
     chat.reset(made, dialc_conversation_free);
     return reply;
   };
-  if (Reply reply = open(sealed("conversation", text.trim())); !reply.isOk())
+  if (Reply reply = open(seal("conversation", text.trim())); !reply.isOk())
     return reply.status == DIALC_INTERNAL || checkJson(reply.text) ? reply.text : "";
   std::string question;
   call(dialc_conversation_resume, chat);
@@ -172,7 +166,7 @@ std::string judgeSavedConversation(StringRef text) {
 }
 
 std::string judgeSavedTurn(StringRef text) {
-  std::string saved = sealed("turn", text.trim());
+  std::string saved = seal("turn", text.trim());
   dialc_turn *made = nullptr;
   Reply reply = call(dialc_resume, sharedCompiler(), saved, "", &made);
   Turn turn(made, dialc_turn_free);

@@ -171,14 +171,6 @@ def ladder(count: int, dead: bool) -> str:
     )
 
 
-def filled(size: int, piece: Callable[[int], str], opener: str = "", closer: str = "") -> str:
-    pieces: list[str] = []
-    while size > 0:
-        pieces.append(piece(len(pieces)))
-        size -= len(pieces[-1].encode())
-    return OPEN + opener + "".join(pieces) + closer + "</dial>\n"
-
-
 # Inputs that would expose work that grows faster than the input, by their number of nodes or faults.
 SHAPES: dict[str, Callable[[int], str]] = {
     "chain": lambda count: repeat(
