@@ -76,6 +76,14 @@ std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> r
   return result;
 }
 
+bool endsInQuotes(StringRef command) {
+  char open = 0;
+  for (size_t at = 0; at < command.size(); at += command[at] == '\\' && open != '\'' ? 2 : 1)
+    if ((command[at] == '\'' || command[at] == '"') && (open == 0 || open == command[at]))
+      open = open == 0 ? command[at] : '\0';
+  return open != 0;
+}
+
 std::string replaceAll(StringRef text, StringRef from, StringRef to) {
   std::string result;
   for (size_t at = text.find(from); at != npos; at = text.find(from)) {

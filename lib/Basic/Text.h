@@ -34,6 +34,9 @@ private:
 /// XML's white space.
 constexpr bool isBlank(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
 constexpr bool isLineEnd(char c) { return c == '\n' || c == '\r'; }
+constexpr bool isIdentifierByte(char c) {
+  return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_';
+}
 inline bool isContinuationByte(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
 /// The first offset from `at` that is not blank, or the size of the text.
@@ -94,6 +97,9 @@ std::string replaceNonXml(StringRef text, function_ref<std::string(StringRef)> r
 inline std::string fitForXml(StringRef text) {
   return replaceNonXml(text, [](StringRef) { return "\uFFFD"; });
 }
+
+/// Whether a shell command has opened a string and not closed it, as `grep "` has.
+bool endsInQuotes(StringRef command);
 
 std::string replaceAll(StringRef text, StringRef from, StringRef to);
 

@@ -34,7 +34,7 @@ void reportContextVariables(StringRef text, CommandFacts &facts) {
     bool isBraced = rest.consume_front("{");
     if (!rest.consume_front(prefix))
       continue;
-    StringRef key = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef key = rest.take_while(isIdentifierByte);
     size_t end = rangeIn(text, key).end;
     end += isBraced && startsWith(text.substr(end), "}") ? 1 : 0;
     facts.faults.push_back({{at, end},

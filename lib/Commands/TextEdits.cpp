@@ -8,8 +8,8 @@ void TextEdits::wrap(Range range, const Twine &before, const Twine &after) {
   assert(range.size() > 0 && "the end of an empty wrap would come before its start");
   auto size = static_cast<int64_t>(range.size());
   auto order = static_cast<int64_t>(edits.size());
-  edits.push_back({{range.begin, range.begin}, before.str(), {-size, order}});
-  edits.push_back({{range.end, range.end}, after.str(), {INT64_MIN + size, -order}});
+  edits.push_back({{{range.begin, range.begin}, before.str()}, {-size, order}});
+  edits.push_back({{{range.end, range.end}, after.str()}, {INT64_MIN + size, -order}});
 }
 
 std::string TextEdits::applyTo(StringRef text) {
@@ -17,14 +17,7 @@ std::string TextEdits::applyTo(StringRef text) {
     return std::tie(a.range.begin, a.range.end, a.rank) <
            std::tie(b.range.begin, b.range.end, b.rank);
   });
-  std::string result;
-  size_t done = 0;
-  for (const Change &edit : edits) {
-    assert(done <= edit.range.begin && "edits overlap");
-    result.append(text.slice(done, edit.range.begin)).append(edit.text);
-    done = edit.range.end;
-  }
-  return result.append(text.substr(done));
+  return applyEdits(text, std::vector<Edit>(edits.begin(), edits.end()));
 }
 
 } // namespace dialc

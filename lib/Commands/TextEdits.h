@@ -1,7 +1,7 @@
 // Changes to a text, gathered in any order.
 #pragma once
 
-#include "Basic/Source.h"
+#include "Basic/Diagnostic.h"
 
 #include "llvm/ADT/Twine.h"
 
@@ -14,7 +14,7 @@ namespace dialc {
 /// insertions first.
 class TextEdits {
 public:
-  void replace(Range range, const Twine &text) { edits.push_back({range, text.str()}); }
+  void replace(Range range, const Twine &text) { edits.push_back({{range, text.str()}}); }
   void insert(size_t at, const Twine &text) { replace({at, at}, text); }
 
   /// Puts text around the range. Such ranges must nest; of two that are equal, the first is outer.
@@ -23,9 +23,7 @@ public:
   std::string applyTo(StringRef text);
 
 private:
-  struct Change {
-    Range range;
-    std::string text;
+  struct Change : Edit {
     /// Orders the insertions at one offset: ends of wraps, starts of wraps, and then the others.
     std::pair<int64_t, int64_t> rank = {};
   };

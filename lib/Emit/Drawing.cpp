@@ -76,7 +76,7 @@ private:
   }
 
   bool isDead(NodeId node) const {
-    NodeId block = graph[graph[node].scope].block;
+    NodeId block = graph.blockOf(node);
     return !checked.live.empty() && (!checked.live[node] || (block && !checked.live[block]));
   }
 
@@ -117,8 +117,7 @@ private:
       return Stroke::Faulty;
     if (isDead(yield.node))
       return Stroke::Dead;
-    bool refuses = yield.when.side != Side::Positive;
-    return refuses ? Stroke::Negative : Stroke::Positive;
+    return yield.when.side == Side::Positive ? Stroke::Positive : Stroke::Negative;
   }
 
   void drawEvent(EventId id) {

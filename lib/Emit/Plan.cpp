@@ -69,7 +69,7 @@ public:
     // Lines are asked for in the order of the file, so that it is read once.
     for (NodeId act : graph.outer().nodes) {
       lineNumbers[act] = lineOf(graph[act].item->range.begin);
-      for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
+      for (NodeId step : graph.stepsOf(act))
         lineNumbers[step] = lineOf(graph[step].item->range.begin);
     }
   }

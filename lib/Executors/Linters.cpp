@@ -77,8 +77,7 @@ bool readPyflakes(StringRef output, const Batch &batch) {
       continue;
     auto &[text, findings] = *script->second;
     size_t begin = offsetOf(text, line, column, false);
-    StringRef word = StringRef(text).substr(begin).take_while(
-        [](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef word = StringRef(text).substr(begin).take_while(isIdentifierByte);
     findings.push_back({{begin, begin + word.size()},
                         "pyflakes: " + message.str(),
                         "mend the step; or put <!-- dialc: ignore lint --> before it",

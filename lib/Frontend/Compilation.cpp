@@ -1,6 +1,6 @@
 #include "Frontend/Compilation.h"
 
-#include "Analysis/Facts/JsonText.h"
+#include "Analysis/JsonText.h"
 #include "Analysis/Portability.h"
 #include "Frontend/Directives.h"
 #include "Frontend/Linting.h"

@@ -1,13 +1,10 @@
 #include "IR/ContextKeys.h"
 
+#include "Basic/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
-namespace {
-
-bool isIdentifierByte(char c) { return llvm::isAlnum(c) || c == '_'; }
-
-} // namespace
 
 std::string variableFor(StringRef key) {
   std::string name = "DIAL_";

@@ -213,6 +213,10 @@ struct Graph {
   /// The observers are in rising order.
   ArrayRef<NodeId> observersOf(EventId id) const { return slice(observers, events[id].observers); }
 
+  /// The steps of a block; none for any other node.
+  IdRange<Node> stepsOf(NodeId id) const {
+    return nodes[id].steps ? scopes[nodes[id].steps].nodes : IdRange<Node>();
+  }
   /// The block of a step; none for an act.
   NodeId blockOf(NodeId id) const { return scopes[nodes[id].scope].block; }
   /// The block of a step; an act itself.

@@ -12,6 +12,14 @@ SmallVector<const Observe *, 4> observedNames(const Graph &graph, NodeId node) {
   return names;
 }
 
+SmallVector<EventId, 2> observedEvents(const Graph &graph, NodeId node) {
+  SmallVector<EventId, 2> events;
+  for (const Observe &observe : graph.observesOf(node))
+    events.push_back(observe.event);
+  std::sort(events.begin(), events.end());
+  return events;
+}
+
 SmallVector<const Yield *, 4> writtenYields(const Graph &graph, NodeId node) {
   SmallVector<const Yield *, 4> names;
   for (const Yield &yield : graph.yieldsOf(node))

@@ -85,8 +85,7 @@ private:
   static void forEachNode(const Graph &graph, function_ref<void(NodeId)> visit) {
     for (NodeId act : graph.outer().nodes) {
       visit(act);
-      if (graph[act].steps)
-        llvm::for_each(graph[graph[act].steps].nodes, visit);
+      llvm::for_each(graph.stepsOf(act), visit);
     }
   }
 

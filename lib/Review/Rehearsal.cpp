@@ -35,7 +35,7 @@ void Rehearsal::play(const Move &move) {
 }
 
 NodeId Rehearsal::firstOpenStep(NodeId block) const {
-  IdRange<Node> steps = record().graph[record().graph[block].steps].nodes;
+  IdRange<Node> steps = record().graph.stepsOf(block);
   auto first = waiting.lower_bound(NodeId(steps.first));
   return first != waiting.end() && steps.contains(*first) ? *first : NodeId();
 }

@@ -86,7 +86,7 @@ bool RunFinder::canEnd(NodeId node, const Outcome &outcome) {
     return false;
   if (holdsAvoided(node))
     return wayTo(node, outcome).has_value();
-  return !graph[node].steps || !graph[graph[node].steps].nodes.empty() ||
+  return !graph[node].steps || !graph.stepsOf(node).empty() ||
          outcome.condition.side == Side::Positive;
 }
 

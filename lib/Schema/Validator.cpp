@@ -31,11 +31,12 @@ bool isSlipFor(StringRef written, StringRef known) {
 
 bool isRoot(Tag tag) { return tag == Tag::Dial || tag == Tag::Wuce; }
 
-} // namespace
-
+/// A root element may have these, and dialc ignores them.
 bool isNamespaceAttribute(StringRef name) {
   return name == "xmlns" || startsWith(name, "xmlns:") || startsWith(name, "xsi:");
 }
+
+} // namespace
 
 std::vector<StrayValue> Validator::validate(const Item &envelope) {
   events.emplace(envelope);

@@ -54,7 +54,4 @@ private:
   SmallVector<StringRef, 2> misspelt;
 };
 
-/// `xmlns`, `xmlns:*` and `xsi:*`, which a root element may have and dialc ignores.
-bool isNamespaceAttribute(StringRef name);
-
 } // namespace dialc

@@ -78,7 +78,7 @@ Error Session::permit(NodeId block, std::optional<Outcome> pretended) {
 void Session::startBlock(NodeId block) {
   commit({Type::Start, block});
   enter(block, Phase::Permitted);
-  for (NodeId step : graph[graph[block].steps].nodes)
+  for (NodeId step : graph.stepsOf(block))
     if (scheduler.isPending(step))
       enqueue(step);
   finishIfDone(block);

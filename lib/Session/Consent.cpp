@@ -70,7 +70,7 @@ BlockTask Consent::requestFor(NodeId block) const {
 
 std::string Consent::valuesShownBy(NodeId block) const {
   std::string shown;
-  for (NodeId step : graph[graph[block].steps].nodes)
+  for (NodeId step : graph.stepsOf(block))
     for (const NamedValue &value : binder.preview(step, /*withOwnBlock=*/false))
       shown += value.name + value.json;
   return shown;

@@ -27,7 +27,7 @@ void forEachNamedVariable(StringRef text, Env env, function_ref<void(StringRef)>
        at = text.find_first_of(openers, at + 1)) {
     StringRef rest = text.substr(at + 1);
     rest.consume_front("{");
-    StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef name = rest.take_while(isIdentifierByte);
     if (!name.empty() && !llvm::isDigit(name[0]) &&
         (text[at] == '$' || rest.substr(name.size(), 1) == text.substr(at, 1)))
       visit(name);

@@ -49,7 +49,7 @@ Status Record::status() const {
 
 std::vector<NodeId> Record::stepsToRun(NodeId block) const {
   std::vector<NodeId> steps;
-  llvm::copy_if(graph[graph[block].steps].nodes, std::back_inserter(steps), [&](NodeId step) {
+  llvm::copy_if(graph.stepsOf(block), std::back_inserter(steps), [&](NodeId step) {
     return scheduler.stateOf(block) != Scheduler::State::Running ||
            scheduler.stateOf(step) != Scheduler::State::Resolved;
   });

@@ -120,7 +120,7 @@ void Session::applyStart(NodeId node) {
   // Only the last run of a block counts.
   if (turn.resolutions.erase(node) > 0)
     values.repeat(node);
-  for (NodeId step : graph[graph[node].steps].nodes) {
+  for (NodeId step : graph.stepsOf(node)) {
     if (auto earlier = turn.resolutions.extract(step); earlier && earlier.mapped().step)
       budget.refund(*earlier.mapped().step, values.isReferenced(step));
     binding.setDirectory(step, {});

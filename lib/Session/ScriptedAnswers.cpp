@@ -49,7 +49,7 @@ Error ScriptedAnswers::add(Session &session, StringRef flag, bool dryRun) {
   if (Error error = session.checkAnswer(node, *answer))
     return wrong(llvm::toString(std::move(error)));
   std::vector<Resolution> &list = answers[node].list;
-  NodeId block = graph[graph[node].scope].block;
+  NodeId block = graph.blockOf(node);
   if (!list.empty() && graph[block ? block : node].until < 2 && !sameAnswer(list.back(), *answer))
     return wrong("an earlier --answer says otherwise");
   list.push_back(std::move(*answer));

@@ -81,7 +81,7 @@ std::vector<std::string> Values::referencedMembers(StringRef key, StringRef json
 void Values::repeat(NodeId block) {
   std::map<NodeId, Value> &earlier = earlierOutputs[block];
   earlier.insert(outputs.extract(block));
-  for (NodeId step : graph[graph[block].steps].nodes)
+  for (NodeId step : graph.stepsOf(block))
     earlier.insert(outputs.extract(step));
 }
 

@@ -4,21 +4,6 @@
 #include "Basic/Text.h"
 
 namespace dialc {
-namespace {
-
-/// Whether the last line has opened a string, as in `grep "`.
-bool endsInQuotes(StringRef command) {
-  char open = 0;
-  bool escaped = false;
-  for (char c : command.substr(command.find_last_of("\r\n") + 1)) {
-    if (!escaped && (open ? c == open : c == '"' || c == '\''))
-      open = open ? '\0' : c;
-    escaped = c == '\\' && !escaped && open != '\'';
-  }
-  return open != 0;
-}
-
-} // namespace
 
 /// Deals with a `<` that starts no tag.
 bool ElementReader::readSection() {
@@ -129,8 +114,9 @@ Answer ElementReader::endsText(size_t from) {
     waitToReread();
     return Answer::Unsettled;
   }
+  StringRef before = text.slice(textBegin, opener);
   bool ends = next && (next.isDial() || next.tag == Tag::Step) &&
-              !endsInQuotes(text.slice(textBegin, opener));
+              !endsInQuotes(before.substr(before.find_last_of("\r\n") + 1));
   (ends ? commentsEndTextUntil : commentsAreTextUntil) = from;
   return answerOf(ends);
 }

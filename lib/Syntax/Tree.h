@@ -160,7 +160,7 @@ public:
 
   /// Returns the element's index, for `close`. The attributes are copied; their text is not.
   size_t open(Tag tag, StringRef name, size_t offset, ArrayRef<Attribute> attributes);
-  /// Likewise, for an element that no tag in the source stands for.
+  /// Opens an element that no tag in the source stands for.
   size_t openImplied(Tag tag, size_t offset, ArrayRef<Attribute> attributes);
   void close(size_t index, size_t endOffset);
   void addLeaf(Tag tag, StringRef text, Range range);

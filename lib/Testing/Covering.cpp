@@ -19,7 +19,7 @@ std::vector<Covering::Goal> Covering::goals() const {
   };
   for (NodeId act : graph.outer().nodes) {
     addGoalsOf(act);
-    for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>())
+    for (NodeId step : graph.stepsOf(act))
       addGoalsOf(step);
   }
   return all;

@@ -169,7 +169,7 @@ void reportDroppedFields(const Graph &graph, NodeId block, Diagnostics &diagnost
 }
 
 void reportEitherNames(const Graph &graph, NodeId block, Diagnostics &diagnostics) {
-  for (NodeId step : graph[graph[block].steps].nodes)
+  for (NodeId step : graph.stepsOf(block))
     for (const Observe &observe : graph.observesOf(step))
       if (graph[observe.event].isEither)
         diagnostics

@@ -1,4 +1,4 @@
-// The rules for options that a schema cannot state.
+// invalid-value: each option of a choice needs a value of its own, and one must be enabled.
 #include "Analysis/Pass.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -34,19 +34,9 @@ void checkChoice(const PassContext &context, NodeId ask) {
 } // namespace
 
 void checkChoiceOptions(const PassContext &context) {
-  for (NodeId id : context.graph.outer().nodes) {
-    const Node &node = context.graph[id];
-    if (node.askType == AskType::Choice)
+  for (NodeId id : context.graph.outer().nodes)
+    if (context.graph[id].askType == AskType::Choice)
       checkChoice(context, id);
-    else if (node.askType != AskType::None && node.holds(Tag::Option) && !node.item->boundsGuessed)
-      for (const Item &child : node.item->children())
-        if (child.tag == Tag::Option)
-          context
-              .report(Code::MisplacedElement, id, child.nameRange(),
-                      "a " + nameOf(node.askType) + " ask has no options")
-              .withNote(node.item->find("response-type")->valueRange, "its type is set here")
-              .withHelp(R"(remove the option, or use response-type="choice")");
-  }
 }
 
 } // namespace dialc

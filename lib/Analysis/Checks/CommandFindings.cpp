@@ -1,6 +1,7 @@
 // bad-command, unsafe-reference and interactive-command: what lib/Commands finds in the steps.
 #include "Analysis/Pass.h"
 #include "Syntax/OuterFence.h"
+#include "Syntax/TagScanner.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/Support/Path.h"
@@ -10,13 +11,12 @@ namespace {
 
 /// A `]]>` in the text after a CDATA section, which an earlier one has ended.
 std::optional<Range> findSecondCDataEnd(const Item &step) {
-  constexpr StringRef closer = "]]>";
   bool afterCData = false;
   for (const Item &piece : step.children()) {
     afterCData = afterCData || piece.tag == Tag::CData;
-    if (size_t at = afterCData && piece.tag == Tag::Text ? piece.text.find(closer) : npos;
+    if (size_t at = afterCData && piece.tag == Tag::Text ? piece.text.find(cdataCloser) : npos;
         at != npos)
-      return Range(piece.range.begin + at, piece.range.begin + at + closer.size());
+      return Range(piece.range.begin + at, piece.range.begin + at + cdataCloser.size());
   }
   return std::nullopt;
 }

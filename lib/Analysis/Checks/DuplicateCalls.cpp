@@ -3,6 +3,7 @@
 #include "Commands/Http/Request.h"
 #include "Host/Assertion.h"
 #include "IR/Calls.h"
+#include "IR/Mentions.h"
 #include "IR/Payload.h"
 #include "Syntax/TextValue.h"
 
@@ -41,14 +42,10 @@ std::string effectOf(const Graph &graph, NodeId node) {
 
 void checkScope(const PassContext &context, ArrayRef<NodeId> calls) {
   const Graph &graph = context.graph;
-  std::map<std::pair<std::string, std::vector<EventId>>, NodeId> firsts;
+  std::map<std::pair<std::string, SmallVector<EventId, 2>>, NodeId> firsts;
   for (NodeId node : calls) {
     std::string effect = effectOf(graph, node);
-    std::vector<EventId> events;
-    for (const Observe &observe : graph.observesOf(node))
-      events.push_back(observe.event);
-    llvm::sort(events);
-    auto [first, isNew] = firsts.try_emplace({effect, std::move(events)}, node);
+    auto [first, isNew] = firsts.try_emplace({effect, observedEvents(graph, node)}, node);
     if (isNew || effect.empty() || (graph[node].env == Env::Http && !isWritingRequest(effect)))
       continue;
     context

@@ -56,7 +56,7 @@ void checkCondition(const PassContext &context, NodeId declare) {
 bool holdsObject(StringRef text) {
   for (size_t at = text.find('{'); at != npos; at = text.find('{', at + 1)) {
     StringRef rest = text.substr(skipBlanks(text, at + 1));
-    StringRef key = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef key = rest.take_while(isIdentifierByte);
     bool followsBrace = at > 0 && (text[at - 1] == '{' || text[at - 1] == '$');
     if (!followsBrace && (key.empty() ? rest.find_first_of("\"'\\") == 0
                                       : startsWith(rest.drop_front(key.size()), ": ")))

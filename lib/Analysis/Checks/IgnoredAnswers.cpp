@@ -1,4 +1,4 @@
-// ignored-answer
+// ignored-answer: nothing waits for a confirm's yes, and a block can start without it.
 
 #include "Analysis/Checks/EventFixes.h"
 #include "IR/Consent.h"

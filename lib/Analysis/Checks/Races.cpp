@@ -1,5 +1,6 @@
 // race
 #include "Analysis/Pass.h"
+#include "IR/Mentions.h"
 #include "Syntax/TextValue.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -50,7 +51,7 @@ public:
       return;
     std::vector<StepPath> paths;
     for (NodeId block : blocks)
-      for (NodeId step : graph[graph[block].steps].nodes)
+      for (NodeId step : graph.stepsOf(block))
         if (context.liveness().live[step])
           addPaths(step, paths);
     llvm::StringMap<Changes> changes;
@@ -70,7 +71,7 @@ private:
   /// Each step waits for the one before it.
   bool isSequence(NodeId block) const {
     NodeId previous;
-    for (NodeId step : graph[graph[block].steps].nodes) {
+    for (NodeId step : graph.stepsOf(block)) {
       if (previous && llvm::none_of(graph.observesOf(step), [&](const Observe &observe) {
             ArrayRef<const Yield *> producers = graph.producersOf(observe.event);
             return producers.size() == 1 && producers.front()->node == previous;
@@ -180,14 +181,6 @@ private:
   std::vector<std::pair<const StepPath *, const StepPath *>> races;
 };
 
-SmallVector<EventId, 2> observedBy(const Graph &graph, NodeId block) {
-  SmallVector<EventId, 2> events;
-  for (const Observe &observe : graph.observesOf(block))
-    events.push_back(observe.event);
-  std::sort(events.begin(), events.end());
-  return events;
-}
-
 } // namespace
 
 void checkRaces(const PassContext &context) {
@@ -201,12 +194,12 @@ void checkRaces(const PassContext &context) {
     if (NodeId block = graph.blockOf(facts.step);
         llvm::any_of(facts.paths, [](const PathUse &use) { return use.changesPath(); }) &&
         std::exchange(previous, block) != block)
-      groups[observedBy(graph, block)];
+      groups[observedEvents(graph, block)];
   if (groups.empty())
     return;
   for (NodeId act : graph.outer().nodes)
     if (graph[act].steps)
-      if (auto group = groups.find(observedBy(graph, act)); group != groups.end())
+      if (auto group = groups.find(observedEvents(graph, act)); group != groups.end())
         group->second.push_back(act);
   RaceSearch search(context);
   for (const auto &group : groups)

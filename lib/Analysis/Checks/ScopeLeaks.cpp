@@ -27,8 +27,8 @@ void report(const PassContext &context, const Cause &cause) {
   const Graph &graph = context.graph;
   const Yield &yield = *cause.elsewhere;
   std::string name = quote(graph[yield.event].name);
-  NodeId ownBlock = graph[graph[cause.node].scope].block;
-  NodeId otherBlock = graph[graph[yield.node].scope].block;
+  NodeId ownBlock = graph.blockOf(cause.node);
+  NodeId otherBlock = graph.blockOf(yield.node);
 
   Diagnostic &leak =
       context.diagnostics

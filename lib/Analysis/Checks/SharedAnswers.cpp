@@ -1,4 +1,4 @@
-// shared-answer
+// shared-answer: something other than its own question can fire the name of a yes.
 #include "Analysis/Checks/EventFixes.h"
 #include "IR/Consent.h"
 

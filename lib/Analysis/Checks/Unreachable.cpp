@@ -76,7 +76,7 @@ Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
     return dead.withHelp("did you mean " + quote(graph[near->event].name) + "?");
   if (graph[node].kind == Tag::Step && llvm::is_contained(context.options.externals, name))
     return dead.withHelp("the host's events do not reach steps: move the name to the observe of " +
-                         graph.describe(graph[graph[node].scope].block));
+                         graph.describe(graph.blockOf(node)));
   return dead.withHelp(
       "add it to the yield of what should come first, or remove it; if the host fires it, " +
       Twine(graph[node].kind == Tag::Step && !context.isWuce() ? "observe it on the block and "

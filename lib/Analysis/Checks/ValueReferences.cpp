@@ -51,7 +51,7 @@ private:
     // A heredoc may hold a program or a template, in whose language the spelling is right.
     StringRef before = text.take_front(written.begin);
     bool mayBeInHeredoc = graph[user].env == Env::Shell && before.contains("<<");
-    // So may backticks and an act that shows code, where `${…}` is JavaScript's own.
+    // In backticks and in an act that shows code, `${…}` may be JavaScript's own.
     bool mayBeInCode =
         text[written.begin] == '$' &&
         ((before.contains('`') && text.substr(written.end).contains('`')) || showsCode());

@@ -1,5 +1,6 @@
 #include "Analysis/Facts/Gates.h"
 
+#include "Analysis/Facts/Causes.h"
 #include "IR/Activation.h"
 
 #include <bit>
@@ -93,15 +94,13 @@ uint64_t GateSearch::needsOf(EventId event) {
   if (std::exchange(eventSweeps[event], sweep) == sweep)
     return needs;
   ArrayRef<const Yield *> producers = graph.producersOf(event);
-  needs = graph[event].firedAtStart() ? 0 : UINT64_MAX;
+  // An event that nothing fires would seem to need everything.
+  needs = graph[event].firedAtStart() || nothingFires(graph, event) ? 0 : UINT64_MAX;
   for (; needs != 0 && !producers.empty(); producers = producers.drop_front())
     if (const Yield *yield = producers.front(); canFire(*yield)) {
       auto own = ownNeeds.find(yield);
       needs &= nodeNeeds[yield->node] | (own == ownNeeds.end() ? 0 : own->second);
     }
-  // An event that nothing fires would seem to need everything.
-  if (llvm::none_of(graph.producersOf(event), [](const Yield *yield) { return canFire(*yield); }))
-    needs = 0;
   return needs;
 }
 

@@ -16,21 +16,7 @@ bool isText(const Facts &context, const ValueReference &reference) {
          });
 }
 
-void inspect(const Facts &context, NodeId step, std::vector<StepFacts> &all) {
-  const Node &node = context.graph[step];
-  if (node.env == Env::Other) {
-    if (isDestructiveCall(context.graph, step, context.options))
-      all.push_back({{.destructive = Range()}, step});
-    return;
-  }
-  std::string buffer;
-  StringRef text = textValue(*node.item, buffer);
-  if (!text.empty())
-    all.push_back({inspectCommand(node.env, text, slotsOf(context, step, text)), step});
-}
-
-} // namespace
-
+/// The places in the step's textValue that values will fill.
 SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text) {
   SmallVector<Slot, 2> slots;
   if (!context.graph[step].mayHoldBraces)
@@ -46,6 +32,21 @@ SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text) 
           {reference.range, context.values.isNumber(reference), isText(context, reference)});
   return slots;
 }
+
+void inspect(const Facts &context, NodeId step, std::vector<StepFacts> &all) {
+  const Node &node = context.graph[step];
+  if (node.env == Env::Other) {
+    if (isDestructiveCall(context.graph, step, context.options))
+      all.push_back({{.destructive = Range()}, step});
+    return;
+  }
+  std::string buffer;
+  StringRef text = textValue(*node.item, buffer);
+  if (!text.empty())
+    all.push_back({inspectCommand(node.env, text, slotsOf(context, step, text)), step});
+}
+
+} // namespace
 
 std::vector<StepFacts> inspectSteps(const Facts &context) {
   std::vector<StepFacts> all;

@@ -21,9 +21,6 @@ std::vector<StepFacts> inspectSteps(const Facts &context);
 /// Gives null for a step that `inspectSteps` leaves out.
 const StepFacts *factsOf(const Facts &context, NodeId step);
 
-/// The places in the step's textValue that values will fill.
-SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text);
-
 /// Reports a finding at its place in the source.
 Diagnostic &reportFinding(const PassContext &context, Code code, NodeId step,
                           const Finding &finding);

@@ -41,14 +41,13 @@ void UsedAnswers::add(const Graph &graph, ValueNames &values, NodeId act) {
   addOwn(graph, values, act);
   if (callOf(graph, act).value_or(Call()).declare)
     addOwn(graph, values, NodeId(act.index + 1));
-  for (NodeId step : graph[act].steps ? graph[graph[act].steps].nodes : IdRange<Node>()) {
+  for (NodeId step : graph.stepsOf(act)) {
     addOwn(graph, values, step);
     std::string command = textValue(*graph[step].item);
     forEachVariable(command, [&](StringRef name) { variables.insert(name); });
     if (graph[step].env == Env::Sql)
       for (StringRef after : llvm::drop_begin(llvm::split(command, ':')))
-        variables.insert(
-            variableFor(after.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })));
+        variables.insert(variableFor(after.take_while(isIdentifierByte)));
   }
 }
 

@@ -1,12 +1,14 @@
 #include "Commands/Http/GraphQl.h"
 
+#include "Basic/Text.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace dialc {
 
 bool isGraphQl(StringRef text) {
   auto takeName = [&] {
-    StringRef name = text.ltrim().take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef name = text.ltrim().take_while(isIdentifierByte);
     text = text.ltrim().drop_front(name.size()).ltrim();
     return name;
   };

@@ -180,7 +180,7 @@ void forEachHttpVariable(StringRef text, function_ref<void(StringRef, StringRef)
   for (size_t at = text.find('$'); at != npos; at = text.find('$', at + 1)) {
     StringRef rest = text.substr(at + 1);
     bool isBraced = rest.consume_front("{");
-    StringRef name = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+    StringRef name = rest.take_while(isIdentifierByte);
     rest = rest.drop_front(name.size());
     bool isInWord = at > 0 && llvm::isAlnum(text[at - 1]) && name != name.upper();
     if (!name.empty() && !llvm::isDigit(name[0]) &&

@@ -53,14 +53,6 @@ bool startsDocument(const PythonToken &string) {
                                       : string.content.str());
 }
 
-bool endsInQuotes(StringRef shell) {
-  char open = 0;
-  for (size_t at = 0; at < shell.size(); at += shell[at] == '\\' && open != '\'' ? 2 : 1)
-    if ((shell[at] == '\'' || shell[at] == '"') && (open == 0 || open == shell[at]))
-      open = open == 0 ? shell[at] : '\0';
-  return open != 0;
-}
-
 class CallChecker {
 public:
   CallChecker(const PythonSource &source, CommandFacts &facts)

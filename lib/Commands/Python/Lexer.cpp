@@ -8,10 +8,7 @@ namespace {
 using Kind = PythonToken::Kind;
 using Place = PythonPlace::Kind;
 
-constexpr ByteSet nameBytes([](char c) {
-  return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c >= '0' && c <= '9') || c == '_' ||
-         (c & 0x80) != 0;
-});
+constexpr ByteSet nameBytes([](char c) { return isIdentifierByte(c) || (c & 0x80) != 0; });
 constexpr ByteSet prefixBytes("rRbBuUfFtT");
 constexpr ByteSet stringInitials([](char c) {
   return prefixBytes.has(c) || c == '"' || c == '\'';

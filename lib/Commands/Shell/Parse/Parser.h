@@ -43,9 +43,9 @@ private:
   /// Whether all of the word that stands here is this.
   bool isWord(StringRef word) const;
   bool eatWord(StringRef word);
-  /// Blanks and a comment.
+  /// Skips blanks and a comment.
   void skipSpace();
-  /// Likewise, with line ends and the heredocs that follow them.
+  /// Skips blanks, comments and line ends, and reads the heredocs that follow a line end.
   void skipLines();
 
   Node *open(Kind kind, Node *parent);

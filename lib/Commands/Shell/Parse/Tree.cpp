@@ -92,9 +92,7 @@ StringRef slotPrefix(const ShellScript &script, const ShellNode &slot) {
 }
 
 size_t shellNameSize(StringRef text) {
-  static constexpr ByteSet nameBytes([](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-  });
+  static constexpr ByteSet nameBytes(isIdentifierByte);
   return text.empty() || llvm::isDigit(text.front()) ? 0 : nameBytes.skip(text, 0);
 }
 

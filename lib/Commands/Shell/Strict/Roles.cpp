@@ -66,14 +66,13 @@ void findSubstitutions(const ShellNode &node, SmallVectorImpl<const ShellNode *>
 /// The variable of a Parameter that is one word, with its subscript if that is safe to evaluate
 /// again; or nothing. `"$@"` and `"${files[@]}"` may well be no words at all.
 std::string requiredVariable(const ShellScript &script, const ShellNode &part) {
-  auto isNamePart = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  if (!part.is(ShellKind::Parameter) || part.text.empty() || !isNamePart(part.text.front()) ||
+  if (!part.is(ShellKind::Parameter) || part.text.empty() || !isIdentifierByte(part.text.front()) ||
       (part.expansion != Expansion::Value && part.expansion != Expansion::Edit))
     return "";
   StringRef rest(part.text.end(), script.written(part).end() - part.text.end());
   if (!rest.consume_front("["))
     return part.text.str();
-  StringRef index = rest.take_while([&](char c) { return isNamePart(c) || c == '$'; });
+  StringRef index = rest.take_while([&](char c) { return isIdentifierByte(c) || c == '$'; });
   return rest.substr(index.size(), 1) == "]" ? (part.text + "[" + index + "]").str() : "";
 }
 

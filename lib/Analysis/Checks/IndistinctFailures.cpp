@@ -50,7 +50,7 @@ void checkCommand(const PassContext &context, NodeId node) {
 
 } // namespace
 
-void checkJointFailures(const PassContext &context) {
+void checkIndistinctFailures(const PassContext &context) {
   for (NodeId node : context.graph.allNodes())
     if (context.graph[node].isCommand() && context.graph[node].yields.size() > 2 &&
         !context.graph[node].hasMisplacedName)

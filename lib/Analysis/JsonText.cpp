@@ -1,4 +1,4 @@
-#include "Analysis/Facts/JsonText.h"
+#include "Analysis/JsonText.h"
 
 #include "Basic/Text.h"
 #include "IR/Calls.h"
