@@ -24,11 +24,9 @@ StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
 } // namespace
 
 std::string absolutePath(StringRef path) {
-  static const std::string workingFolder = [] {
-    llvm::SmallString<256> folder;
-    llvm::sys::fs::real_path(".", folder);
-    return folder.str().str();
-  }();
+  // Not kept, since the host of the library may change its folder.
+  llvm::SmallString<256> workingFolder;
+  llvm::sys::fs::real_path(".", workingFolder);
   llvm::SmallString<256> absolute(path);
   llvm::sys::fs::make_absolute(workingFolder, absolute);
   llvm::sys::path::remove_dots(absolute, true);

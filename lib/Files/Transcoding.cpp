@@ -10,10 +10,19 @@
 namespace dialc {
 namespace {
 
+/// Files that say Shift_JIS are written as Windows has it. By the standard's letter, the
+/// backslashes and tildes of a command would be yen signs and overlines.
+const char *iconvName(const std::string &encoding) {
+  for (StringRef name : {"Shift_JIS", "Shift-JIS", "SJIS", "Windows-31J"})
+    if (name.equals_insensitive(encoding))
+      return "CP932";
+  return encoding.c_str();
+}
+
 class Converter {
 public:
   Converter(const std::string &from, const std::string &to)
-      : handle(iconv_open(to.c_str(), from.c_str())) {}
+      : handle(iconv_open(iconvName(to), iconvName(from))) {}
   Converter(const Converter &) = delete;
   ~Converter() {
     if (isKnown())

@@ -51,6 +51,13 @@ SmallVector<StringRef, 4> splitMembers(StringRef members) {
   return parts;
 }
 
+bool isSupplied(const Options &options, StringRef path) {
+  for (size_t end = path.size(); end != npos; end = path.take_front(end).find_last_of(".["))
+    if (options.suppliedKeys.contains(std::string_view(path.take_front(end))))
+      return true;
+  return false;
+}
+
 StringRef valuePathAt(StringRef text) {
   if (text.empty() || StringRef(".-/[]:").contains(text.front()))
     return {};

@@ -1,6 +1,7 @@
 // What each `{{reference}}` in a turn's prose and commands names.
 #pragma once
 
+#include "Basic/Options.h"
 #include "IR/Graph.h"
 
 #include "llvm/ADT/StringMap.h"
@@ -41,6 +42,9 @@ struct ValueReference {
 
 /// `items.0.id` and `items[0].id` are both "items", "0" and "id".
 SmallVector<StringRef, 4> splitMembers(StringRef members);
+
+/// Whether the path is a key that the host supplies, or a member of one.
+bool isSupplied(const Options &options, StringRef path);
 
 /// The path that `text` starts with, such as `make.output.items[0]`; empty if there is none.
 StringRef valuePathAt(StringRef text);

@@ -34,10 +34,12 @@ class Program(Case):
             f"dialc check --markdown --format=json {ROOT}/docs/language.md": 0,
             "dialc check --jsonl --plan < replies.jsonl": 1,
             "cat backup.dial | dialc plan - && dialc graph <(cat backup.dial)": 0,
-            "dialc convert --to=dial flows/report.wuce.json -o r.dial && dialc diff r.dial flows/*.json": 0,
+            "dialc convert --to=dial --out-dir new/dial flows && dialc diff new/dial flows": 0,
             "chmod 640 backup.dial; ln -s backup.dial link.dial; ln greet.dial h; dialc fmt link.dial greet.dial": 0,
             "dialc test --update backup.dial && dialc test --coverage testing": 0,
             "dialc diff review/old review/new": 1,
+            "(echo '<?xml version=\"1.0\" encoding=\"Shift_JIS\"?>'; cat backup.dial) | sed 's/date/ls ~/' "
+            "| dialc plan - | grep -c 'ls ~'": 0,
             "dialc prompt --actions notes-actions.json": 0,
             "iconv -t UTF-16 leak.dial > flows/$'\\xff é.dial'; dialc check flows": 1,
             "git init -q; echo '*.dial' > .gitignore; cp backup.dial b.dial.xml; dialc check -- .; rm -rf .git": 0,

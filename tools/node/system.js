@@ -66,6 +66,7 @@ function systemCalls(memory) {
     access: (path, mode) => fs.accessSync(textAt(path), mode),
     changeMode: (path, file, mode) => (path ? fs.chmodSync(textAt(path), mode) : fs.fchmodSync(file, mode)),
     changeOwner: (file, user, group) => fs.fchownSync(file, user >>> 0, group >>> 0),
+    makeFolder: (path, mode) => void fs.mkdirSync(textAt(path), mode),
     rename: (from, to) => fs.renameSync(textAt(from), textAt(to)),
     remove: (path) => fs.unlinkSync(textAt(path)),
     isTerminal: (file) => Number(fs.fstatSync(file).isCharacterDevice() && require("node:tty").isatty(file)),

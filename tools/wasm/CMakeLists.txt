@@ -28,10 +28,11 @@ endfunction()
 file(GLOB_RECURSE remaining CONFIGURE_DEPENDS ${root}/lib/*.cpp)
 list(FILTER remaining EXCLUDE REGEX "/lib/(Executors|Mcp|Store|Terminal|Schema/Xerces)/|/SchemaFile.cpp")
 
-# dialc_group(NAME PATTERN FLAG...) makes a part of the sources that no earlier group has, and whose folder matches.
+# dialc_group(NAME PATTERN FLAG...) makes a part of the sources that no earlier group has, and whose path in lib/
+# starts with a match.
 macro(dialc_group name pattern)
   set(files ${remaining})
-  list(FILTER files INCLUDE REGEX "/lib/(${pattern})/[^/]*$")
+  list(FILTER files INCLUDE REGEX "/lib/(${pattern})")
   list(REMOVE_ITEM remaining ${files})
   dialc_part(${name} "${ARGN}" ${files})
 endmacro()
@@ -41,15 +42,18 @@ endmacro()
 dialc_group(files Files -Os)
 dialc_group(basic Basic -Os)
 dialc_group(rest "Conversation|Api" -Oz)
-dialc_group(core Syntax -O2 -fignore-exceptions)
-dialc_group(checks "Schema|IR|Analysis(/Facts)?|Commands(/Shell(/Parse|/Lint)?)?" -Os -fignore-exceptions)
+dialc_group(core "Syntax/(ElementReader|StartTag|TagScanner|Tree)|IR/(Lowering|NameList|Words)" -O2 -fignore-exceptions)
+set(warm Syntax/Text Syntax/Json.cpp Syntax/ProseReader Schema/V IR/Naming Analysis/Pass Analysis/Facts/Liveness
+  Commands/Forms Commands/Shell/Shell Commands/Shell/Parse Commands/Shell/Lint/Paths Commands/Sql/Lexer)
+list(JOIN warm | warm)
+dialc_group(checks ${warm} -Os -fignore-exceptions)
 dialc_group(extras ".*" -Oz -fignore-exceptions)
 
 # Emscripten's own wasm-opt cannot read this code, so the link stays at -O1 and a newer one follows it.
 add_link_options(-fwasm-exceptions -O1 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   -sSTANDALONE_WASM LINKER:--stack-first,--lto-O2)
 set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
-set(optimise ${WASM_OPT} -O3 --shrink-level=1 -Os --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
+set(optimise ${WASM_OPT} -O3 --shrink-level=1 --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
   --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue --strip-debug --strip-producers)
 
 add_executable(library Library.cpp HostFiles.cpp ${root}/lib/Files/ConfigFile.cpp)

@@ -30,6 +30,7 @@ NODE(status)(const char *path, int file, bool followsLinks, uint64_t *fields);
 NODE(access)(const char *path, int mode);
 NODE(changeMode)(const char *path, int file, unsigned mode);
 NODE(changeOwner)(int file, unsigned user, unsigned group);
+NODE(makeFolder)(const char *path, unsigned mode);
 NODE(rename)(const char *from, const char *to);
 NODE(remove)(const char *path);
 NODE(isTerminal)(int file);
@@ -115,6 +116,7 @@ int fchmod(int file, mode_t mode) { return checked(node::changeMode(nullptr, fil
 int fchown(int file, uid_t user, gid_t group) {
   return checked(node::changeOwner(file, user, group));
 }
+int mkdir(const char *path, mode_t mode) { return checked(node::makeFolder(path, mode)); }
 int rename(const char *from, const char *to) { return checked(node::rename(from, to)); }
 int remove(const char *path) { return checked(node::remove(path)); }
 

@@ -69,7 +69,7 @@ private:
       return asksForMemberOfAnswer(reference) && isWordForAnswer(reference.members)
                  ? reference.name.str()
                  : "";
-    if (reference.mayBeText || isSupplied(first) || isSupplied(reference.path) || rest.empty())
+    if (reference.mayBeText || isSupplied(context.options, reference.path) || rest.empty())
       return "";
     std::string path = rest == "response" ? first.str() + ".output"
                        : first == "steps" ? rest.str()
@@ -131,8 +131,7 @@ private:
     StringRef before = text.take_front(reference.range.begin);
     if (element->tag != Tag::Step || !before.consume_back("$") || endsWith(before, "\\"))
       return;
-    if (reference.kind == Kind::Unknown && !isSupplied(reference.path) &&
-        !isSupplied(reference.path.split('.').first))
+    if (reference.kind == Kind::Unknown && !isSupplied(context.options, reference.path))
       return;
     Range written(before.size(), reference.range.end);
     StringRef spelling = text.slice(written.begin, written.end);
@@ -163,7 +162,7 @@ private:
 
   void checkUnknown(const ValueReference &reference) {
     StringRef name = reference.path.take_until([](char c) { return c == '.' || c == '['; });
-    if (isSupplied(reference.path) || isSupplied(name) || isTemplateKeyword(reference.path))
+    if (isSupplied(context.options, reference.path) || isTemplateKeyword(reference.path))
       return;
     std::string unset = "nothing in this turn sets " + quote(reference.path);
     if (std::string meant = guessPath(reference, name); !meant.empty()) {
@@ -175,10 +174,6 @@ private:
     } else if (!reference.mayBeText && (!holdsData() || element == arguments)) {
       reportUnset(context, user, placeOf(reference.range), reference.path, name);
     }
-  }
-
-  bool isSupplied(StringRef key) const {
-    return context.options.suppliedKeys.contains(std::string_view(key));
   }
 
   /// Data often holds a template that is meant for someone else.

@@ -21,13 +21,9 @@ SmallVector<Slot, 2> slotsOf(const Facts &context, NodeId step, StringRef text) 
   SmallVector<Slot, 2> slots;
   if (!context.graph[step].mayHoldBraces)
     return slots;
-  auto isSupplied = [&](StringRef path) {
-    return context.options.suppliedKeys.contains(std::string_view(path)) ||
-           context.options.suppliedKeys.contains(std::string_view(path.split('.').first));
-  };
   for (const ValueReference &reference :
        context.values.referencesIn(step, *context.graph[step].item, text))
-    if (!reference.mayBeText || isSupplied(reference.path))
+    if (!reference.mayBeText || isSupplied(context.options, reference.path))
       slots.push_back(
           {reference.range, context.values.isNumber(reference), isText(context, reference)});
   return slots;

@@ -77,6 +77,23 @@ test("a configuration is read, and the options add to it", () => {
   for (const config of [`${folder}/c.toml`, "-", "a\0b"]) assert.throws(() => new Compiler({ config }), { code: "bad-argument" });
 });
 
+test("a configuration's paths are its own, wherever the process has been", (t) => {
+  const [before, folder] = [process.cwd(), mkdtempSync(`${tmpdir()}/dialc-`)];
+  t.after(() => (process.chdir(before), rmSync(folder, { recursive: true })));
+  for (const name of ["outer.call", "inner.call"]) {
+    process.chdir(mkdtempSync(`${folder}/in-`));
+    writeFileSync("a.json", JSON.stringify([{ name }]));
+    writeFileSync("c.toml", '[host]\nactions = ["a.json"]\n');
+    assert.ok(new Compiler({ config: "c.toml" }).prompt().includes(name));
+  }
+});
+
+test("a member of a supplied key is supplied, however it is spelt", () => {
+  const host = new Compiler({ inputs: ["app.user", "items"] });
+  assert.deepEqual(codes(host.check(dial("<dial-inform>{{app.user.name}} {{items[0]}}</dial-inform>"))), []);
+  assert.deepEqual(codes(host.check(block('<step>eval "echo {{ items[0] }}"</step>'))), ["unsafe-reference"]);
+});
+
 test("bad input is a diagnostic or an exception", () => {
   for (const text of ["\ud83d", "a\udc00", "\0", Buffer.from([0xff])]) assert.deepEqual(codes(compiler.plan(text)), ["encoding"]);
   for (const text of [undefined, null, 1, {}, new Uint16Array(2)]) assert.throws(() => compiler.check(text), TypeError);

@@ -199,3 +199,18 @@ test("the page comes with the licences of what it holds", () => {
   const licences = fs.readFileSync(`${SCRATCH}/site/licenses.txt`, "utf8");
   for (const name of ["@codemirror/view", "@lezer/xml", "Graphviz", "SIL OPEN FONT LICENSE"]) assert.ok(licences.includes(name), name);
 });
+
+test("a large number keeps its digits, and a help leads to the Host tab", async () => {
+  const turn = '<dial><dial-suggest id="p" action="pay">Pay {{who}}?<dial-payload>{"id": 1}</dial-payload></dial-suggest></dial>';
+  await open({ turn, values: '{"who": 9007199254740993}' });
+  assert.match(await textOf("#chat"), /Pay 9007199254740993\?/);
+  await page.getByLabel("id", { exact: true }).fill("12345678901234567891");
+  await press("Accept");
+  assert.match(await textOf("#chat .command"), /"id": 12345678901234567891/);
+  await press("Succeed");
+  assert.match(await copiedTest(), /12345678901234567891/);
+
+  await open({ turn: '<dial><dial-inform observe="bell">Hi</dial-inform></dial>' });
+  await press("Here, --external is on the Host tab");
+  assert.equal(await page.evaluate(() => document.activeElement.name), "events");
+});

@@ -1,6 +1,7 @@
 // The form that describes the host, and the compiler that follows from it.
 import { Compiler, type CompilerOptions } from "dialc/web";
 import { messageOf, part } from "./dom.js";
+import { parseJson } from "./json.js";
 import { HOST_FIELDS, type HostText } from "./link.js";
 
 export interface Host {
@@ -38,14 +39,14 @@ export function hostOf(text: HostText): Host {
   }
   const namesIn = (list: string) => list.split(/[\s,]+/).filter(Boolean);
   const readers = {
-    actions: (json: string) => describe({ actions: JSON.parse(json) }),
+    actions: (json: string) => describe({ actions: parseJson(json) }),
     events(list: string) {
       describe({ externals: namesIn(list) });
       host.events = namesIn(list);
     },
     envs: (list: string) => describe({ envs: namesIn(list) }),
     values(json: string) {
-      const values = JSON.parse(json);
+      const values = parseJson(json);
       host.compiler.check("", { values });
       host.options = { values };
     },

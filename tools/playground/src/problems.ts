@@ -7,6 +7,9 @@ import { type Host, showHostField } from "./host.js";
 /** More would slow each key, and help nobody. */
 const MOST_SHOWN = 100;
 
+/** The field of the Host tab that stands for each flag that a help may name. */
+const FIELD_OF_FLAG = { "--external": "events", "--set": "values" };
+
 function problemView(diagnostic: Diagnostic, editor: Editor) {
   const { severity, message, help, code, line, column, notes, fix } = diagnostic;
   function applyFix() {
@@ -19,6 +22,7 @@ function problemView(diagnostic: Diagnostic, editor: Editor) {
     "",
     button(message, () => editor.reveal(diagnostic), "message"),
     help && element("p", "", help),
+    ...Object.entries(FIELD_OF_FLAG).map(([flag, field]) => help?.includes(flag) && button(`Here, ${flag} is on the Host tab`, () => showHostField(field), "note")),
     ...notes.map((note) => button(`line ${note.line}: ${note.message}`, () => editor.reveal(note), "note")),
     element("p", "place", `${line}:${column} · ${severity} · ${code}`, fix && !fix.safe && " · the fix is a guess"),
   );

@@ -1,7 +1,7 @@
 // The controls with which a person answers a question, or ends a step.
 import type { ActionTask, Answer, AskTask, JsonObject, StepTask } from "dialc/web";
 import { type Child, button, element } from "../dom.js";
-import { isRecord, jsonText, textOf } from "../json.js";
+import { isRecord, jsonText, parseJson, textOf } from "../json.js";
 import { bubble, cardTitle, cardView } from "./content.js";
 import { type Ending, type Move, takesText } from "./trial.js";
 
@@ -54,7 +54,7 @@ function proposalControls(action: string, proposed: JsonObject, reply: Reply): C
   function valueOf({ value, input, shown }: (typeof fields)[number]) {
     if (input.value === shown) return value;
     try {
-      return typeof value === "string" ? input.value : JSON.parse(input.value);
+      return typeof value === "string" ? input.value : parseJson(input.value);
     } catch {
       // The library says what the action takes instead.
       return input.value;

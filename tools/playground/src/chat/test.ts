@@ -14,10 +14,10 @@ function toml(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value).replaceAll("\x7f", "\\u007f") : String(value);
 }
 
-/** TOML has no null, so a test takes JSON in a string too. */
+/** TOML has no null and no number past 64 bits, so a test takes JSON in a string too. */
 function asData(value: unknown) {
-  const hasNull = (each: unknown): boolean => each === null || (typeof each === "object" && Object.values(each).some(hasNull));
-  return hasNull(value) ? jsonText(value) : value;
+  const needsJson = (each: unknown): boolean => each === null || typeof each === "bigint" || (typeof each === "object" && Object.values(each).some(needsJson));
+  return needsJson(value) ? jsonText(value) : value;
 }
 
 /** An answer as `--answer` spells it. */
