@@ -52,7 +52,9 @@ private:
     std::array<char, 1 << 14> buffer;
     char *out = buffer.data();
     size_t room = buffer.size();
-    bool isValid = iconv(handle, in, left, &out, &room) != npos || errno == E2BIG;
+    // musl writes a star for a character that the encoding lacks, and counts it.
+    size_t replaced = iconv(handle, in, left, &out, &room);
+    bool isValid = replaced == 0 || (replaced == npos && errno == E2BIG);
     result.append(buffer.data(), out);
     return isValid;
   }

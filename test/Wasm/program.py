@@ -40,6 +40,8 @@ class Program(Case):
             "dialc diff review/old review/new": 1,
             "(echo '<?xml version=\"1.0\" encoding=\"Shift_JIS\"?>'; cat backup.dial) | sed 's/date/ls ~/' "
             "| dialc plan - | grep -c 'ls ~'": 0,
+            "(echo '<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>'; sed 's/Back/\\&#8364;/' backup.dial) "
+            "| dialc fmt -": 0,
             "dialc prompt --actions notes-actions.json": 0,
             "iconv -t UTF-16 leak.dial > flows/$'\\xff é.dial'; dialc check flows": 1,
             "git init -q; echo '*.dial' > .gitignore; cp backup.dial b.dial.xml; dialc check -- .; rm -rf .git": 0,
