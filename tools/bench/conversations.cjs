@@ -16,9 +16,9 @@ const compiler = new Compiler({ actions: [{ name: "find", inputSchema, annotatio
 
 /**
  * The model looks the order up and then answers, over and over.
- * @param {{ maxHistory?: number, delay?: number }} options
+ * @param {{ maxHistory?: number, delay?: number, saves?: boolean }} options
  */
-function converse({ maxHistory, delay } = {}) {
+function converse({ maxHistory, delay, saves = true } = {}) {
   const replies = [
     `<dial><dial-suggest id="f" action="find">Look it up?<dial-payload>{"id": 7}</dial-payload></dial-suggest></dial>`,
     `<dial><dial-inform>${answer}</dial-inform></dial>`,
@@ -28,7 +28,7 @@ function converse({ maxHistory, delay } = {}) {
     if (delay) await sleep(delay);
     return replies[calls++ % 2];
   };
-  return compiler.conversation({ model, actions: { find: findOrder }, maxHistory, save: async () => {} });
+  return compiler.conversation({ model, actions: { find: findOrder }, maxHistory, save: saves ? async () => {} : undefined });
 }
 
 /** @param {ReturnType<typeof converse>} chat */
@@ -77,14 +77,18 @@ async function time(count, call) {
   return (user + system) / 1e6 / count;
 }
 
+/** @param {boolean} saves */
+async function timeBesidePeer(saves) {
+  const peer = makePeer();
+  const pairs = [];
+  while (pairs.length < rounds) pairs.push([await time(500, () => exchange(converse({ saves }))), await time(500, peer)]);
+  return pairs;
+}
+
 /** @type {Record<string, () => Promise<unknown>>} */
 const measures = {
-  async beside() {
-    const peer = makePeer();
-    const pairs = [];
-    while (pairs.length < rounds) pairs.push([await time(500, () => exchange(converse())), await time(500, peer)]);
-    return pairs;
-  },
+  beside: () => timeBesidePeer(false),
+  saving: () => timeBesidePeer(true),
 
   async late() {
     const pairs = [];

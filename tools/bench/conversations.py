@@ -21,9 +21,9 @@ def median_pair(name: str) -> tuple[float, float]:
     return statistics.median(pair[0] for pair in pairs), statistics.median(pair[1] for pair in pairs)
 
 
-def beside_peer() -> tuple[float, float]:
-    """The CPU seconds of a look-up and an answer, in dialc and in `ai`."""
-    return median_pair("beside")
+def beside_peer(saves: bool) -> tuple[float, float]:
+    """The CPU seconds of a look-up and an answer, in dialc and in `ai`, which saves nothing."""
+    return median_pair("saving" if saves else "beside")
 
 
 def tenth_and_thousandth() -> tuple[float, float]:

@@ -256,8 +256,9 @@ def wasm(seed: int) -> None:
 
 def conversation(_: int) -> None:
     table(["work", "time", "result"])
-    own, other = beside_peer()
-    row("a look-up and an answer", duration(own), f"`ai` takes {duration(other)}, {other / own:.1f} times as long")
+    for work, saves in (("a look-up and an answer", False), ("the same, saved after each step", True)):
+        own, other = beside_peer(saves)
+        row(work, duration(own), f"`ai` takes {duration(other)}, {other / own:.1f} times as long")
     early, late = tenth_and_thousandth()
     row("the 1,000th exchange, with `maxHistory`", duration(late), f"{late / early:.2f} times the tenth's time")
     row("1,000 conversations at once", "", f"{megabytes_at_once():.0f} MB")

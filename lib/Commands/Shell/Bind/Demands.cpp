@@ -169,7 +169,8 @@ std::string guardDemands(const ShellScript &script, ArrayRef<Demand> demands, Te
     else
       guardPart(script, same, edits);
   }
-  return needsFunctions ? onOneLine(guardFunctions) : "";
+  static const std::string functions = onOneLine(guardFunctions);
+  return needsFunctions ? functions : "";
 }
 
 std::string expansionAt(const ShellNode &part, StringRef expansion) {

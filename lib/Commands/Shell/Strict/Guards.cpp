@@ -111,7 +111,8 @@ GuardedScript addGuards(const ShellScript &script) {
   // A script looks for its files beside itself, as in `cd "$(dirname "$0")"`, but its own file is
   // in a temporary folder.
   guarded.text = readsOwnPath ? "BASH_ARGV0=$PWD/step; __dial_source=$0; " : "";
-  guarded.text += (needsFunctions ? onOneLine(guardFunctions) : "") + edits.applyTo(script.text);
+  static const std::string functions = onOneLine(guardFunctions);
+  guarded.text += (needsFunctions ? functions : "") + edits.applyTo(script.text);
   return guarded;
 }
 
