@@ -79,6 +79,18 @@ TEST(Testing, AnyTextAndKeyComeBackFromToml) {
   }));
 }
 
+TEST(Testing, ALetterBeyondAsciiIsNoWhiteSpaceInToml) {
+  for (std::string letter : {"é", "я", "あ", "\uFEE0"}) {
+    std::vector<TestFailure> faults;
+    std::string toml = "name = \"\"\"\\\n  " + letter + "t\"\"\"";
+    TomlValue root = readToml(toml, faults);
+    ASSERT_TRUE(faults.empty());
+    EXPECT_EQ(root.find("name")->text, letter + "t");
+    readToml("name = " + letter, faults);
+    EXPECT_EQ(faults.size(), 1U);
+  }
+}
+
 TEST(Testing, JsonThatTomlCannotHoldBecomesAString) {
   EXPECT_EQ(tomlOfJson(R"({"a b":[1,2.50,true],"c":{}})"),
             R"({ "a b" = [1, 2.50, true], c = {} })");
