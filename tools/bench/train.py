@@ -34,8 +34,8 @@ def main() -> None:
             # One thread, since the counters are not atomic.
             done = subprocess.run([sys.argv[1], "check", "-j1", *flags.split()], cwd=folder, capture_output=True)
             assert done.returncode == 1, done.stderr
-        for flags in (["--update"], [], []):
-            command = [sys.argv[1], "test", "-j1", *flags, *(f"{index}.dial" for index in range(200))]
+        for flags in ("--update", "", ""):
+            command = [sys.argv[1], "test", "-j1", *flags.split(), *(f"{index}.dial" for index in range(200))]
             subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
 
 
