@@ -33,7 +33,8 @@ struct PassContext : Facts {
   }
 };
 
-#define NODE_PASS(name) void check##name(const PassContext &context);
+// Inlined into `runPasses`, the checks make one function that is slow to compile as WebAssembly.
+#define NODE_PASS(name) [[gnu::noinline]] void check##name(const PassContext &context);
 #define GRAPH_PASS NODE_PASS
 #define DIAL_PASS NODE_PASS
 #include "Analysis/Passes.def"

@@ -53,8 +53,10 @@ dialc_group(extras ".*" -Oz -fignore-exceptions)
 add_link_options(-fwasm-exceptions -O1 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=2MB
   -sSTANDALONE_WASM LINKER:--stack-first,--lto-O2)
 set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
-set(optimise ${WASM_OPT} -O3 --shrink-level=1 --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext
-  --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue --strip-debug --strip-producers)
+# Node does not exit while it optimises a function, so inlining must not make huge ones.
+set(optimise ${WASM_OPT} -O3 --shrink-level=1 --one-caller-inline-max-function-size=300 --strip-debug --strip-producers
+  --enable-exception-handling --enable-simd --enable-bulk-memory --enable-sign-ext --enable-nontrapping-float-to-int
+  --enable-reference-types --enable-multivalue)
 
 add_executable(library Library.cpp HostFiles.cpp ${root}/lib/Files/ConfigFile.cpp)
 target_compile_options(library PRIVATE -Os)
