@@ -50,7 +50,7 @@ function isRunInput(input) {
  * @param {readonly agUi.Message[]} messages
  */
 function unsentOf(messages) {
-  const lastOld = messages.map(({ role, metadata }) => role === "assistant" || metadata?.dialc === "sent").lastIndexOf(true);
+  const lastOld = messages.findLastIndex(({ role, metadata }) => role === "assistant" || metadata?.dialc === "sent");
   return messages.slice(lastOld + 1).filter(({ role }) => role === "user");
 }
 

@@ -8,12 +8,9 @@ const { platform } = require("./platform.js");
 const { postgresExecutor, sqliteExecutor } = require("./sql.js");
 const { bindInstance, importsFor } = require("./wasm.js");
 
-// A bundle in the form of an ES module has no `require`, and Node before 20.16 has nothing else.
-const builtin = Reflect.get(process, "getBuiltinModule");
-/** @type {typeof import("node:fs")} */
-const fs = builtin?.("node:fs") ?? require("node:fs");
-/** @type {typeof import("node:util")} */
-const util = builtin?.("node:util") ?? require("node:util");
+// A bundle in the form of an ES module has no `require`.
+const fs = process.getBuiltinModule("node:fs");
+const util = process.getBuiltinModule("node:util");
 
 platform.warn = (message, code) => process.emitWarning(message, "DialWarning", code);
 platform.inspect = (value) => util.inspect(value, { depth: 8 });
@@ -31,8 +28,7 @@ function loadAddon() {
 }
 
 function loadWasm() {
-  /** @type {typeof import("node:zlib")} */
-  const zlib = builtin?.("node:zlib") ?? require("node:zlib");
+  const zlib = process.getBuiltinModule("node:zlib");
   // @ts-expect-error: the build makes it.
   const module = new WebAssembly.Module(zlib.gunzipSync(Buffer.from(require("./wasm-text.js"), "base64"), { chunkSize: 1 << 22 }));
   return bindInstance(new WebAssembly.Instance(module, importsFor(module)));

@@ -3,22 +3,17 @@
 
 const { platform } = require("./platform.js");
 
-/** A BigInt passes through JSON.parse and JSON.stringify as a string with this start, which no text can guess. */
-const MARK = `bigint-${Math.random().toString(36).slice(2)}-${Math.random().toString(36).slice(2)}:`;
-const MARKED = new RegExp(`"${MARK}(-?\\d+)"`, "g");
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+/** Sixteen digits. V8 finds them several times as fast as it does `\d{16}`. */
+const LONG_NUMBER = new RegExp("\\d".repeat(16));
 
 /**
  * As JSON.parse, but a whole number past 2^53 is a BigInt.
  * @param {string} text
  */
 function fromJson(text) {
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    /^-?\d{16,}$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${MARK}${token}"` : token,
-  );
-  return JSON.parse(marked, (_, value) =>
-    typeof value === "string" && value.startsWith(MARK) ? BigInt(value.slice(MARK.length)) : value,
+  if (!LONG_NUMBER.test(text)) return JSON.parse(text);
+  return JSON.parse(text, (_, value, { source = "" }) =>
+    typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value,
   );
 }
 
@@ -28,9 +23,9 @@ function fromJson(text) {
  */
 function stringify(value, replace) {
   const text = JSON.stringify(value, function (key, member) {
-    return typeof member === "bigint" ? MARK + member : replace.call(this, key, member);
+    return typeof member === "bigint" ? JSON.rawJSON(String(member)) : replace.call(this, key, member);
   });
-  return text?.replace(MARKED, "$1") ?? "";
+  return text ?? "";
 }
 
 /** @param {unknown} value */
@@ -61,7 +56,7 @@ function toJson(value) {
  */
 function describe(value) {
   const text = (value instanceof Error && value.message) || (typeof value === "string" ? value : platform.inspect(value));
-  return text.replace(/\p{Surrogate}/gu, "\ufffd");
+  return text.toWellFormed();
 }
 
 /** @param {Uint8Array} bytes */
@@ -69,7 +64,7 @@ function fromBytes(bytes) {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    return { "dialc:bytes": Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("") };
+    return { "dialc:bytes": bytes.toHex() };
   }
 }
 

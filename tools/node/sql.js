@@ -31,7 +31,7 @@ function labelled(statement, error) {
 function cellToJson(cell) {
   if (typeof cell === "bigint") return String(cell);
   if (cell === Infinity || cell === -Infinity) return cell > 0 ? '"Inf"' : '"-Inf"';
-  return JSON.stringify(cell instanceof Uint8Array ? `\\x${Buffer.from(cell).toString("hex")}` : cell);
+  return JSON.stringify(cell instanceof Uint8Array ? `\\x${cell.toHex()}` : cell);
 }
 
 /** @type {typeof dialc.sqliteExecutor} */

@@ -1,4 +1,5 @@
 // The files and processes of the command line's WebAssembly. tools/wasm/NodeSystem.cpp is the other side.
+// The VS Code extension runs this file and cli.js on the editor's own Node, which is older than the package's.
 "use strict";
 
 const fs = require("node:fs");
@@ -47,6 +48,7 @@ function withErrno(call) {
 
 /** @param {() => Buffer} memory */
 function systemCalls(memory) {
+  /** @type {Buffer} */
   let made = Buffer.alloc(0);
   const give = (/** @type {Buffer} */ text) => (made = text).length;
   /** As bytes, since a name need not be UTF-8. */

@@ -55,7 +55,7 @@ class Handle {
  */
 function writeText(text, address) {
   const { written } = encoder.encodeInto(text, bytes.subarray(address, address + 3 * text.length));
-  if (written === text.length || Reflect.get(String.prototype, "isWellFormed")?.call(text)) return written;
+  if (written === text.length || text.isWellFormed()) return written;
   let at = address;
   for (const [index, part] of text.split(/(\p{Surrogate})/u).entries()) {
     const unit = part.charCodeAt(0);
@@ -132,7 +132,8 @@ function bindFunction(call, scratch) {
 function read(...words) {
   const [path, pathSize, addressOut, sizeOut] = words.map((word) => word >>> 0);
   renewViews();
-  let [content, wasRead] = [new Uint8Array(), true];
+  let content;
+  let wasRead = true;
   try {
     content = platform.readFile(decoder.decode(bytes.subarray(path, path + pathSize)));
   } catch (error) {

@@ -9,9 +9,7 @@ const { bindInstance, importsFor } = require("./wasm.js");
 
 async function compileEmbedded() {
   // @ts-expect-error: the build makes it.
-  const packed = atob(require("./wasm-text.js"));
-  const bytes = new Uint8Array(packed.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = packed.charCodeAt(at);
+  const bytes = Uint8Array.fromBase64(require("./wasm-text.js"));
   const unpacked = new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip")));
   return WebAssembly.compile(await unpacked.arrayBuffer());
 }

@@ -1,14 +1,13 @@
 // Bundles the page. Its scripts are classic ones, since a browser loads no module from a file: address.
 import { copyFileSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 import { build } from "esbuild";
 
 const [dialc, out] = process.argv.slice(2);
-const here = dirname(fileURLToPath(import.meta.url));
+const here = import.meta.dirname;
 
 /** @satisfies {import("esbuild").BuildOptions} */
-const common = { absWorkingDir: here, bundle: true, minify: true, metafile: true, target: "es2022", logLevel: "warning" };
+const common = { absWorkingDir: here, bundle: true, minify: true, metafile: true, target: "es2025", logLevel: "warning" };
 const worker = await build({ ...common, entryPoints: ["src/graph/worker.ts"], write: false, define: { "import.meta.url": '""' } });
 const page = await build({
   ...common,
