@@ -1,8 +1,8 @@
 import type { Action, JsonObject } from "./index.js";
 
-/** As much of a `Client` of `@modelcontextprotocol/sdk` as dialc uses. */
+/** As much of a `Client` of `@modelcontextprotocol/client` as dialc uses. */
 export interface McpClient {
-  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the SDK's types are Zod's, on which dialc does not depend
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- dialc does not depend on the SDK, whose types these are
   request(request: any, resultSchema: any, options?: { signal?: AbortSignal; timeout?: number }): Promise<any>;
 }
 

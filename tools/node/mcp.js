@@ -12,11 +12,14 @@ const { platform } = require("./platform.js");
 
 const MAX_PAGES = 1000;
 
-/** `fromJson` reads compact JSON, as the core writes it. */
-const STRING_OR_SPACE = /("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g;
-
-/** The SDK's own schemas refuse a whole list for one broken tool. This one takes anything, and the core reads it. */
-const ANY_RESULT = { safeParse: (/** @type {unknown} */ data) => ({ success: true, data }) };
+/**
+ * The SDK's own schemas refuse a whole list for one broken tool. This one takes anything, and the core reads it.
+ * SDK 2 takes a Standard Schema, and SDK 1 one of Zod's.
+ */
+const ANY_RESULT = {
+  "~standard": { version: 1, vendor: "dialc", validate: (/** @type {unknown} */ value) => ({ value }) },
+  safeParse: (/** @type {unknown} */ data) => ({ success: true, data }),
+};
 
 /**
  * @param {dialc.McpClient} client
@@ -52,15 +55,12 @@ function faultOf(namesakes) {
 }
 
 /**
- * The SDK writes with JSON.stringify, which has no way to write a BigInt before Node 21.
+ * The SDK writes with JSON.stringify, which refuses a BigInt.
  * @param {unknown} value
  * @returns {unknown}
  */
 function withExactNumbers(value) {
-  if (typeof value !== "bigint") return mapMembers(value, withExactNumbers);
-  const rawJson = Reflect.get(JSON, "rawJSON");
-  if (!rawJson) throw new Error(`the tool was not called: MCP's SDK cannot send ${value} exactly before Node 21`);
-  return rawJson(String(value));
+  return typeof value === "bigint" ? JSON.rawJSON(String(value)) : mapMembers(value, withExactNumbers);
 }
 
 /**
@@ -104,7 +104,7 @@ function exactContentOf({ content = [], structuredContent }) {
   if (isSameJson(marked, structuredContent)) return structuredContent;
   for (const { text = "" } of content) {
     try {
-      if (isSameJson(JSON.parse(text), structuredContent)) return fromJson(text.replace(STRING_OR_SPACE, "$1"));
+      if (isSameJson(JSON.parse(text), structuredContent)) return fromJson(text);
     } catch {
       // This text is no JSON.
     }
@@ -115,9 +115,7 @@ function exactContentOf({ content = [], structuredContent }) {
 /** @type {typeof dialc.mcpActions} */
 async function mcpActions(client, { prefix = "", timeout, signal } = {}) {
   const limit = timeout === undefined ? {} : { timeout: timeout * 1000 };
-  /** @type {Map<string, Tool[]>} */
-  const byName = new Map();
-  for (const tool of await listTools(client, { ...limit, signal })) byName.set(tool?.name, [...(byName.get(tool?.name) ?? []), tool]);
+  const byName = Map.groupBy(await listTools(client, { ...limit, signal }), (tool) => tool?.name);
 
   /** @type {dialc.McpActions} */
   const found = { tools: [], actions: Object.create(null), warnings: [] };

@@ -2,9 +2,8 @@
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Compiler, mcpActions } from "dialc";
 import { agUiEvents } from "dialc/ag-ui";
 import { model } from "./model.mjs";
@@ -14,7 +13,7 @@ import { storeOf } from "./store.mjs";
 /** @import { RunInput } from "dialc/ag-ui" */
 
 const shop = new Client({ name: "chat", version: "1" });
-await shop.connect(new StdioClientTransport({ command: process.execPath, args: [fileURLToPath(new URL("shop.mjs", import.meta.url))] }));
+await shop.connect(new StdioClientTransport({ command: process.execPath, args: [`${import.meta.dirname}/shop.mjs`] }));
 const { tools, actions } = await mcpActions(shop);
 const compiler = new Compiler({ actions: tools });
 

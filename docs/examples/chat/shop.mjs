@@ -1,6 +1,6 @@
 // The shop's tools, as an MCP server on standard input and output. Its data is in shop.db.
-import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import { McpServer } from "@modelcontextprotocol/server";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import Database from "better-sqlite3";
 import { z } from "zod";
 
@@ -26,11 +26,11 @@ server.registerTool(
   "orders.refund",
   {
     description: "Pays back all or part of an order",
-    inputSchema: { order: z.int(), euros: z.int().min(1), reason: z.string().min(1) },
+    inputSchema: z.object({ order: z.int(), euros: z.int().min(1), reason: z.string().min(1) }),
   },
   // A call that comes again has the same key, and pays nothing more.
-  ({ order, euros, reason }, { _meta }) => {
-    const key = _meta?.["dialc/key"] ?? null;
+  ({ order, euros, reason }, { mcpReq }) => {
+    const key = mcpReq._meta?.["dialc/key"] ?? null;
     const pay = database.transaction(() => {
       if (database.prepare("SELECT 1 FROM refunds WHERE key = ?").get(key)) return;
       const left = database.prepare("SELECT euros - refunded FROM balances WHERE id = ?").pluck().get(order);

@@ -1,15 +1,13 @@
 // A server of MCP's SDK with awkward tools, two to a page. Usage: node mcp-server.cjs [http]
 const { createServer } = require("node:http");
-const { Server } = require("@modelcontextprotocol/sdk/server/index.js");
-const { StdioServerTransport } = require("@modelcontextprotocol/sdk/server/stdio.js");
-const { StreamableHTTPServerTransport } = require("@modelcontextprotocol/sdk/server/streamableHttp.js");
-const { CallToolRequestSchema, ListToolsRequestSchema } = require("@modelcontextprotocol/sdk/types.js");
+const { NodeStreamableHTTPServerTransport } = require("@modelcontextprotocol/node");
+const { Server } = require("@modelcontextprotocol/server");
+const { StdioServerTransport } = require("@modelcontextprotocol/server/stdio");
 
 const inputSchema = { type: "object" };
 const text = (text) => ({ content: [{ type: "text", text }] });
 const LARGE = '{"id": 9007199254740993, "mass": 6.02e23}';
-let onCancel;
-const cancelled = new Promise((resolve) => (onCancel = resolve));
+const { promise: cancelled, resolve: onCancel } = Promise.withResolvers();
 
 const calls = {
   tide: () => ({ ...text('{"high": "14:05"}'), structuredContent: { high: "14:05" } }),
@@ -33,11 +31,11 @@ const tools = [
 
 function newServer() {
   const server = new Server({ name: "awkward", version: "1" }, { capabilities: { tools: {} } });
-  server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
+  server.setRequestHandler("tools/list", ({ params }) => {
     const at = Number(params?.cursor ?? 0);
     return { tools: tools.slice(at, at + 2), ...(at + 2 < tools.length && { nextCursor: String(at + 2) }) };
   });
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, extra) => calls[params.name](params, extra));
+  server.setRequestHandler("tools/call", ({ params }, { mcpReq }) => calls[params.name](params, mcpReq));
   return server;
 }
 
@@ -47,7 +45,7 @@ async function serveHttp() {
     let transport = sessions.get(request.headers["mcp-session-id"]);
     if (!transport) {
       const id = String(sessions.size);
-      sessions.set(id, (transport = new StreamableHTTPServerTransport({ sessionIdGenerator: () => id })));
+      sessions.set(id, (transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: () => id })));
       await newServer().connect(transport);
     }
     await transport.handleRequest(request, response);

@@ -2,18 +2,18 @@ const assert = require("node:assert/strict");
 const { spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { after, before, describe, test } = require("node:test");
-const { Client } = require("@modelcontextprotocol/sdk/client/index.js");
-const { StdioClientTransport } = require("@modelcontextprotocol/sdk/client/stdio.js");
-const { StreamableHTTPClientTransport } = require("@modelcontextprotocol/sdk/client/streamableHttp.js");
+const { Client, StreamableHTTPClientTransport } = require("@modelcontextprotocol/client");
+const { StdioClientTransport } = require("@modelcontextprotocol/client/stdio");
+const { Client: Client1 } = require("@modelcontextprotocol/sdk/client/index.js");
 const { Compiler, mcpActions } = require("dialc");
 
 const SERVER = `${__dirname}/mcp-server.cjs`;
 const proposal = (action, args = "{}") => `<dial><dial-suggest id="p" action="${action}">Go?
   <dial-payload type="application/json">${args}</dial-payload></dial-suggest></dial>`;
 
-for (const transport of ["stdio", "Streamable HTTP"]) {
-  describe(`over ${transport}`, () => {
-    const client = new Client({ name: "test", version: "1" });
+for (const [sdk, SdkClient, transport] of [[2, Client, "stdio"], [2, Client, "Streamable HTTP"], [1, Client1, "stdio"]]) {
+  describe(`SDK ${sdk} over ${transport}`, () => {
+    const client = new SdkClient({ name: "test", version: "1" });
     let server, found;
 
     before(async () => {
@@ -64,14 +64,12 @@ for (const transport of ["stdio", "Streamable HTTP"]) {
       assert.deepEqual((await call("rounded")).output, { id: "about 9007199254740992", mass: 6.02e23 });
     });
 
-    test("a large argument is sent exactly, or not at all", async () => {
+    test("a large argument is sent exactly", async () => {
       let sent = "";
       const send = client.transport.send.bind(client.transport);
       client.transport.send = (message, options) => ((sent += JSON.stringify(message)), send(message, options));
-      const { ok, error } = await call("echo", '{"ids": [9007199254740993]}');
-      assert.equal(ok, Boolean(JSON.rawJSON));
-      if (ok) assert.match(sent, /"ids":\[9007199254740993\]/);
-      else assert.deepEqual([sent, error], ["", "the tool was not called: MCP's SDK cannot send 9007199254740993 exactly before Node 21"]);
+      assert.equal((await call("echo", '{"ids": [9007199254740993]}')).ok, true);
+      assert.match(sent, /"ids":\[9007199254740993\]/);
     });
 
     test("a run that stops has the server cancel its call", async () => {
