@@ -24,7 +24,8 @@ class Extension(Case):
         version = self.dialc("--version").stdout.split()[1]
         self.assertEqual(package.name, f"dialc-{version}.vsix")
         zipfile.ZipFile(package).extractall()
-        for needed in ("extension.js", "language-configuration.json", "node_modules/vscode-languageclient/node.js"):
+        client = "node_modules/vscode-languageclient/lib/node/main.js"
+        for needed in ("extension.js", "language-configuration.json", client):
             self.assertTrue(Path("extension", needed).exists(), needed)
         expected = {
             "dial-execute": "entity.name.tag.dial",

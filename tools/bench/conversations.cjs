@@ -40,8 +40,8 @@ async function exchange(chat) {
 
 /** The same exchange in the tool loop of `ai`. It does not stream, which is its faster way. */
 function makePeer() {
-  const { generateText, jsonSchema, stepCountIs, tool } = require("ai");
-  const { MockLanguageModelV3 } = require("ai/test");
+  const { generateText, isStepCount, jsonSchema, tool } = require("ai");
+  const { MockLanguageModelV4 } = require("ai/test");
   const tools = { find: tool({ inputSchema: jsonSchema(inputSchema), execute: findOrder }) };
   const usage = {
     inputTokens: { total: 1, noCache: 1, cacheRead: 0, cacheWrite: 0 },
@@ -49,7 +49,7 @@ function makePeer() {
   };
   return async () => {
     let calls = 0;
-    const model = new MockLanguageModelV3({
+    const model = new MockLanguageModelV4({
       doGenerate: async () => {
         const looksUp = calls++ === 0;
         return {
@@ -60,7 +60,7 @@ function makePeer() {
         };
       },
     });
-    const { text } = await generateText({ model, tools, prompt: question, stopWhen: stepCountIs(8) });
+    const { text } = await generateText({ model, tools, prompt: question, stopWhen: isStepCount(8) });
     assert.equal(text, answer);
   };
 }

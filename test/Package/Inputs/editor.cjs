@@ -67,7 +67,7 @@ before(async () => {
     name: "formatter",
     publisher: "test",
     version: "1.0.0",
-    engines: { vscode: "^1.82.0" },
+    engines: { vscode: "^1.91.0" },
     main: "main.js",
     activationEvents: ["onLanguage:markdown"],
   });
