@@ -1,6 +1,6 @@
 # Reads the .deb's relations from the binaries that cpack has staged.
 # The packages of libcurl and Xerces change their names between releases, so what only one feature loads is recommended.
-cmake_policy(VERSION 3.22)
+cmake_policy(VERSION 4.4)
 if(NOT CPACK_GENERATOR STREQUAL DEB)
   return()
 endif()

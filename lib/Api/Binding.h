@@ -103,8 +103,7 @@ void call(dialc_status (*function)(First, Rest...), Caller &caller, Result &resu
   auto arguments = [&]<size_t... Index>(std::index_sequence<Index...>) {
     return std::tuple{argument<First>(caller, 0, result),
                       argument<Rest>(caller, Index + 1, result)...};
-  }
-  (std::index_sequence_for<Rest...>());
+  }(std::index_sequence_for<Rest...>());
   caller.run(std::is_same_v<First, const dialc_compiler *>,
              [&] { result.status = std::apply(function, arguments); });
 }

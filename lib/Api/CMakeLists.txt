@@ -9,7 +9,7 @@ function(dialc_export target pattern)
   set(script ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
   file(CONFIGURE OUTPUT ${script} CONTENT "{ global: @pattern@; local: *; };\n" @ONLY)
   target_link_libraries(${target} PRIVATE dialcApi)
-  target_link_options(${target} PRIVATE LINKER:--version-script=${script} LINKER:--gc-sections)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${script})
   set_target_properties(${target} PROPERTIES LINK_DEPENDS ${script})
 endfunction()
 

@@ -13,7 +13,7 @@
 #ifndef DIALC_H
 #define DIALC_H
 
-/* NOLINTBEGIN(readability-identifier-naming,modernize-use-using): this is C. */
+/* NOLINTBEGIN(readability-identifier-naming,modernize-use-using,performance-enum-size): C. */
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
@@ -200,6 +200,6 @@ dialc_status dialc_conversation_variables_at(dialc_conversation *chat, int64_t v
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(readability-identifier-naming,modernize-use-using) */
+/* NOLINTEND(readability-identifier-naming,modernize-use-using,performance-enum-size) */
 
 #endif

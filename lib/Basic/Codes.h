@@ -28,7 +28,7 @@ struct CodeInfo {
 };
 
 ArrayRef<CodeInfo> allCodes();
-inline const CodeInfo &infoOf(Code code) { return allCodes()[static_cast<size_t>(code)]; }
+inline const CodeInfo &infoOf(Code code) { return allCodes()[std::to_underlying(code)]; }
 /// The error suggests the nearest code.
 Expected<Code> parseCode(StringRef name);
 StringRef nameOf(Severity severity);

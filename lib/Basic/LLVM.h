@@ -26,7 +26,7 @@ using llvm::Twine;
 
 constexpr size_t npos = StringRef::npos;
 
-// StringRef's own tests for a prefix and a suffix have other names in LLVM 14 than in LLVM 19.
+// StringRef's own tests for a prefix and a suffix have other names in LLVM 14 than in LLVM 22.
 inline bool startsWith(StringRef text, StringRef prefix) { return text.consume_front(prefix); }
 inline bool endsWith(StringRef text, StringRef suffix) { return text.consume_back(suffix); }
 inline bool startsWithAnyCase(StringRef text, StringRef prefix) {

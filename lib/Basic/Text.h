@@ -16,7 +16,7 @@ public:
       members[byte] = test(static_cast<char>(byte));
   }
   constexpr explicit ByteSet(std::string_view bytes)
-      : ByteSet([=](char byte) { return bytes.find(byte) != npos; }) {}
+      : ByteSet([=](char byte) { return bytes.contains(byte); }) {}
 
   constexpr bool has(char byte) const { return members[static_cast<unsigned char>(byte)]; }
   /// The first offset from `at` whose byte is not in the set, or the size of the text.
@@ -60,7 +60,7 @@ inline StringRef trimBlanks(StringRef text) {
 }
 
 /// Calls `visit` with each run of characters that are not blank.
-template <typename Visit> void forEachWord(StringRef text, Visit visit) {
+template <typename Visit> void forEachWord(StringRef text, const Visit &visit) {
   for (size_t begin = skipBlanks(text, 0); begin < text.size();) {
     size_t end = begin + 1;
     while (end < text.size() && !isBlank(text[end]))

@@ -10,7 +10,8 @@ bool matchesStatement(const Form &form, ArrayRef<StringRef> words) {
     return false;
   size_t index = 0;
   auto differs = [&](StringRef word) {
-    return ++index >= words.size() || !isSameWord(words[index], word);
+    ++index;
+    return index >= words.size() || !isSameWord(words[index], word);
   };
   auto has = [&](StringRef wanted) {
     SmallVector<StringRef, 2> phrase;

@@ -16,7 +16,7 @@ Env envNamed(StringRef name) {
 StringRef mainEnvName(StringRef name) {
   static constexpr StringRef names[] = {"shell", "python", "sql", "http"};
   Env env = envNamed(name);
-  return env == Env::Other ? name : names[static_cast<size_t>(env)];
+  return env == Env::Other ? name : names[std::to_underlying(env)];
 }
 
 } // namespace dialc

@@ -81,7 +81,7 @@ struct FormTable {
       for (StringRef names = form.name; !names.empty();) {
         std::tie(form.name, names) = splitAt(names, '|');
         auto &forms = form.kind < FormKind::Sql ? byProgram[form.name]
-                                                : byKind[static_cast<size_t>(form.kind)];
+                                                : byKind[std::to_underlying(form.kind)];
         forms.insert(llvm::partition_point(
                          forms, [&](const Form &other) { return other.kind <= form.kind; }),
                      form);
@@ -173,7 +173,7 @@ ArrayRef<Form> formsOfProgram(StringRef program) {
 
 ArrayRef<Form> formsOfKind(FormKind kind) {
   assert(kind >= FormKind::Sql && "these forms are found by their program");
-  return table().byKind[static_cast<size_t>(kind)];
+  return table().byKind[std::to_underlying(kind)];
 }
 
 bool anyWord(StringRef list, function_ref<bool(StringRef)> test) {

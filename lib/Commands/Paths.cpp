@@ -8,8 +8,7 @@
 namespace dialc {
 
 std::string withoutDots(std::string path) {
-  if (path.front() != '.' && path.back() != '/' && path.find("/.") == npos &&
-      path.find("//") == npos)
+  if (path.front() != '.' && path.back() != '/' && !path.contains("/.") && !path.contains("//"))
     return path;
   llvm::SmallString<128> plain(path);
   llvm::sys::path::remove_dots(plain, true);

@@ -25,7 +25,7 @@ public:
 private:
   struct Change : Edit {
     /// Orders the insertions at one offset: ends of wraps, starts of wraps, and then the others.
-    std::pair<int64_t, int64_t> rank = {};
+    std::pair<int64_t, int64_t> rank;
   };
   std::vector<Change> edits;
 };

@@ -81,8 +81,7 @@ private:
   void writeLooks(const Figure &figure) {
     const Paint &paint = paintOf(figure);
     out << "label=\"";
-    llvm::interleave(
-        figure.lines, [&](StringRef line) { writeText(line); }, [&] { out << "\\n"; });
+    llvm::interleave(figure.lines, [&](StringRef line) { writeText(line); }, [&] { out << "\\n"; });
     out << "\",fillcolor=\"" << paint.fill << "\",color=\"" << paint.line << '"';
     if (figure.health != Health::Fine)
       out << ",fontcolor=\"" << paint.text

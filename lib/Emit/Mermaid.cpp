@@ -88,8 +88,7 @@ public:
 private:
   void writeLabel(ArrayRef<std::string> lines) {
     out << '"';
-    llvm::interleave(
-        lines, [&](StringRef line) { writeText(line); }, [&] { out << "<br>"; });
+    llvm::interleave(lines, [&](StringRef line) { writeText(line); }, [&] { out << "<br>"; });
     out << '"';
   }
 
@@ -97,12 +96,12 @@ private:
   void writeText(StringRef text) {
     static constexpr ByteSet plain([](char c) {
       return c < 0 || c >= 0x7F || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-             (c >= '0' && c <= '9') || std::string_view(" -.,?/()=").find(c) != npos;
+             (c >= '0' && c <= '9') || std::string_view(" -.,?/()=").contains(c);
     });
     // It also looks for statements, icons and links inside quotes.
     std::string_view view = text;
     bool keyword = llvm::any_of(std::array{"direction", "style", "classDef", ":fa", ":/"},
-                                [&](std::string_view word) { return view.find(word) != npos; });
+                                [&](std::string_view word) { return view.contains(word); });
     for (size_t at = 0; at < text.size(); ++at) {
       char c = text[at];
       bool startsList =

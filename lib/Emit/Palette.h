@@ -25,7 +25,7 @@ inline const Paint &paintOf(const Figure &figure) {
 
 inline StringRef colourOf(Stroke stroke) {
   constexpr StringRef colours[] = {"#1a7f37", "#bc4c00", "#8c959f", "#cf222e"};
-  return colours[static_cast<size_t>(stroke)];
+  return colours[std::to_underlying(stroke)];
 }
 
 } // namespace dialc

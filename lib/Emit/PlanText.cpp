@@ -20,7 +20,7 @@ void writeNode(raw_ostream &out, const Graph &graph, NodeId node, unsigned inden
   std::string command = item.tag == Tag::Step && !call ? textValue(item) : "";
   std::string caption = captionOf(graph[node], 70);
   if (!command.empty() && item.value("label").empty())
-    caption = command.find('\n') == npos ? printableLine(std::exchange(command, "")) : "";
+    caption = !command.contains('\n') ? printableLine(std::exchange(command, "")) : "";
   out.indent(indentation) << printable(graph.localId(node)) << " ("
                           << printable(roleOf(graph[node])) << (caption.empty() ? ")" : "): ")
                           << caption << '\n';

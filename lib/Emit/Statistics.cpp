@@ -83,7 +83,7 @@ void Statistics::Counts::add(const Counts &other) {
 
 void Statistics::add(Standing standing, const Diagnostics &diagnostics, const Group &group) {
   Counts &counts = groups[group];
-  ++counts.standings[static_cast<size_t>(standing)];
+  ++counts.standings[std::to_underlying(standing)];
   llvm::SmallSet<Code, 8> seen;
   for (const Diagnostic &diagnostic : diagnostics) {
     Counts::OfCode &own = counts.codes[diagnostic.code];
@@ -135,7 +135,8 @@ void Statistics::writeText(raw_ostream &out, StringRef noun, bool isGrouped) con
   size_t written = 0;
   for (const auto &[group, counts] : groups) {
     addColumns(rows, group ? printable(shorten(*group, longestTitle)) : "(none)", counts, codes);
-    if (++written % groupsInTable == 0 || written == groups.size())
+    ++written;
+    if (written % groupsInTable == 0 || written == groups.size())
       writeRows(out << (written > groupsInTable ? "\n" : ""), std::exchange(rows, labels));
   }
 }

@@ -83,6 +83,7 @@ Expected<std::string> loadableClientPath(StringRef name) {
   if (!llvm::sys::fs::can_execute(path))
     return path;
   // With no job, a program that has loaded ends at once.
+  // NOLINTNEXTLINE(bugprone-command-processor): the path is quoted.
   FILE *pipe = popen(("exec " + shellQuote(path) + " 2>&1 </dev/null").c_str(), "re");
   if (!pipe)
     return path;

@@ -46,6 +46,6 @@ Expected<std::string> httpProgram(const ExecutorOptions &) { return loadableClie
 
 } // namespace
 
-const Executor httpExecutor = {"http", prepareHttp, httpProgram, check};
+constexpr Executor httpExecutor = {"http", prepareHttp, httpProgram, check};
 
 } // namespace dialc

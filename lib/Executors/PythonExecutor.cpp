@@ -26,6 +26,6 @@ Expected<std::string> pythonProgram(const ExecutorOptions &) { return "python3";
 
 } // namespace
 
-const Executor pythonExecutor = {"python", preparePython, pythonProgram};
+constexpr Executor pythonExecutor = {"python", preparePython, pythonProgram};
 
 } // namespace dialc

@@ -6,7 +6,7 @@ namespace {
 
 Expected<Launch> prepareShell(const StepInput &input) {
   Launch launch{.arguments = {"bash"}, .script = input.task.command.text + "\n"};
-  launch.hasFilters = StringRef(input.task.command.text).contains(">(");
+  launch.hasFilters = input.task.command.text.contains(">(");
   for (StringRef flag : bashFlags)
     launch.arguments.push_back(flag.str());
   for (const BoundValue &value : input.task.command.values)
@@ -18,6 +18,6 @@ Expected<std::string> shellProgram(const ExecutorOptions &) { return "bash"; }
 
 } // namespace
 
-const Executor shellExecutor = {"shell", prepareShell, shellProgram};
+constexpr Executor shellExecutor = {"shell", prepareShell, shellProgram};
 
 } // namespace dialc

@@ -39,7 +39,7 @@ struct Started {
 /// posix_spawn cannot make a subreaper, and fork costs a third of a short step's time.
 [[gnu::noinline]] Started spawnUngated(const Spawn &request, char *const *arguments) {
   volatile int error = 0;
-  pid_t child = vfork();
+  pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions)
   if (child == 0) {
     error = execInChild(request, arguments);
     _exit(EXIT_FAILURE);

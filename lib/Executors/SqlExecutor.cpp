@@ -46,7 +46,7 @@ Expected<std::string> sqlProgram(const ExecutorOptions &options) {
 
 } // namespace
 
-const Executor sqlExecutor = {"sql", prepareSql, sqlProgram};
+constexpr Executor sqlExecutor = {"sql", prepareSql, sqlProgram};
 
 bool isPostgres(StringRef database) {
   StringRef rest = database.ltrim();

@@ -49,6 +49,6 @@ Expected<std::string> userProgram(const ExecutorOptions &) { return "bash"; }
 
 } // namespace
 
-const Executor userExecutor = {"", prepareUserStep, userProgram};
+constexpr Executor userExecutor = {"", prepareUserStep, userProgram};
 
 } // namespace dialc

@@ -30,7 +30,8 @@ constexpr StringRef query =
 
 bool isInRepository(StringRef folder) {
   llvm::SmallString<256> real;
-  fs::real_path(folder, real);
+  if (fs::real_path(folder, real))
+    return false;
   for (StringRef at = real; !at.empty(); at = llvm::sys::path::parent_path(at))
     if (fs::exists(at + "/.git"))
       return true;
@@ -42,6 +43,7 @@ std::optional<std::vector<std::string>> ignoredPaths(StringRef folder) {
       (prologue + "cd -P " + (startsWith(folder, "/") ? "" : "./") + shellQuote(folder) + " && " +
        (isInRepository(folder) ? "" : inScratchRepository) + query)
           .str();
+  // NOLINTNEXTLINE(bugprone-command-processor): the folder is quoted.
   FILE *pipe = popen(script.c_str(), "re");
   if (!pipe)
     return std::nullopt;

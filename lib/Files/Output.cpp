@@ -79,11 +79,11 @@ void removeOnSignal(StringRef path) {
 /// Fills a new file, and puts it in the target's place.
 Error commit(int descriptor, StringRef temporary, StringRef target, const fs::file_status &old,
              Writer write) {
-  auto remover = llvm::make_scope_exit([&] { fs::remove(temporary); });
+  auto remover = llvm::make_scope_exit([&] { std::ignore = fs::remove(temporary); });
   std::error_code error = writeTo(descriptor, write);
   if (!error && fs::exists(old)) {
     // Only root can give a file away, so this may fail.
-    static_cast<void>(fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup()));
+    std::ignore = fs::changeFileOwnership(descriptor, old.getUser(), old.getGroup());
     error = fs::setPermissions(descriptor, old.permissions());
   }
   if (::close(descriptor) != 0 && !error)

@@ -26,7 +26,7 @@ StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
 std::string absolutePath(StringRef path) {
   // Not kept, since the host of the library may change its folder.
   llvm::SmallString<256> workingFolder;
-  llvm::sys::fs::real_path(".", workingFolder);
+  std::ignore = llvm::sys::fs::real_path(".", workingFolder);
   llvm::SmallString<256> absolute(path);
   llvm::sys::fs::make_absolute(workingFolder, absolute);
   llvm::sys::path::remove_dots(absolute, true);
@@ -35,8 +35,8 @@ std::string absolutePath(StringRef path) {
 
 std::string repositoryPath(StringRef name) {
   // Nearly every name is relative and normal already, and std::filesystem is slow to see that.
-  if (!startsWith(name, "/") && !startsWith(name, ".") &&
-      std::string_view(name).find("/.") == npos && std::string_view(name).find("//") == npos)
+  if (!startsWith(name, "/") && !startsWith(name, ".") && !std::string_view(name).contains("/.") &&
+      !std::string_view(name).contains("//"))
     return name.str();
   std::filesystem::path path = name.str();
   std::error_code error;

@@ -14,7 +14,7 @@ bool isWhole(double number) { return std::trunc(number) == number; }
 
 bool hasType(const JsonValue &value, StringRef type) {
   static constexpr StringRef names[] = {"null", "boolean", "number", "string", "array", "object"};
-  return type == names[static_cast<size_t>(value.kind)] ||
+  return type == names[std::to_underlying(value.kind)] ||
          (type == "integer" && value.isNumber() && isWhole(numberOf(value)));
 }
 
@@ -83,6 +83,7 @@ std::string canonicalJson(const JsonValue &value) {
   if (!value.isArray() && !value.isObject())
     return value.isString() ? jsonString(value.string) : value.written.str();
   std::vector<std::string> members;
+  members.reserve(value.members.size());
   for (const JsonValue &member : value.members)
     members.push_back(jsonString(member.key) + canonicalJson(member));
   if (value.isObject())

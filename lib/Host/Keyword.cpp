@@ -34,8 +34,8 @@ Keyword keywordOf(const JsonValue &member) {
       .Default(Keyword::Unknown);
 }
 
-KeywordForm formOf(Keyword keyword) { return rows[static_cast<size_t>(keyword)].form; }
-StringRef limitWords(Keyword keyword) { return rows[static_cast<size_t>(keyword)].limitWords; }
+KeywordForm formOf(Keyword keyword) { return rows[std::to_underlying(keyword)].form; }
+StringRef limitWords(Keyword keyword) { return rows[std::to_underlying(keyword)].limitWords; }
 
 ArrayRef<JsonValue> allowedValues(const JsonValue &keyword) {
   if (keyword.key == "enum")

@@ -125,8 +125,7 @@ std::string sampleArguments(const HostAction &action) {
   std::string json = sampleAt(action.schema, path);
   JsonValue value;
   bool isRight = json.size() <= longestArguments && json.find_first_of("<&`$") == npos &&
-                 !StringRef(json).contains("{{") && !readJson(json, maxJsonDepth, value) &&
-                 value.isObject() &&
+                 !json.contains("{{") && !readJson(json, maxJsonDepth, value) && value.isObject() &&
                  findViolations(action.schema, value, allKnown, action.unknownMembers).empty();
   return isRight ? json : "";
 }
@@ -168,7 +167,7 @@ std::string stepExample(const HostDescription::Names &envs) {
       env = name;
   if (env.empty())
     return "";
-  auto [first, second] = commands[static_cast<size_t>(envNamed(env))];
+  auto [first, second] = commands[std::to_underlying(envNamed(env))];
   return (R"(```xml
 <dial>
 <dial-ask response-type="confirm" yield="go:yes go:no">Run it?</dial-ask>

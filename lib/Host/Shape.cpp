@@ -242,6 +242,7 @@ std::optional<MissingMember> findMissingMember(const ArgumentSchema &whole,
     Shape shape = shapeAt(whole, path.take_front(level));
     auto mayBe = [&](StringRef type) { return llvm::is_contained(shape.typeNames, type); };
     std::vector<StringRef> known;
+    known.reserve(shape.members.size());
     for (const Shape::Member &member : shape.members)
       known.push_back(member.name);
     if (mayBe("string") || (shape.typeNames.empty() && known.empty()))

@@ -108,7 +108,7 @@ public:
       if (!json)
         return json.takeError();
       out.append(std::exchange(done, value.written.end()), value.written.begin());
-      out += knownOfString(value) == Known::Nothing ? converted(std::move(*json)) : *json;
+      out += knownOfString(value) == Known::Nothing ? converted(*json) : *json;
     }
     for (const JsonValue &member : value.members) {
       path.push_back(value.isObject() ? member.key.str()

@@ -43,7 +43,7 @@ StringRef kindName(Tag kind) {
 StringRef nameOf(AskType type) {
   static constexpr llvm::StringLiteral names[] = {"",        "text",   "choice",
                                                   "confirm", "number", "file"};
-  return names[static_cast<size_t>(type)];
+  return names[std::to_underlying(type)];
 }
 
 } // namespace dialc

@@ -19,7 +19,6 @@ template <typename Entity> struct Id {
   explicit Id(size_t index) : index(index) {}
 
   explicit operator bool() const { return index != none; }
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison with 0.
   auto operator<=>(const Id &) const = default;
 };
 

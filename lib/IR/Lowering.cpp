@@ -79,7 +79,7 @@ private:
     std::array<uint32_t, static_cast<size_t>(Tag::Step) + 1> counts{};
     for (NodeId node : nodes) {
       const Item &item = *elements[node.index];
-      lowerNode(item, scope, ++counts[static_cast<size_t>(item.tag)]);
+      lowerNode(item, scope, ++counts[std::to_underlying(item.tag)]);
     }
     if (NodeId block = graph[scope].block) {
       graph.nodes[block].steps = scope;

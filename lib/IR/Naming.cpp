@@ -163,9 +163,13 @@ private:
       StringRef name = nameOf(yield);
       OptionId owner;
       size_t at = name.size() - std::min(name.size(), longest);
-      for (; !owner && at < name.size(); ++at)
-        if (startsWord(name, at) && !(owner = byValue.lookup(name.substr(at))))
+      for (; !owner && at < name.size(); ++at) {
+        if (!startsWord(name, at))
+          continue;
+        owner = byValue.lookup(name.substr(at));
+        if (!owner)
           owner = byValue.lookup(name.substr(at).lower());
+      }
       if (owner && !endsInListed(name.take_front(at - 1), WordList::Negation))
         giveToOption(yield, owner, Basis::OptionValue);
     }

@@ -17,8 +17,8 @@ public:
       : text(typed.text()), cursor(cursor), offset(offset), settings(typed.settings),
         repaired(cursor.repairs.empty() ? std::nullopt
                                         : std::optional(typed.edited(cursor.repairs))),
-        snapshot(repaired ? *repaired : typed),
-        envelope(snapshot.envelopeAt(cursor.begin)), result{cursor.word} {}
+        snapshot(repaired ? *repaired : typed), envelope(snapshot.envelopeAt(cursor.begin)),
+        result{cursor.word} {}
 
   Completions run() {
     if (isInCommentOrCData())

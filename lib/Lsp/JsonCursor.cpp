@@ -7,7 +7,7 @@ namespace dialc::lsp {
 namespace {
 
 constexpr ByteSet bareBytes([](char c) {
-  return !isBlank(c) && std::string_view("{}[]:,\"<").find(c) == npos;
+  return !isBlank(c) && !std::string_view("{}[]:,\"<").contains(c);
 });
 
 class JsonWalker {

@@ -15,7 +15,6 @@ struct TextPosition {
   uint32_t line = 0;
   uint32_t character = 0;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison's hidden 0.
   auto operator<=>(const TextPosition &) const = default;
 };
 

@@ -9,14 +9,14 @@ namespace {
 using Place = TagCursor::Place;
 
 constexpr ByteSet wordBytes([](char c) {
-  return !isBlank(c) && std::string_view("<>/\"'").find(c) == npos;
+  return !isBlank(c) && !std::string_view("<>/\"'").contains(c);
 });
 
 class StartTagScanner {
 public:
   StartTagScanner(StringRef text, size_t offset, const TagHead &head)
-      : text(text), offset(offset),
-        at(head.nameRange().end), cursor{.begin = head.begin, .tag = head.tag} {}
+      : text(text), offset(offset), at(head.nameRange().end),
+        cursor{.begin = head.begin, .tag = head.tag} {}
 
   std::optional<TagCursor> scan() {
     for (size_t end = at;; end = at) {

@@ -63,7 +63,7 @@ void Annotator::writeLines(Severity severity, Range range, StringRef title, Stri
   out << '\n';
 }
 
-const Format githubFormat = {
+constexpr Format githubFormat = {
     "github", [](raw_ostream &) {}, writeAnnotations, "", [](raw_ostream &, const Totals &) {},
     true};
 

@@ -58,11 +58,11 @@ void writeIssues(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> di
 
 } // namespace
 
-const Format gitlabFormat = {"gitlab",
-                             [](raw_ostream &out) { out << '['; },
-                             writeIssues,
-                             ",",
-                             [](raw_ostream &out, const Totals &) { out << "\n]\n"; },
-                             true};
+constexpr Format gitlabFormat = {"gitlab",
+                                 [](raw_ostream &out) { out << '['; },
+                                 writeIssues,
+                                 ",",
+                                 [](raw_ostream &out, const Totals &) { out << "\n]\n"; },
+                                 true};
 
 } // namespace dialc

@@ -55,7 +55,7 @@ void writeDiagnostic(JsonWriter &json, const Diagnostic &diagnostic, const Sourc
   });
 }
 
-const Format jsonFormat = {
+constexpr Format jsonFormat = {
     "json",
     [](raw_ostream &out) { out << R"({"format":"dialc-diagnostics","version":1,"diagnostics":[)"; },
     writeEntries, ",",

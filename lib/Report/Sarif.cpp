@@ -128,7 +128,7 @@ void writeResults(raw_ostream &out, const Source &source, ArrayRef<Diagnostic> d
 
 } // namespace
 
-const Format sarifFormat = {
+constexpr Format sarifFormat = {
     "sarif", begin, writeResults, ",", [](raw_ostream &out, const Totals &) { out << "\n]}]}\n"; },
     true};
 

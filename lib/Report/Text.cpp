@@ -13,8 +13,8 @@ namespace {
 class TextWriter {
 public:
   TextWriter(raw_ostream &out, const Source &source, const Style &style)
-      : out(out), source(source), name(printable(source.name)),
-        locator(source.text), paint{style.colour} {}
+      : out(out), source(source), name(printable(source.name)), locator(source.text),
+        paint{style.colour} {}
 
   void write(const Diagnostic &diagnostic) {
     Colour colour = diagnostic.severity == Severity::Error ? Colour::Red : Colour::Yellow;
@@ -90,6 +90,6 @@ void writeCount(raw_ostream &out, const Totals &totals) {
 
 } // namespace
 
-const Format textFormat = {"text", [](raw_ostream &) {}, writeExcerpts, "", writeCount};
+constexpr Format textFormat = {"text", [](raw_ostream &) {}, writeExcerpts, "", writeCount};
 
 } // namespace dialc

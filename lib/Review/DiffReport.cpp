@@ -122,7 +122,7 @@ Json toJson(ArrayRef<Change> changes) {
   static constexpr StringRef kinds[] = {"lost-yes", "changed", "added", "removed"};
   Json list = Json::array();
   for (const Change &change : changes)
-    list.push_back({{"kind", kinds[static_cast<size_t>(change.kind)]},
+    list.push_back({{"kind", kinds[std::to_underlying(change.kind)]},
                     {"node", change.node},
                     {"envelope", change.envelope},
                     {"line", change.line},

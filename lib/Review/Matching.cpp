@@ -142,8 +142,8 @@ private:
 class Matcher {
 public:
   Matcher(const Meaning &older, const Meaning &newer)
-      : before(older), after(newer), result{Table<Node, NodeId>(older.nodes.size()),
-                                            Table<Node, NodeId>(newer.nodes.size())} {}
+      : before(older), after(newer),
+        result{Table<Node, NodeId>(older.nodes.size()), Table<Node, NodeId>(newer.nodes.size())} {}
 
   Matching run() {
     matchScope(before.graph.outer(), after.graph.outer());

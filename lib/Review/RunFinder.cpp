@@ -62,7 +62,10 @@ RunFinder::RunFinder(const Graph &graph, const Options &options, Goal goal)
 FoundRun RunFinder::find() {
   bool isInBlock = graph[goalAct].steps && (goal.node != goalAct || goal.outcome);
   std::optional<Run> run;
-  if (findGuide() && (!isInBlock || (lastWay = searchSteps(goalAct, goal)))) {
+  bool hasGuide = findGuide();
+  if (hasGuide && isInBlock)
+    lastWay = searchSteps(goalAct, goal);
+  if (hasGuide && (!isInBlock || lastWay)) {
     run = followGuide();
     if (!run)
       run = searchActs();

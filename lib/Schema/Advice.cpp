@@ -243,8 +243,9 @@ void renameElement(Diagnostic &diagnostic, Safety safety, const Item &element, S
                    StringRef name, StringRef attributes) {
   diagnostic.withFix(safety, element.nameRange(), name + attributes);
   StringRef written = source.slice(element.range.begin, element.range.end);
-  if (written.consume_back(">") && (written = written.rtrim()).consume_back(element.text) &&
-      endsWith(written, "</")) {
+  bool isClosed = written.consume_back(">");
+  written = written.rtrim();
+  if (isClosed && written.consume_back(element.text) && endsWith(written, "</")) {
     size_t begin = element.range.begin + written.size();
     diagnostic.withFix(safety, {begin, begin + element.text.size()}, name);
   }

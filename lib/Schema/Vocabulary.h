@@ -55,7 +55,7 @@ struct ElementRule {
 struct Vocabulary {
   static const Vocabulary &of(Language language);
 
-  const ElementRule &operator[](Tag tag) const { return elements[static_cast<size_t>(tag)]; }
+  const ElementRule &operator[](Tag tag) const { return elements[std::to_underlying(tag)]; }
 
   /// One for each known tag, and an empty one for Unknown.
   std::array<ElementRule, knownTagCount + 1> elements;

@@ -10,7 +10,7 @@ constexpr StringRef statusNames[] = {"done",       "failed",     "invalid",    "
 
 } // namespace
 
-StringRef nameOf(ActionStatus status) { return statusNames[static_cast<size_t>(status)]; }
+StringRef nameOf(ActionStatus status) { return statusNames[std::to_underlying(status)]; }
 
 ActionRecord invalidBecause(ArrayRef<CallFault> faults) {
   std::vector<std::string> hints;

@@ -88,7 +88,7 @@ bool Binder::usesKey(NodeId node, StringRef key) const {
   std::string variable = variableFor(key);
   std::string parameter = ":" + StringRef(variable).split('_').second.lower();
   std::string text = textValue(*graph[node].item);
-  return StringRef(text).contains(variable) ||
+  return text.contains(variable) ||
          (graph[node].env == Env::Sql && StringRef(text).contains_insensitive(parameter)) ||
          llvm::any_of(values.names.referencesIn(node, *graph[node].item, text), names);
 }

@@ -32,9 +32,9 @@ bool isSameKey(StringRef a, StringRef b) {
 
 } // namespace
 
-StringRef nameOf(Flaw flaw) { return flawTexts[static_cast<size_t>(flaw)].name; }
+StringRef nameOf(Flaw flaw) { return flawTexts[std::to_underlying(flaw)].name; }
 
-StringRef describe(Flaw flaw) { return flawTexts[static_cast<size_t>(flaw)].description; }
+StringRef describe(Flaw flaw) { return flawTexts[std::to_underlying(flaw)].description; }
 
 std::optional<Flaw> flawNamed(StringRef name) {
   for (const FlawText &text : flawTexts)
@@ -148,7 +148,7 @@ std::optional<std::string> Context::variableText(StringRef name, const Value &va
   if (value.flaw != Flaw::None || value.json.size() > 6 * largest)
     return std::nullopt;
   std::string text = valueText(value.json);
-  bool fits = name.size() + text.size() <= largest && !StringRef(text).contains('\0');
+  bool fits = name.size() + text.size() <= largest && !text.contains('\0');
   return fits ? std::optional(std::move(text)) : std::nullopt;
 }
 

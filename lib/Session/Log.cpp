@@ -21,7 +21,7 @@ template <typename Number> std::optional<Number> numberAt(const JsonValue &objec
 std::string toJson(const Graph &graph, const LogEntry &entry) {
   const Resolution &resolution = entry.resolution;
   return jsonObject([&](JsonWriter &json) {
-    json.key("type").string(typeNames[static_cast<size_t>(entry.type)]);
+    json.key("type").string(typeNames[std::to_underlying(entry.type)]);
     if (entry.type >= Type::Accept)
       writeResolution(json, graph, entry.node, resolution);
     else if (entry.node)

@@ -21,7 +21,7 @@ Value outputOf(const std::optional<StepRecord> &step, bool isQuery) {
   StringRef text = step->out;
   if (text.consume_back("\n"))
     text.consume_back("\r");
-  if (isQuery && step->out.find('\t') == npos && text.count('\n') == 1)
+  if (isQuery && !step->out.contains('\t') && text.count('\n') == 1)
     text = text.split('\n').second;
   return {jsonString(text), step->flaw};
 }

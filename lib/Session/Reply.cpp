@@ -96,7 +96,7 @@ StringRef sentenceFor(ActionStatus status) {
       "The user wrote something else instead.",
       "The proposal was handed to the host.",
       "It started and never ended, so it may have happened. Check before you try it again."};
-  return sentences[static_cast<size_t>(status)];
+  return sentences[std::to_underlying(status)];
 }
 
 void ReplyWriter::addProposal(const Graph &graph, NodeId node, const ActionRecord &action,

@@ -14,7 +14,7 @@ namespace {
 /// An embedded resource has its text or its blob one level down.
 const JsonValue &bodyOf(const JsonValue &block) {
   const JsonValue *resource = block.find("resource");
-  return resource ? *resource : block;
+  return resource ? *resource : block; // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 
 /// The Base64 of an image, a sound or a blob. It is empty for any other value.
@@ -89,6 +89,7 @@ public:
     if (value.members.empty())
       return compactJson(value.written);
     std::vector<std::string> members;
+    members.reserve(value.members.size());
     for (const JsonValue &member : value.members)
       members.push_back((value.isObject() ? member.writtenKey.str() + ":" : "") +
                         filterJson(member));

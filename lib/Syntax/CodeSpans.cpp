@@ -10,7 +10,7 @@ namespace {
 constexpr size_t shortestFenceLength = 3;
 constexpr ByteSet unmarked([](char byte) { return byte != '`' && byte != '~'; });
 constexpr ByteSet unremarkable([](char byte) {
-  return std::string_view("`~<\r\n").find(byte) == npos;
+  return !std::string_view("`~<\r\n").contains(byte);
 });
 
 } // namespace

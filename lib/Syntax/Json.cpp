@@ -47,7 +47,7 @@ template <> struct rapidjson::Transcoder<dialc::Utf8Runs, rapidjson::UTF8<>> {
     if (size == 0)
       return false;
     if (out.Length() > 0 || !dialc::startsWith(rest.substr(size), "\""))
-      std::memcpy(out.Push(size), rest.data(), size);
+      std::copy_n(rest.begin(), size, static_cast<char *>(out.Push(size)));
     in.src_ += size;
     return true;
   }

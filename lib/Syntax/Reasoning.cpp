@@ -80,9 +80,11 @@ size_t ReasoningScanner::blockEnd(const Marker &opener, bool startsLine) {
   }
   StringRef text = scanner.text();
   size_t end = npos;
-  for (size_t &at = search->at; end == npos && (at = findBracket(text, at)) < text.size(); ++at)
-    if ((end = readBracket()) == unsettled)
+  for (size_t &at = search->at; end == npos && (at = findBracket(text, at)) < text.size(); ++at) {
+    end = readBracket();
+    if (end == unsettled)
       return unsettled;
+  }
   if (end == npos) {
     if (!scanner.isComplete())
       return unsettled;

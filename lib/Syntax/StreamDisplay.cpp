@@ -87,7 +87,7 @@ void StreamDisplay::opened(const Item &element) {
     open.isShown =
         showsActText && isShownAsItArrives(element.tag) && isAllBlank(element.value("observe"));
     ActCounts &counts = stack.empty() ? looseCounts : enclosedCounts;
-    node = localIdOf(element, ++counts[static_cast<size_t>(element.tag)]);
+    node = localIdOf(element, ++counts[std::to_underlying(element.tag)]);
   }
   stack.push_back(std::move(open));
 }

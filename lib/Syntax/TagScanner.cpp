@@ -52,7 +52,7 @@ TagHead TagScanner::headAt(size_t at) const {
 }
 
 size_t TagScanner::find(Tag tag, bool closes, size_t from) {
-  uint32_t &cursor = (closes ? endTagCursors : startTagCursors)[static_cast<size_t>(tag)];
+  uint32_t &cursor = (closes ? endTagCursors : startTagCursors)[std::to_underlying(tag)];
   for (size_t at = known.find('<', std::max<size_t>(from, cursor)); at != npos;
        at = known.find('<', at + 1)) {
     cursor = at;

@@ -69,7 +69,8 @@ void addSourceEdits(ArrayRef<Run> runs, Range range, std::string text, std::vect
       edits.push_back({written});
     edits.back().range.end = written.end;
     edits.back().text += std::exchange(text, "");
-  } while (++run != runs.end() && run->decoded.begin < range.end);
+    ++run;
+  } while (run != runs.end() && run->decoded.begin < range.end);
 }
 
 void layOut(Siblings pieces, TextLayout &layout, std::string &out) {

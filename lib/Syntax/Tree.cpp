@@ -25,7 +25,7 @@ Tag tagNamed(StringRef name) {
   return static_cast<Tag>(found - tagNames);
 }
 
-StringRef nameOf(Tag tag) { return tagNames[static_cast<size_t>(tag)]; }
+StringRef nameOf(Tag tag) { return tagNames[std::to_underlying(tag)]; }
 
 bool Item::flag(StringRef name) const {
   StringRef written = trimBlanks(value(name));

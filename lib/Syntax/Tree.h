@@ -126,6 +126,7 @@ public:
   explicit ChildIterator(const Item *item) : item(item) {}
   const Item &operator*() const { return *item; }
   bool operator==(const ChildIterator &other) const { return item == other.item; }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the facade calls this one.
   ChildIterator &operator++() {
     item = item->descendants().end();
     return *this;

@@ -19,11 +19,9 @@ std::string fitted(StringRef line, size_t columns) {
 } // namespace
 
 Screen::Screen(EventLoop &loop, Console console, const Secrets &secrets)
-    : secrets(secrets),
-      outputQueue(loop), paint{wantsColour(console.descriptor)}, paintError{wantsColour(
-                                                                     STDERR_FILENO)},
-      out(console.out), outIsTerminal(isatty(console.descriptor) != 0),
-      canRedraw(isCapableTerminal(STDERR_FILENO)),
+    : secrets(secrets), outputQueue(loop), paint{wantsColour(console.descriptor)},
+      paintError{wantsColour(STDERR_FILENO)}, out(console.out),
+      outIsTerminal(isatty(console.descriptor) != 0), canRedraw(isCapableTerminal(STDERR_FILENO)),
       // What goes through a pipe, as to tee, may reach the terminal between two redraws.
       showsLiveLines(outIsTerminal && console.descriptor == STDOUT_FILENO) {}
 

@@ -45,6 +45,7 @@ std::string writeValueTable(StringRef json) {
   JsonValue values;
   readJson(json, 1, values);
   std::vector<std::string> members;
+  members.reserve(values.members.size());
   for (const JsonValue &value : values.members)
     members.push_back(tomlMember(value.key, tomlOfJson(value.written)));
   return tomlTable(members);

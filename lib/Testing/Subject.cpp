@@ -5,13 +5,12 @@
 namespace dialc {
 
 TestSubject::TestSubject(ValidTurn turn, const Options &compiledWith, Names ownEnvs)
-    : turn(turn), graph(turn.graph()),
-      compiledWith(compiledWith), options{
-                                      .ownEnvs = std::move(ownEnvs),
-                                      .host = compiledWith.host,
-                                      .routeOf = [](StringRef) { return ActionRoute::Executor; },
-                                      .dryRun = true,
-                                      .bindsGivenValues = true} {}
+    : turn(turn), graph(turn.graph()), compiledWith(compiledWith),
+      options{.ownEnvs = std::move(ownEnvs),
+              .host = compiledWith.host,
+              .routeOf = [](StringRef) { return ActionRoute::Executor; },
+              .dryRun = true,
+              .bindsGivenValues = true} {}
 
 NodeId TestSubject::find(StringRef id, const NodeRole &role, Range range,
                          std::vector<TestFailure> &failures) {

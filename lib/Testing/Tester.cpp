@@ -55,7 +55,7 @@ private:
   void forEachChosen(ArrayRef<TomlValue> entries,
                      function_ref<void(const TomlValue &, std::string)> visit) const {
     for (size_t index = 0; index < entries.size(); ++index)
-      if (std::string name = nameOfEntry(entries[index], index); name.find(options.filter) != npos)
+      if (std::string name = nameOfEntry(entries[index], index); name.contains(options.filter))
         visit(entries[index], std::move(name));
   }
 

@@ -214,7 +214,7 @@ TEST(Api, AStreamGivesTheSameHoweverItIsCut) {
     JsonValue result;
     readJson(whole.second.text, 1, result);
     if (result.stringAt("prose") != whole.first.prose &&
-        !StringRef(whole.second.text).contains(R"("code":"encoding")"))
+        !whole.second.text.contains(R"("code":"encoding")"))
       return "the prose is not the plan's for " + reply;
     return whole == streamed(compiler, reply, [&] { return below(random, 9); }) ? "" : reply;
   }));

@@ -13,7 +13,7 @@ TEST_P(ShellStops, OnAnyLineAndInAFunction) {
     BashResult result = bash.runStep(script);
     EXPECT_TRUE(result.status != 0 && result.status != Bash::refused) << script << result.errors;
     EXPECT_EQ(result.output, GetParam().expected) << script;
-    EXPECT_FALSE(StringRef(result.errors).contains("__dial")) << result.errors;
+    EXPECT_FALSE(result.errors.contains("__dial")) << result.errors;
   }
 }
 
@@ -21,7 +21,7 @@ using ShellFailsAtItsEnd = ShellCaseTest;
 TEST_P(ShellFailsAtItsEnd, WithItsMessage) {
   BashResult result = Bash().runStep(GetParam().script);
   EXPECT_GT(result.status, 0);
-  EXPECT_TRUE(StringRef(result.errors).contains(GetParam().expected)) << result.errors;
+  EXPECT_TRUE(result.errors.contains(GetParam().expected)) << result.errors;
 }
 
 using ShellSucceeds = ShellCaseTest;
@@ -284,7 +284,7 @@ TEST(ShellGuards, LinesKeepTheirNumbers) {
   BashResult result =
       Bash().runStep("true | cat\nexport x=$(echo a)\ntrue && echo $LINENO\nno-such-program");
   EXPECT_EQ(result.output, "3\n");
-  EXPECT_TRUE(StringRef(result.errors).contains("line 4: no-such-program")) << result.errors;
+  EXPECT_TRUE(result.errors.contains("line 4: no-such-program")) << result.errors;
 }
 
 TEST(ShellGuards, ALastCdHandsItsDirectoryOn) {

@@ -140,9 +140,9 @@ TEST(Outcomes, FixesMendEveryAmbiguousOutcome) {
     ambiguous += countAmbiguous(compilation) > 0 ? 1 : 0;
     fixAll(compilation, Safety::Guess, {});
     // Only the author can say whether a command follows the yes of `keep delete`.
-    if (StringRef(observers).contains("<step>") &&
+    if (observers.contains("<step>") &&
         llvm::any_of(compilation.diagnostics, [](const Diagnostic &left) {
-          return StringRef(left.message).contains("stands first, like a yes");
+          return left.message.contains("stands first, like a yes");
         }))
       return std::string();
     return countAmbiguous(compilation) == 0 ? verify(compilation.graphs.front().graph)

@@ -47,7 +47,7 @@ Settings settingsWithHost() {
 std::string mutated(Random &random, std::string text) {
   static constexpr StringRef pieces[] = {
       "<",  ">",  "</",           "/>",       "\"", "'", "=",     "{{", "}}",     "{",    "]",
-      "\\", "\r", "\n",           " ",        "|",  "+", "&amp;", "😀",  "<step ", "<!--", "```",
+      "\\", "\r", "\n",           " ",        "|",  "+", "&amp;", "😀", "<step ", "<!--", "```",
       ",",  ":",  " yield=\"a\"", " id=\"q\""};
   auto place = [&](size_t from, size_t reach) {
     size_t at = std::min(from + below(random, reach + 1), text.size());

@@ -192,7 +192,7 @@ constexpr StringRef shop = R"(<dial>
 <dial-delegate id="desk" to="support"><dial-context>Urgent</dial-context></dial-delegate>
 </dial>)";
 
-const OneEdit oneEdits[] = {
+constexpr OneEdit oneEdits[] = {
     {"Command", "./send", "./post", "step 'order/send' changed\n"},
     {"Env", "\"shell\"", "\"python\"", "step 'order/send' changed: env\n"},
     {"DefaultEnv", " env=\"shell\"", "", ""},

@@ -124,6 +124,7 @@ struct Flow {
   Compilation compilation;
 };
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): a failure here fails the tests.
 const std::vector<std::string> deploy = {
     R"(<dial-inform id="hello">Hello.</dial-inform>)",
     R"(<dial-ask id="go" response-type="confirm" yield="go:yes go:no">Ship?</dial-ask>)",

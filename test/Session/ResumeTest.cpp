@@ -261,7 +261,7 @@ TEST(Resume, ABreakAtAnyPointChangesNothing) {
         return acts + firstDifference(whole, broken);
     ++cases;
     for (auto &[mark, count] : reached)
-      count += StringRef(whole).contains(mark) ? 1 : 0;
+      count += whole.contains(mark) ? 1 : 0;
     return std::string();
   }));
   for (const auto &[mark, count] : reached)

@@ -23,8 +23,7 @@ TEST(Secrets, AStreamIsMaskedTheSameHoweverItIsCut) {
       shown += secrets.takeMasked(pending);
     }
     shown += secrets.mask(pending);
-    bool leaks =
-        llvm::any_of(values, [&](StringRef value) { return StringRef(shown).contains(value); });
+    bool leaks = llvm::any_of(values, [&](StringRef value) { return shown.contains(value); });
     return !leaks && shown == secrets.mask(text) ? "" : text;
   }));
 }

@@ -60,7 +60,7 @@ struct Host {
   std::optional<Session> session;
 };
 
-const std::string gatedTurn = R"(
+constexpr const char *gatedTurn = R"(
   <dial-ask id="q" response-type="confirm" timeout="2" yield="confirmed cancelled">Go?</dial-ask>
   <dial-execute id="op" observe="confirmed"><step id="s">true</step></dial-execute>
   <dial-inform id="no" observe="cancelled"/>)";

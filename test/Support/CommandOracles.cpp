@@ -45,7 +45,7 @@ std::string judgeStep(Env env, StringRef text,
     std::string problem = llvm::toString(bound.takeError());
     return startsWith(problem, "a value makes") ? "" : "check passes, and bind says: " + problem;
   }
-  return StringRef(bound->text).contains(awkwardValue) ? "a value was spliced" : judge(*bound);
+  return bound->text.contains(awkwardValue) ? "a value was spliced" : judge(*bound);
 }
 
 } // namespace

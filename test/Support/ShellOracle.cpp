@@ -27,7 +27,7 @@ std::string judgeShell(StringRef text) {
   if (!facts.faults.empty() || !facts.unsafeSlots.empty())
     return "a refused script was bound";
   ShellScript guarded(bound->text);
-  if (guarded.fault && !StringRef(guarded.fault->message).contains(" nest"))
+  if (guarded.fault && !guarded.fault->message.contains(" nest"))
     return "the guards broke the script: " + guarded.fault->message + "\n" + bound->text;
   return slots.empty() && StringRef(bound->text).count('\n') != text.count('\n')
              ? "a line has moved"

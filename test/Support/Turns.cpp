@@ -88,6 +88,7 @@ ModelTurn randomTurn(Random &random, size_t mostNodes, bool repeats) {
   turn.nodes.resize(2 + below(random, mostNodes - 1));
   Words yielded = {"e0:ok"};
   std::vector<std::pair<std::string, std::string>> acts;
+  acts.reserve(turn.nodes.size());
   for (ModelNode &node : turn.nodes)
     acts.push_back(randomAct(random, node, yielded));
   for (size_t index = 0; index < acts.size(); ++index) {
@@ -166,9 +167,8 @@ std::string awkwardText(Random &random) {
 std::string asReferences(const std::string &text) {
   std::string written;
   for (char c : text)
-    written += std::string_view(" \t\r\n&<>\"'`~").find(c) == std::string::npos
-                   ? std::string(1, c)
-                   : "&#" + std::to_string(c) + ";";
+    written += !std::string_view(" \t\r\n&<>\"'`~").contains(c) ? std::string(1, c)
+                                                                : "&#" + std::to_string(c) + ";";
   return written;
 }
 

@@ -54,8 +54,7 @@ Screen streamed(StringRef reply, function_ref<size_t()> chunkSize, bool ends = t
 }
 
 Screen byBytes(StringRef reply, bool ends = true) {
-  return streamed(
-      reply, [] { return 1; }, ends);
+  return streamed(reply, [] { return 1; }, ends);
 }
 
 /// The acts of a reply that has no syntax error, from the whole text's tree.
@@ -213,10 +212,7 @@ TEST(Stream, KeepsAnActWholeWhileItsBufferGrows) {
   while (reply.size() < 100'000)
     reply += "  one &amp; two <!-- > -->\n";
   reply += "</dial-inform>";
-  EXPECT_EQ(streamed(
-                reply, [] { return 4; }, false)
-                .acts,
-            actsOf(reply + "</dial>"));
+  EXPECT_EQ(streamed(reply, [] { return 4; }, false).acts, actsOf(reply + "</dial>"));
 }
 
 TEST(Stream, ShowsTextAndActsBeforeTheEnd) {

@@ -40,7 +40,7 @@ TEST(Testing, WithNoTestsCoverageListsJustWhatSomeChoiceOfOutcomesReaches) {
         [&](const std::vector<size_t> &choice) { expected.merge(turn.startedBy(choice)); });
     std::vector<FileVerdicts> found = testTexts(turn.markup, "", {.coverage = true});
     for (const Coverage::Gap &gap : found.front().coverage.value().gaps)
-      if (!StringRef(gap.node).contains('/'))
+      if (!gap.node.contains('/'))
         listed.insert(gap.node);
     return listed == expected ? "" : turn.markup + reportOn(found);
   }));
@@ -102,7 +102,7 @@ TEST(Testing, AnEndlessLoopFailsItsTest) {
   StringRef turn = R"(<dial><dial-inform yield="go">Go.</dial-inform>
     <dial-ask id="q" response-type="confirm" observe="go|q:no" until="runs >= 1000000" yield="q:yes q:no">Now?</dial-ask></dial>)";
   std::string report = reportOn(testTexts(turn, "[[test]]\nanswers.q = 'no'\nstatus = 'ok'"));
-  EXPECT_TRUE(StringRef(report).contains("still looping")) << report;
+  EXPECT_TRUE(report.contains("still looping")) << report;
 }
 
 } // namespace

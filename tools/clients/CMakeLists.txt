@@ -9,7 +9,6 @@ target_link_libraries(dialcClient PUBLIC dialcCommands)
 function(dialc_client name library)
   add_executable(dialc-${name} ${ARGN})
   target_link_libraries(dialc-${name} PRIVATE dialcClient ${library})
-  target_link_options(dialc-${name} PRIVATE LINKER:--gc-sections)
   set_target_properties(dialc-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/dialc)
   add_dependencies(dialc dialc-${name})
   # dialc looks for it in ../libexec/dialc from its own folder.

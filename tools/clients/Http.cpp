@@ -169,7 +169,7 @@ Error follow(const Response &response, HttpRequest &request) {
 
 } // namespace
 
-const StringRef clientName = "HTTP";
+constexpr StringRef clientName = "HTTP";
 
 Error runClient(const JsonValue &job, raw_ostream &out) {
   constexpr int maxRedirects = 10;

@@ -40,6 +40,7 @@ public:
 
   Error run(const SqlStatement &statement, Rows &rows) override {
     std::vector<const char *> parameters;
+    parameters.reserve(statement.parameters.size());
     for (const std::string &parameter : statement.parameters)
       parameters.push_back(parameter.c_str());
     if (stopAsked)
@@ -134,7 +135,7 @@ private:
 
 } // namespace
 
-const StringRef clientName = "PostgreSQL";
+constexpr StringRef clientName = "PostgreSQL";
 
 Error runClient(const JsonValue &job, raw_ostream &out) {
   Connection connection;

@@ -114,7 +114,7 @@ private:
 
 } // namespace
 
-const StringRef clientName = "SQLite";
+constexpr StringRef clientName = "SQLite";
 
 Error runClient(const JsonValue &job, raw_ostream &out) {
   Connection connection;

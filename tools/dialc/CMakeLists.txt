@@ -4,9 +4,8 @@ dialc_unity(dialc)
 target_link_libraries(dialc PRIVATE dialcFiles dialcLsp dialcMcp dialcReview dialcStore dialcTerminal dialcTesting)
 add_dependencies(dialc xerces)
 if(DIALC_STATIC AND NOT DIALC_SANITIZE)
-  # Each shared library and each relocation is paid for at every start.
-  # libgcc stays shared, since its static unwinder needs glibc 2.35.
-  target_link_options(dialc PRIVATE -no-pie -static-libstdc++ LINKER:--gc-sections)
+  # Each relocation is paid for at every start.
+  target_link_options(dialc PRIVATE -no-pie)
 endif()
 
 set(man_page ${CMAKE_CURRENT_BINARY_DIR}/dialc.1)

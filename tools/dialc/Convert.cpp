@@ -46,9 +46,10 @@ private:
     result.texts[0] = render(compilation->source, compilation->diagnostics);
     if (input.fails(result.totals))
       return Error::success();
+    // If the folder cannot be made, `save` says so.
     if (!outDir.empty())
-      llvm::sys::fs::create_directories(llvm::sys::path::parent_path(destination), true,
-                                        llvm::sys::fs::all_all);
+      std::ignore = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(destination),
+                                                      true, llvm::sys::fs::all_all);
     if (Error error = save(destination, converted.text, {}))
       return error;
 

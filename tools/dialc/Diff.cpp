@@ -77,8 +77,8 @@ private:
 
   /// A copy of a folder is compared under the exclusions of both places.
   Expected<Turns> turnsIn(const std::string &folder, const std::string &otherFolder) const {
-    FoundFiles found = findFiles(
-        folder, [](StringRef name) { return withoutEnding(name) != name; }, input.config);
+    FoundFiles found =
+        findFiles(folder, [](StringRef name) { return withoutEnding(name) != name; }, input.config);
     if (!found.failures.empty())
       return failure(found.failures.front());
     llvm::for_each(found.warnings, printWarning);

@@ -143,7 +143,7 @@ Error Runner::checkTurn() {
       "; give it with --set KEY=VALUE or --secret KEY=VALUE, or pass --literal-braces if it is "
       "text",
       "; give --action-executor COMMAND or --mcp NAME=COMMAND, or try it with --dry-run"};
-  return llvm::joinErrors(failure(refusal->message + advice[static_cast<size_t>(refusal->lack)]),
+  return llvm::joinErrors(failure(refusal->message + advice[std::to_underlying(refusal->lack)]),
                           writeReply([&] {
                             return replyToRefused(compilation, session->host(), secrets,
                                                   refusal->message, options.replyStyle);

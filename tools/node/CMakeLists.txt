@@ -1,5 +1,8 @@
 # Lays out the npm package in node/node_modules/dialc of the build folder.
-find_path(NODE_API_INCLUDE_DIR node_api.h PATH_SUFFIXES node nodejs/src REQUIRED)
+find_program(NODE node REQUIRED)
+file(REAL_PATH ${NODE} node)
+cmake_path(GET node PARENT_PATH node_bin)
+find_path(NODE_API_INCLUDE_DIR node_api.h HINTS ${node_bin}/../include PATH_SUFFIXES node REQUIRED)
 set(package ${PROJECT_BINARY_DIR}/node/node_modules/dialc)
 
 dialc_module(node-addon Addon.cpp "napi_register_module_v1; node_api_module_get_api_version_v1")

@@ -1,6 +1,6 @@
 # The library and the command line as WebAssembly. tools/build-wasm runs this under Emscripten.
 # NATIVE is the folder of a native build, which has the generated tables and the npm package.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(dialc-wasm LANGUAGES C CXX)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(package ${NATIVE}/node/node_modules/dialc)
@@ -9,12 +9,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${root}/CMakeList
 find_program(WASM_OPT wasm-opt REQUIRED)
 
 set(CMAKE_BUILD_TYPE None CACHE STRING "")
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 add_compile_options(-fwasm-exceptions -msimd128 -flto -DNDEBUG)
 include(Dependencies.cmake)
 include(${root}/cmake/Unity.cmake)
-# Code that is built for size unrolls no loop, even where it is asked to.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-pass-failed)
+# Code that is built for size unrolls no loop, even where it is asked to. LLVM 14's headers use what C++23 deprecates.
+add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers -Wno-pass-failed -Wno-cpp -Wno-deprecated-declarations)
 
 function(dialc_part name optimisation)
   add_library(${name} STATIC ${ARGN})

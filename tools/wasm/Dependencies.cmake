@@ -23,7 +23,8 @@ set_target_properties(llvm PROPERTIES CXX_STANDARD 17)
 set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} -Os -w")
 # If their checks linked, Emscripten would first build a C library for each set of flags that they try.
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
-set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+# Both were written for a CMake older than any that CMake 4 imitates.
+set(CMAKE_POLICY_VERSION_MINIMUM 3.13)
 foreach(option CMARK_SHARED CMARK_TESTS PCRE2_BUILD_PCRE2GREP PCRE2_BUILD_TESTS PCRE2_SHOW_REPORT)
   set(${option} OFF CACHE BOOL "")
 endforeach()

@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdarg>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -165,7 +166,7 @@ FILE *popen(const char *script, const char *) {
       takeText(node::shell(script), output) ? fmemopen(nullptr, output.size() + 1, "w+") : nullptr;
   if (pipe) {
     std::fwrite(output.data(), 1, output.size(), pipe);
-    std::rewind(pipe);
+    std::fseek(pipe, 0, SEEK_SET);
   }
   return pipe;
 }

@@ -92,7 +92,11 @@ private:
     }
   }
 
-  bool spend() { return budget > 0 && --budget > 0; }
+  bool spend() {
+    if (budget > 0)
+      --budget;
+    return budget > 0;
+  }
 
   /// `changes` are those of `path`, which is the use's own or a folder above it. A step is reported
   /// once, so its changes are dropped after that.

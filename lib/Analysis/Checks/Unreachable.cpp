@@ -65,7 +65,7 @@ Diagnostic &reportUnyielded(const PassContext &context, const Cause &cause) {
     dead.withNote(near->range, graph.describe(near->node) + " yields " + quote(meant))
         .withFix(Safety::Guess, observe.range, meant);
   }
-  if (hasAnyOf<'&', '(', ')'>(name) || std::string_view(name).find("\u00A0") != npos ||
+  if (hasAnyOf<'&', '(', ')'>(name) || std::string_view(name).contains("\u00A0") ||
       name.equals_insensitive("or") || name.equals_insensitive("and"))
     return dead.withHelp("write 'a b', with a plain space, to wait for both names, and 'a|b' to "
                          "wait for either");

@@ -21,8 +21,11 @@ Liveness findLiveness(const Graph &graph, const Options &options,
   auto canStart = [&](NodeId node) {
     if (graph[node].observes.size() < 2)
       return true;
-    if (!searchIsNeeded && *(searchIsNeeded = JoinSearch::isNeeded(graph)))
-      search = std::make_unique<JoinSearch>(graph, usable, joinBudgetFor(graph, options));
+    if (!searchIsNeeded) {
+      searchIsNeeded = JoinSearch::isNeeded(graph);
+      if (*searchIsNeeded)
+        search = std::make_unique<JoinSearch>(graph, usable, joinBudgetFor(graph, options));
+    }
     JoinSearch::Verdict verdict = search ? search->decide(node) : JoinSearch::Verdict::Live;
     if (verdict == JoinSearch::Verdict::OutOfBudget)
       result.undecided.push_back(node);

@@ -183,8 +183,8 @@ private:
     if (!url.empty() && !url.contains(":/") && !startsWith(url, "{{"))
       request.url.insert(0, "http://");
     if (dataInUrl && request.body)
-      request.url += (StringRef(request.url).contains('?') ? "&" : "?") +
-                     *std::exchange(request.body, std::nullopt);
+      request.url +=
+          (request.url.contains('?') ? "&" : "?") + *std::exchange(request.body, std::nullopt);
     for (const char *name : {"Content-Type", "Accept"})
       if (isJson && !request.findHeader(name))
         request.headers.push_back({name, "application/json"});

@@ -53,7 +53,7 @@ bool comparisonHolds(Tokens tokens) {
   if (symbol.empty())
     return right.size() == 2 && right[1].text == "'%'" && !left.empty() && !left.back().is("not");
   auto allows = [&](char relation) {
-    return symbol == "!=" ? relation != '=' : symbol.find(relation) != npos;
+    return symbol == "!=" ? relation != '=' : symbol.contains(relation);
   };
   std::optional<uint64_t> a = constantOf(left);
   std::optional<uint64_t> b = constantOf(right);

@@ -123,9 +123,8 @@ private:
 bool createsRoutine(ArrayRef<SqlToken> statement) {
   if (statement.empty() || !statement.front().is("create"))
     return false;
-  statement = statement.drop_front().drop_while([](const SqlToken &token) {
-    return token.isOneOf({"or", "replace", "temp", "temporary"});
-  });
+  statement = statement.drop_front().drop_while(
+      [](const SqlToken &token) { return token.isOneOf({"or", "replace", "temp", "temporary"}); });
   return !statement.empty() && statement.front().isOneOf({"trigger", "function", "procedure"});
 }
 

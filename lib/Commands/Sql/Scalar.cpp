@@ -59,8 +59,8 @@ bool SqlScalar::survivesAsNumber() const {
   constexpr size_t mostDigits = 15;
   if (kind != Kind::Number || text.find_first_of(".eE") == npos)
     return isInteger();
-  return isJsonNumber || (text.back() != '0' && text.size() <= mostDigits + 1 &&
-                          !StringRef(text).contains("0.0000"));
+  return isJsonNumber ||
+         (text.back() != '0' && text.size() <= mostDigits + 1 && !text.contains("0.0000"));
 }
 
 bool SqlScalar::isDateOrTime() const {

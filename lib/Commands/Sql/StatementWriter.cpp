@@ -210,7 +210,7 @@ StatementWriter::StatementWriter(const SqlStep &step, std::optional<SqlDialect> 
     splitSql(step.text, each, step.slots, [&](ArrayRef<SqlToken> tokens) {
       for (const SqlToken &token : tokens)
         if (!seen.insert({token.text.data(), token.text.size()}).second)
-          unambiguous.insert(token.text.data());
+          unambiguous.insert(token.text.begin());
     });
 }
 
@@ -246,7 +246,7 @@ SqlStatement StatementWriter::write(ArrayRef<SqlToken> tokens) {
     }
     // PostgreSQL takes no parameter after a type's name, as in `interval '…'`.
     takesParameter = isQuery && (isSqlite || uses.leadsExpression(index - 1));
-    takesLiteral = isSqlite || isPostgres || unambiguous.contains(token.text.data());
+    takesLiteral = isSqlite || isPostgres || unambiguous.contains(token.text.begin());
     SqlUse use = uses.of(index);
     const SqlValue &value = step.values[slots.data() - step.slots.data()];
     bool isList = use.role == Role::Member && isSoleMember(uses, index);
@@ -407,7 +407,7 @@ std::string StatementWriter::writeMeasure(const SqlScalar &value, const SqlUse &
          reference + "'");
   SqlScalar date{Type::Text, value.isQuoted ? value.text : trimBlanks(value.text).str()};
   if (isPostgres && use.role == Role::Calculated && StringRef(date.text).count('-') >= 2)
-    return writeText(date) + (StringRef(date.text).contains(':') ? "::timestamptz" : "::date");
+    return writeText(date) + (date.text.contains(':') ? "::timestamptz" : "::date");
   return writeText(date);
 }
 

@@ -34,9 +34,8 @@ private:
     Tokens options = tokens.take_until([](const SqlToken &token) {
       return token.isOneOf({"select", "insert", "update", "delete", "merge", "with", "create"});
     });
-    bool runs = llvm::any_of(options, [](const SqlToken &token) {
-      return token.isOneOf({"analyze", "analyse"});
-    });
+    bool runs = llvm::any_of(
+        options, [](const SqlToken &token) { return token.isOneOf({"analyze", "analyse"}); });
     return runs ? tokens.drop_front(options.size()) : Tokens();
   }
 

@@ -108,7 +108,7 @@ private:
     constexpr int incremental = 2;
     client = clientOf(Params(Params(*message.params).at("capabilities")));
     Json capabilities = providers();
-    capabilities["positionEncoding"] = encodingNames[static_cast<size_t>(client.encoding)];
+    capabilities["positionEncoding"] = encodingNames[std::to_underlying(client.encoding)];
     capabilities["textDocumentSync"] = {
         {"openClose", true}, {"change", incremental}, {"save", true}};
     return Json{{"capabilities", capabilities},

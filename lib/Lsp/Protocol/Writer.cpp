@@ -17,7 +17,7 @@ int numberOf(Offer::Kind kind) {
   constexpr int function = 3, field = 5, variable = 6, property = 10, keyword = 14, enumMember = 20,
                 event = 23;
   constexpr int numbers[] = {keyword, property, enumMember, event, variable, function, field};
-  return numbers[static_cast<size_t>(kind)];
+  return numbers[std::to_underlying(kind)];
 }
 
 /// The protocol's SymbolKind, of those that every client knows.

@@ -99,7 +99,7 @@ private:
       return nullptr;
     if (resource->getResourceIdentifierType() == XMLResourceIdentifier::ExternalEntity)
       add("", {1, 1, "dialc reads no DTD or external entity: remove '" + location + "'"});
-    else if (location.find("://") != std::string::npos)
+    else if (location.contains("://"))
       add("", {1, 1, "dialc fetches no URL: save '" + location + "', and name the file instead"});
     else
       return open((base.parent_path() / location).lexically_normal());

@@ -79,7 +79,7 @@ std::string patternOf(XSSimpleTypeDefinition &type) {
   require(type.getLexicalPattern()->size() == 1, "a type has at most one pattern, with no '|'");
   std::string pattern = narrow(type.getLexicalPattern()->elementAt(0));
   require(llvm::isASCII(pattern) && StringRef(pattern).find_first_of("\\^$.") == npos &&
-              !StringRef(pattern).contains("-["),
+              !pattern.contains("-["),
           "a pattern means the same to POSIX as to XML Schema");
   return "[](StringRef value) { static const llvm::Regex pattern(" +
          jsonString("^(" + pattern + ")$") + "); return pattern.match(value); }";

@@ -125,9 +125,10 @@ bool Definitions::isReadElsewhere(const ShellNode &word) const {
     return !variable->first && wrappers.count(functionAround(word)) > 0;
   auto values = commands.find(variable->text);
   return arrays.contains(variable->text) && endsWith(script.written(*variable), "[@]}") &&
-         values->second.size() < maxValues && llvm::none_of(values->second, [](const Words &value) {
-           return value.empty() || value.size() > maxWords;
-         });
+         values->second.size() < maxValues &&
+         llvm::none_of(
+             values->second,
+             [](const Words &value) { return value.empty() || value.size() > maxWords; });
 }
 
 } // namespace dialc

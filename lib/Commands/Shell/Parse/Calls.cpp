@@ -173,9 +173,8 @@ void ShellCalls::addRemoteLine(const ShellCall &login, Arguments words) {
   StringRef line = words.front().text;
   if (!remoteWords.empty() || line.find_first_of("'\"#\n") != npos)
     return;
-  forEachWord(line.substr(line.find_last_of(";&") + 1), [&](StringRef word) {
-    remoteWords.push_back({word, words.front().word});
-  });
+  forEachWord(line.substr(line.find_last_of(";&") + 1),
+              [&](StringRef word) { remoteWords.push_back({word, words.front().word}); });
   add(login,
       Arguments(remoteWords).take_until([](const Argument &word) { return word.text == "|"; }));
 }

@@ -153,8 +153,9 @@ inline size_t ShellParser::match(StringRef token) const {
   size_t offset = at;
   for (char wanted : token) {
     offset = skipContinuations(offset);
-    if (offset >= text.size() || text[offset++] != wanted)
+    if (offset >= text.size() || text[offset] != wanted)
       return 0;
+    ++offset;
   }
   return offset;
 }

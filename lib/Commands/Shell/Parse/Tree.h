@@ -75,6 +75,7 @@ public:
   explicit ShellSiblings(const ShellNode *node = nullptr) : node(node) {}
   const ShellNode &operator*() const { return *node; }
   bool operator==(const ShellSiblings &other) const { return node == other.node; }
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): the facade calls this one.
   ShellSiblings &operator++();
 
 private:
