@@ -9,7 +9,10 @@ set(prefix ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX})
 file(GLOB_RECURSE library ${prefix}/libdialc.so)
 # dpkg-shlibdeps wants to stand in a source package.
 file(WRITE ${CPACK_TOPLEVEL_DIRECTORY}/debian/control "")
-execute_process(COMMAND dpkg-shlibdeps -O --warnings=0
+# A compiler from outside Debian brings a libgcc of no package, so Debian's own folder is searched first.
+execute_process(COMMAND dpkg-architecture --query DEB_HOST_MULTIARCH OUTPUT_VARIABLE triplet
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND dpkg-shlibdeps -O --warnings=0 -l/lib/${triplet}
     -dDepends ${prefix}/bin/dialc ${library} ${prefix}/libexec/dialc/dialc-sqlite
     -dRecommends ${prefix}/libexec/dialc/dialc-http ${prefix}/libexec/dialc/dialc-postgres ${prefix}/lib/dialc/xerces.so
   WORKING_DIRECTORY ${CPACK_TOPLEVEL_DIRECTORY} OUTPUT_VARIABLE relations ERROR_VARIABLE error RESULT_VARIABLE status)

@@ -24,11 +24,11 @@ StringRef endingAmong(StringRef path, ArrayRef<StringRef> endings) {
 } // namespace
 
 std::string absolutePath(StringRef path) {
-  // Not kept, since the host of the library may change its folder.
-  llvm::SmallString<256> workingFolder;
-  std::ignore = llvm::sys::fs::real_path(".", workingFolder);
-  llvm::SmallString<256> absolute(path);
-  llvm::sys::fs::make_absolute(workingFolder, absolute);
+  llvm::SmallString<256> absolute;
+  // The working folder is not kept, since the host of the library may change it.
+  if (llvm::sys::path::is_relative(path))
+    std::ignore = llvm::sys::fs::real_path(".", absolute);
+  llvm::sys::path::append(absolute, path);
   llvm::sys::path::remove_dots(absolute, true);
   return absolute.str().str();
 }

@@ -1,6 +1,6 @@
 # UNSUPPORTED: sanitize
 # RUN: %unittest
-"""Reads from each binary which system it needs: no newer a one than glibc 2.34 with the libraries of GCC 11."""
+"""Reads from each binary which system it needs: no newer a one than glibc 2.34."""
 import os
 import re
 import subprocess
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from harness import Case, main
 
-NEWEST = {"GLIBC": (2, 34), "GLIBCXX": (3, 4, 29), "CXXABI": (1, 3, 13), "GCC": (7, 0, 0)}
-# What each may load besides the C and C++ runtimes.
+NEWEST = {"GLIBC": (2, 34), "GCC": (7, 0, 0)}
+# What each may load besides the C runtime.
 BINARIES = {
     "bin/dialc": set(),
     "lib/libdialc.so": set(),
@@ -32,7 +32,7 @@ class Binaries(Case):
             with self.subTest(binary):
                 needed = re.findall(r"\(NEEDED\).*\[(.*)\]", read("--dynamic", binary))
                 self.assertIn("libc.so.6", needed)
-                runtime = re.compile(r"lib(c|m|gcc_s|stdc\+\+)\.so|ld-linux")
+                runtime = re.compile(r"lib(c|m|gcc_s)\.so|ld-linux")
                 self.assertEqual({name for name in needed if not runtime.match(name)}, expected)
 
     def test_none_needs_a_newer_runtime(self):

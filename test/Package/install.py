@@ -53,7 +53,7 @@ class Install(Case):
         package = pack("deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
         self.assertIn("libc6 (>= 2.34)", depends)
-        self.assertEqual(re.findall(r"(?:^|, )(\S+)", depends), ["libc6", "libgcc-s1", "libstdc++6"])
+        self.assertEqual(re.findall(r"(?:^|, )(\S+)", depends), ["libc6", "libgcc-s1"])
         self.assertRegex(run("dpkg-deb", "--field", package, "Recommends"), "libcurl4.*libpq5.*libxerces-c3.2")
         run("dpkg-deb", "--extract", package, "root")
         self.assert_works(self.folder / "root" / "usr")

@@ -47,7 +47,7 @@ class SetUps(Case):
         return done.stdout
 
     def test_github(self):
-        _, install, check, _ = yaml.safe_load(GITHUB)["jobs"]["check"]["steps"]
+        *_, install, check, _ = yaml.safe_load(GITHUB)["jobs"]["check"]["steps"]
         for kind, step in [("npm", install), ("tarball", yaml.safe_load(NATIVE_STEP)[0])]:
             with self.subTest(kind):
                 self.setUp()

@@ -38,10 +38,11 @@ void removeForeignFlags() {
   cl::HideUnrelatedOptions(category());
   std::vector<cl::Option *> foreign;
   for (auto &entry : cl::getRegisteredOptions()) {
-    if (entry.first() == "help") {
+    if (entry.second->ArgStr == "help") {
       entry.second->Categories = {&category()};
       entry.second->setDescription("Show this help");
-    } else if (entry.first() != "h" && !llvm::is_contained(entry.second->Categories, &category())) {
+    } else if (entry.second->ArgStr != "h" &&
+               !llvm::is_contained(entry.second->Categories, &category())) {
       foreign.push_back(entry.second);
     }
   }
