@@ -20,7 +20,8 @@ constexpr Row rows[] = {
 
 } // namespace
 
-Keyword keywordOf(const JsonValue &member) {
+// Left to itself, GCC makes a call for each of the cases.
+[[gnu::flatten]] Keyword keywordOf(const JsonValue &member) {
   return llvm::StringSwitch<Keyword>(member.key)
       .Cases("description", "title", "default", Keyword::Annotation)
 #define KEYWORD(id, name, ...) .Case(name, Keyword::id)

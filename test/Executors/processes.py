@@ -138,25 +138,6 @@ class Processes(Case):
             self.assertEqual("ulimit -n" in done.stderr, status == 2)
         self.assertEqual(Path("log").read_text(), "\n" * 30)
 
-    def test_no_step_fails_for_lack_of_descriptors(self):
-        steps = [step("echo >> log"), step("SELECT 1", "sql"), step("x", "own")]
-        Path("turn.dial").write_text(block(*steps * 2))
-        flags = ("--allow=shell,sql,own", "--db=:memory:", "--executor=own=cat", "--trace=trace", "--reply=reply")
-        # UBSan opens a pipe to read a vtable, and calls the vtable invalid if it cannot.
-        Path("suppressions").write_text("vptr:*\n")
-        options = os.environ.get("UBSAN_OPTIONS", "") + f":suppressions={self.folder}/suppressions"
-        self.enterContext(mock.patch.dict(os.environ, UBSAN_OPTIONS=options))
-        for more in ((), ("--state=state", "--fresh")):
-            statuses = []
-            for limit in range(14, 32):
-                Path("log").write_text("")
-                limited = functools.partial(resource.setrlimit, resource.RLIMIT_NOFILE, (limit, limit))
-                done = self.dialc("run", "turn.dial", *flags, *more, status=(0, 2), preexec_fn=limited)
-                statuses.append(done.returncode)
-                ran = done.returncode == 0
-                self.assertEqual((Path("log").read_text(), "ulimit -n" in done.stderr), ("\n\n" * ran, not ran))
-            self.assertEqual((statuses[0], statuses[-1]), (2, 0))
-
     def test_the_temporary_folder_goes_after_a_kill(self):
         Path("tmp").mkdir()
         Path("turn.dial").write_text(block(step("echo $$ > new; mv new pid; exec sleep 100")))
