@@ -12,11 +12,12 @@ namespace {
 /// If this shows in bound SQL or Python, a value was spliced.
 constexpr StringRef awkwardValue = "';\"$(x) $SECRET\\";
 
+/// Each slot is marked as a text, because `awkwardValue` is one.
 std::vector<Slot> findSlots(StringRef text) {
   constexpr StringRef reference = "{{v}}";
   std::vector<Slot> slots;
   for (size_t at = text.find(reference); at != npos; at = text.find(reference, at + 1))
-    slots.push_back({{at, at + reference.size()}});
+    slots.push_back({.range = {at, at + reference.size()}, .isText = true});
   return slots;
 }
 
