@@ -186,14 +186,15 @@ SmallVector<size_t, 4> tablesOf(ArrayRef<SqlToken> tokens, const SqlUses &uses) 
   return tables;
 }
 
-/// Blanks keep a value from joining its neighbours: `1-` and `-2` would make a comment.
+/// Blanks keep a value from joining its neighbours: `1-` and `-2` would make a comment, and two
+/// names in the same quotes would make one.
 std::string keptApart(const std::string &written, const SqlUses &uses, size_t index) {
   auto gap = [&](size_t left) {
     SqlToken other = uses.at(left == index ? index + 1 : left);
-    return uses.at(index).kind != Kind::Identifier && adjoin(uses.at(left), uses.at(left + 1)) &&
-                   !other.isOneOf({"(", ")", ","})
-               ? " "
-               : "";
+    bool couldJoin = uses.at(index).kind == Kind::Identifier
+                         ? other.kind == Kind::Identifier || other.kind == Kind::Unclosed
+                         : !other.isOneOf({"(", ")", ","});
+    return couldJoin && adjoin(uses.at(left), uses.at(left + 1)) ? " " : "";
   };
   return gap(index - 1) + written + gap(index);
 }
